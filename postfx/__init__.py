@@ -1,0 +1,97 @@
+"""Chains of full-screen OpenGL passes over camera frames, video files and arrays.
+
+Each name loads its module on first use, so importing the package costs nothing and touches no driver or codec.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from . import openers
+from .errors import DriverError, FrameError, MediaError, ParameterError, PostFXError, ShaderError
+
+if TYPE_CHECKING:
+    from .chain.base import Effect, Pass
+    from .chain.chain import Chain
+    from .chain.keyframes import Keyframes
+    from .chain.parameters import Color, File, Number, Texture, Vector, param
+    from .chain.shader_pass import ShaderPass
+    from .gl.material import Material, blit, draw_mesh
+    from .gl.mesh import Mesh
+    from .gl.texture import RenderTexture
+    from .gl.workspace import current_time, temporary
+    from .importers.load import load_material, load_shader
+    from .jobs.frames import VideoWriter, read_frames
+    from .jobs.render import render
+    from .live.preview import preview
+    from .media.stills import read_picture
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Chain",
+    "Color",
+    "DriverError",
+    "Effect",
+    "File",
+    "FrameError",
+    "Keyframes",
+    "Material",
+    "MediaError",
+    "Mesh",
+    "Number",
+    "ParameterError",
+    "Pass",
+    "PostFXError",
+    "RenderTexture",
+    "ShaderError",
+    "ShaderPass",
+    "Texture",
+    "Vector",
+    "VideoWriter",
+    "blit",
+    "current_time",
+    "draw_mesh",
+    "load_material",
+    "load_shader",
+    "param",
+    "preview",
+    "read_frames",
+    "read_picture",
+    "render",
+    "temporary",
+]
+
+_MODULES = {
+    "chain.base": ("Effect", "Pass"),
+    "chain.chain": ("Chain",),
+    "chain.keyframes": ("Keyframes",),
+    "chain.parameters": ("Color", "File", "Number", "Texture", "Vector", "param"),
+    "chain.shader_pass": ("ShaderPass",),
+    "gl.material": ("Material", "blit", "draw_mesh"),
+    "gl.mesh": ("Mesh",),
+    "gl.texture": ("RenderTexture",),
+    "gl.workspace": ("current_time", "temporary"),
+    "importers.load": ("load_material", "load_shader"),
+    "jobs.frames": ("VideoWriter", "read_frames"),
+    "jobs.render": ("render",),
+    "live.preview": ("preview",),
+    "media.stills": ("read_picture",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name in ("passes", "easing"):
+            return importlib.import_module(f"{__name__}.{name}")
+        for module, names in _MODULES.items():
+            if name in names:
+                globals()[name] = getattr(importlib.import_module(f"{__name__}.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+
+    def __dir__():
+        return [*__all__, "easing", "passes"]
+
+
+openers.frames = lambda path: importlib.import_module(f"{__name__}.media.textures").open_frames(path)
+openers.shader = lambda path: importlib.import_module(f"{__name__}.importers.load").load_shader(path)

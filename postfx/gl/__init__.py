@@ -1,0 +1,1 @@
+"""OpenGL: contexts, render textures, materials and blit. The only importer of PyOpenGL."""

@@ -1,0 +1,29 @@
+"""The conventions for frames as NumPy arrays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import FrameError
+
+Array = NDArray[Any]
+
+FORMAT_OF = {np.dtype(np.uint8): "rgba8", np.dtype(np.uint16): "rgba16", np.dtype(np.float32): "rgba32f"}
+
+
+def as_frame(frame: object, what: str = "The frame") -> Array:
+    """A view of `frame` with three or four channels."""
+    if not isinstance(frame, np.ndarray):
+        raise FrameError(f"{what} must be a NumPy array, not {type(frame).__name__}.")
+    if frame.dtype not in FORMAT_OF:
+        raise FrameError(
+            f"{what} has dtype {frame.dtype}; convert it with .astype() to uint8, uint16 or float32 (0 to 1)."
+        )
+    if frame.ndim not in (2, 3) or frame.shape[2:] not in ((), (1,), (3,), (4,)) or frame.size == 0:
+        raise FrameError(
+            f"{what} has shape {frame.shape}; it must be height x width, or height x width x 3 or 4, and not empty."
+        )
+    if frame.shape[2:] in ((), (1,)):
+        return np.broadcast_to(np.atleast_3d(frame), (*frame.shape[:2], 3))
+    return frame

@@ -1,0 +1,127 @@
+"""The context that chains draw in: one of our own for the whole process, or the host's."""
+
+import functools
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+
+from ..errors import DriverError
+from .api import gl, integers, string
+from .binding import current_binding
+from .drivers import INSTALL_HINT, open_driver
+from .state import preserved_state, reset_state
+
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    renderer: str
+    version: str
+    max_size: int
+    software: bool
+    hardware_path: bool
+    """Whether transfers go through pixel buffers and float targets are half floats."""
+
+
+def _capabilities() -> Capabilities:
+    renderer, version = string(gl.RENDERER), string(gl.VERSION)
+    if version.startswith("OpenGL ES") or (*integers(gl.MAJOR_VERSION), *integers(gl.MINOR_VERSION)) < (3, 3):
+        raise DriverError(f"postfx needs OpenGL 3.3, and {renderer} offers {version}. {INSTALL_HINT}")
+    software = any(name in renderer.lower() for name in _SOFTWARE_RENDERERS)
+    max_size = min(*integers(gl.MAX_TEXTURE_SIZE), *integers(gl.MAX_VIEWPORT_DIMS, 2))
+    path = os.environ.get("POSTFX_PATH", "").lower() or ("software" if software else "hardware")
+    if path not in ("software", "hardware"):
+        raise DriverError(f"POSTFX_PATH is '{path}'; it takes 'software' or 'hardware'.")
+    return Capabilities(renderer, version, max_size, software, path == "hardware")
+
+
+class Context:
+    """Lets one thread at a time draw. `enter` makes the context current and leaves things as they were."""
+
+    def __init__(self, system: str, enter: Callable[[], AbstractContextManager[None]]) -> None:
+        self.system = system
+        self._enter = enter
+        self._lock = threading.RLock()
+        self._entered = False
+        self._garbage: deque[Callable[[], None]] = deque()
+        self._pid = os.getpid()
+        with self.active():
+            self.capabilities = _capabilities()
+            reset_state()
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        if os.getpid() != self._pid:
+            raise DriverError(
+                "OpenGL does not survive a fork. Start worker processes with multiprocessing.get_context('spawn')."
+            )
+        with self._lock:
+            if self._entered:
+                yield
+                return
+            with self._enter():
+                self._entered = True
+                try:
+                    while self._garbage:
+                        self._garbage.popleft()()
+                    yield
+                finally:
+                    self._entered = False
+
+    def delete_later(self, delete: Callable[[], None]) -> None:
+        """For finalizers, which may run on any thread and in the middle of a draw."""
+        self._garbage.append(delete)
+
+
+_creation = threading.Lock()
+
+
+def shared_context() -> Context:
+    with _creation:
+        return _shared_context()
+
+
+@functools.cache
+def _shared_context() -> Context:
+    driver = open_driver()
+
+    @contextmanager
+    def enter() -> Iterator[None]:
+        host = current_binding()
+        if host and driver.system == "EGL":  # a thread cannot hold a GLX and an EGL context at once
+            host.unbind()
+        try:
+            driver.bind()
+            try:
+                yield
+            finally:
+                driver.unbind()
+        finally:
+            if host:
+                host.bind()
+
+    return Context(driver.system, enter)
+
+
+def borrowed_context() -> Context:
+    """The context that is current on this thread. Its state is put back after every use."""
+    binding = current_binding()
+    if binding is None:
+        raise DriverError("context='current' was given, but no OpenGL context is current on this thread.")
+
+    def enter() -> AbstractContextManager[None]:
+        now = current_binding()
+        if now is None or now.context != binding.context:
+            raise DriverError("This chain draws in your OpenGL context: make that context current before using it.")
+        return preserved_state()
+
+    return Context("host", enter)
+
+
+def window_context() -> Context:
+    """The context of a window of ours, which its owner keeps current."""
+    return Context("GLFW", nullcontext)

@@ -1,0 +1,138 @@
+"""What a piece of GLSL declares at file scope, and renaming all of it so that two pieces can share a program."""
+
+import functools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .source import Origin, Source
+
+_TOKEN = re.compile(r"^[ \t]*#[^\n]*|[A-Za-z_]\w*|\.?\d[\w.]*(?:(?<=[eE])[-+]\d+f?)?|\S", re.MULTILINE)
+_WORD = re.compile(r"(?<![\w.])[A-Za-z_]\w*")
+_DEFINE = re.compile(r"\s*#\s*define\s+(\w+)")
+_TYPE = re.compile(r"void|bool|u?int|float|[biu]?vec[234]|mat[234](x[234])?|[iu]?sampler\w+")
+_QUALIFIERS = {"const", "uniform", "in", "out", "inout", "highp", "mediump", "lowp", "precision", "struct", "layout",
+               "flat", "smooth", "noperspective", "varying", "attribute", "invariant", "centroid"}  # fmt: skip
+_PREFIX = re.compile(r"\bpf\d+Q")
+
+
+@dataclass(frozen=True)
+class Uniform:
+    name: str
+    type: str
+    is_array: bool
+    initializer: str
+    origin: Origin | None
+
+
+@dataclass(frozen=True)
+class Declarations:
+    names: frozenset[str]
+    macros: frozenset[str]
+    uniforms: tuple[Uniform, ...]
+    words: frozenset[str]
+    """Every identifier that the code mentions."""
+    calls: frozenset[str]
+    has_variables: bool
+    """Whether some global is neither constant nor uniform."""
+    members: frozenset[int]
+    """Offsets of the names of struct members, where they are declared."""
+
+    def calls_builtin(self, name: str) -> bool:
+        return name in self.calls and name not in self.names and name not in self.macros
+
+
+def _is_name(token: str) -> bool:
+    return token.isidentifier() and token not in _QUALIFIERS and not _TYPE.fullmatch(token)
+
+
+def _statements(tokens: list[re.Match[str]]) -> Iterator[list[tuple[re.Match[str], int]]]:
+    """File-scope statements as tokens with their bracket depth. A function's body is left out."""
+    statement: list[tuple[re.Match[str], int]] = []
+    depth = 0
+    in_body = False
+    for token in tokens:
+        depth -= token[0] in ")]}"
+        if token[0] == "{" and depth == 0 and statement and statement[-1][0][0] == ")":
+            in_body = True
+        if depth <= 0 and (token[0] == ";" or (in_body and token[0] == "}")):
+            yield statement
+            statement, in_body, depth = [], False, 0
+        elif not in_body:
+            statement.append((token, depth))
+        depth += token[0] in "([{"
+
+
+def _declarators(statement: list[tuple[re.Match[str], int]]) -> Iterator[list[tuple[re.Match[str], int]]]:
+    part: list[tuple[re.Match[str], int]] = []
+    for token, depth in statement:
+        if token[0] == "," and depth == 0:
+            yield part
+            part = []
+        else:
+            part.append((token, depth))
+    yield part
+
+
+def _struct_members(tokens: list[re.Match[str]]) -> Iterator[int]:
+    inside = False
+    for token, following in zip(tokens, tokens[1:], strict=False):
+        inside = token[0] == "struct" or (inside and token[0] != "}")
+        if inside and following[0] in ";,[" and _is_name(token[0]):
+            yield token.start()
+
+
+@functools.lru_cache(maxsize=256)
+def declarations(source: Source) -> Declarations:
+    everything = list(_TOKEN.finditer(source.text))
+    tokens = [token for token in everything if not token[0].lstrip().startswith("#")]
+    macros = {define[1] for token in everything if (define := _DEFINE.match(token[0]))}
+    names: set[str] = set()
+    uniforms: dict[str, Uniform] = {}
+    has_variables = False
+    for statement in _statements(tokens):
+        outer = [token[0] for token, depth in statement if depth == 0]
+        type_name = next((word for word in outer if word.isidentifier() and word not in _QUALIFIERS), "")
+        for part in _declarators(statement):
+            words = [token[0] for token, _ in part]
+            equals = next((n for n, (token, depth) in enumerate(part) if token[0] == "=" and depth == 0), len(part))
+            declared = [token for token, depth in part[:equals] if depth == 0 and _is_name(token[0])]
+            if not declared:
+                continue
+            names.update(token[0] for token in declared)
+            last = declared[-1]
+            if "uniform" in outer:
+                origin = source.origins[source.text.count("\n", 0, last.start())]
+                initializer = "".join(words[equals + 1 :])
+                uniforms.setdefault(last[0], Uniform(last[0], type_name, "[" in words[:equals], initializer, origin))
+            elif "const" not in outer and "(" not in words[:equals] and words[-1] != "}":
+                has_variables = True
+    return Declarations(
+        frozenset(names - macros),
+        frozenset(macros),
+        tuple(uniforms.values()),
+        frozenset(_WORD.findall(source.text)),
+        frozenset(re.findall(r"(?<![\w.])([A-Za-z_]\w*)\s*\(", source.text)),
+        has_variables,
+        frozenset(_struct_members(tokens)),
+    )
+
+
+def prefix(index: int) -> str:
+    # It ends in a letter because a name may begin with an underscore, and GLSL reserves two in a row.
+    return f"pf{index}Q"
+
+
+def without_prefixes(text: str) -> str:
+    return _PREFIX.sub("", text)
+
+
+def isolated(source: Source, index: int) -> Source:
+    """The same code with `prefix(index)` on each of its global names. The caller undefines its macros afterwards."""
+    found = declarations(source)
+
+    def rename(word: re.Match[str]) -> str:
+        directive = source.text[source.text.rfind("\n", 0, word.start()) + 1 : word.start()].strip() == "#"
+        return word[0] if word.start() in found.members or directive else prefix(index) + word[0]
+
+    return source.with_text(_WORD.sub(lambda word: rename(word) if word[0] in found.names else word[0], source.text))

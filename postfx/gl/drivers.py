@@ -1,0 +1,135 @@
+"""Making an OpenGL 3.3 core context with no help from the user."""
+
+import ctypes
+import os
+import sys
+import threading
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import DriverError
+
+INSTALL_HINT = (
+    "On Debian or Ubuntu run `sudo apt install libegl1 libgl1 libgl1-mesa-dri`; on Fedora, `sudo dnf install "
+    "mesa-libEGL mesa-dri-drivers`; elsewhere, install your graphics card's driver."
+)
+_EGL_PLATFORM_DEVICE = 0x313F
+_EGL_PLATFORM_SURFACELESS = 0x31DD
+
+
+@dataclass(frozen=True)
+class Driver:
+    """A context that lives as long as the process."""
+
+    system: str
+    bind: Callable[[], object]
+    unbind: Callable[[], object]
+
+
+def has_display() -> bool:
+    return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def open_driver() -> Driver:
+    """The first way to a context that works here."""
+    ways = [_open_egl] if sys.platform not in ("win32", "darwin") else []
+    # Only EGL can choose a device, and GLFW wants its windows made on the main thread.
+    prefer_egl = "POSTFX_DEVICE" in os.environ or threading.current_thread() is not threading.main_thread()
+    if has_display():
+        ways.insert(len(ways) if prefer_egl else 0, _open_glfw)
+    reasons = []
+    for way in ways:
+        try:
+            return way()
+        except Exception as error:  # each loader and driver fails with a type of its own
+            reasons.append(" ".join(str(error).split())[:160])
+    raise DriverError(f"No OpenGL 3.3 driver was found ({'; '.join(reasons)}). {INSTALL_HINT}")
+
+
+def create_window(width: int, height: int, title: str, *, visible: bool) -> Any:
+    """A GLFW window with a 3.3 core context, which is not yet current."""
+    import glfw
+
+    # pyGLFW reports failures as warnings; their text belongs in our one message.
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        # On macOS, GLFW would otherwise move into the application bundle.
+        glfw.init_hint(glfw.COCOA_CHDIR_RESOURCES, False)
+        window = None
+        if glfw.init():
+            glfw.default_window_hints()
+            glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
+            glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
+            glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
+            glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, True)
+            glfw.window_hint(glfw.SCALE_TO_MONITOR, True)
+            glfw.window_hint(glfw.DEPTH_BITS, 0)
+            glfw.window_hint(glfw.STENCIL_BITS, 0)
+            glfw.window_hint(glfw.VISIBLE, visible)
+            window = glfw.create_window(width, height, title, None, None)
+            glfw.default_window_hints()
+    if not window:
+        raise DriverError(f"GLFW could not open a window: {caught[-1].message if caught else 'no reason given'}")
+    return window
+
+
+def _open_glfw() -> Driver:
+    import glfw
+
+    window = create_window(16, 16, "postfx", visible=False)
+    hosts: list[Any] = []
+
+    def bind() -> None:
+        hosts.append(glfw.get_current_context())
+        glfw.make_context_current(window)
+
+    # GLFW keeps its own note of the current window, which a host that also uses GLFW relies on.
+    return Driver("GLFW", bind, lambda: glfw.make_context_current(hosts.pop() or None))
+
+
+def _open_egl() -> Driver:
+    ctypes.CDLL("libEGL.so.1")  # its failure is easier to read than PyOpenGL's
+    from OpenGL import EGL
+    from OpenGL.EGL.devices import devices
+
+    egl: Any = EGL
+    found = devices()
+    hardware = [device for device in found if not device.software]
+    if hardware:
+        first = int(os.environ.get("POSTFX_DEVICE", 0)) % len(hardware)
+        hardware = hardware[first:] + hardware[:first]
+    candidates = [(_EGL_PLATFORM_DEVICE, device.handle) for device in (*hardware, *(d for d in found if d.software))]
+    for platform, handle in (*candidates, (_EGL_PLATFORM_SURFACELESS, None)):
+        try:
+            return _egl_context(egl, egl.eglGetPlatformDisplay(platform, handle, None))
+        except Exception:  # a device without permission, or without desktop OpenGL: try the next
+            continue
+    raise DriverError("EGL has no device that offers it")
+
+
+def _egl_context(egl: Any, display: Any) -> Driver:
+    def attributes(*values: int) -> Any:
+        return (egl.EGLint * (len(values) + 1))(*values, egl.EGL_NONE)
+
+    egl.eglInitialize(display, None, None)
+    host_api = egl.eglQueryAPI()
+    egl.eglBindAPI(egl.EGL_OPENGL_API)
+    try:
+        config, count = egl.EGLConfig(), egl.EGLint()
+        wanted = attributes(egl.EGL_SURFACE_TYPE, egl.EGL_PBUFFER_BIT, egl.EGL_RENDERABLE_TYPE, egl.EGL_OPENGL_BIT)
+        egl.eglChooseConfig(display, wanted, ctypes.byref(config), 1, ctypes.byref(count))
+        version = (egl.EGL_CONTEXT_MAJOR_VERSION, 3, egl.EGL_CONTEXT_MINOR_VERSION, 3)
+        profile = (egl.EGL_CONTEXT_OPENGL_PROFILE_MASK, egl.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT)
+        context = egl.eglCreateContext(display, config, egl.EGL_NO_CONTEXT, attributes(*version, *profile))
+    finally:
+        egl.eglBindAPI(host_api)
+    if not context:
+        raise DriverError("EGL refused an OpenGL 3.3 core context")
+    none = egl.EGL_NO_SURFACE
+    return Driver(
+        "EGL",
+        lambda: egl.eglMakeCurrent(display, none, none, context),
+        lambda: egl.eglMakeCurrent(display, none, none, egl.EGL_NO_CONTEXT),
+    )

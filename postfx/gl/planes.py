@@ -1,0 +1,116 @@
+"""Video frames as Y, U and V planes, which shaders convert on the way in and out.
+
+That spares two conversions on the processor and most of the bytes moved. Drawing straight into planes also lets one
+fragment shade a block of 4x2 pixels, and what a software driver charges for is fragments and texture reads.
+"""
+
+import ctypes
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .api import delete_name, gl, new_name
+from .arrays import Array
+from .texture import RenderTexture
+from .workspace import Workspace
+
+BLOCK_WIDTH = 4
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """How RGB is stored as YUV."""
+
+    red: float
+    blue: float
+    """The weights of red and blue in luma."""
+    full_range: bool = False
+    bits: int = 8
+
+    def from_rgb(self) -> Array:
+        """A 3x4 matrix from (r, g, b, 1) to texture values."""
+        luma = np.array([self.red, 1 - self.red - self.blue, self.blue])
+        blue, red = (np.eye(3)[2] - luma) / (2 - 2 * self.blue), (np.eye(3)[0] - luma) / (2 - 2 * self.red)
+        step = 1 << (self.bits - 8)
+        spans = [(1 << self.bits) - 1] * 3 if self.full_range else [219 * step, 224 * step, 224 * step]
+        offsets = [0 if self.full_range else 16 * step, 128 * step, 128 * step]
+        matrix = np.column_stack([np.array([luma, blue, red]) * np.array(spans)[:, None], offsets])
+        return matrix / (255 if self.bits == 8 else 65535)
+
+    def to_rgb(self) -> Array:
+        return np.linalg.inv(np.vstack([self.from_rgb(), [0, 0, 0, 1]]))[:3]
+
+
+@dataclass(frozen=True)
+class Planes:
+    width: int
+    height: int
+    planes: tuple[Array, ...]
+    """Y, U and V, top row first, as uint8 or uint16. Each row includes its padding."""
+    encoding: Encoding
+    chroma_shift: tuple[int, int] = (1, 1)
+
+    @property
+    def in_blocks(self) -> bool:
+        """Whether this is 8-bit 4:2:0 whose rows hold a whole number of 4x2 blocks."""
+        blocks = -(-self.width // BLOCK_WIDTH)
+        return (
+            (self.encoding.bits, self.chroma_shift) == (8, (1, 1))
+            and self.width % 2 == self.height % 2 == 0
+            and all(plane.shape[1] >= blocks * per for plane, per in zip(self.planes, (4, 2, 2), strict=True))
+        )
+
+    def blocks(self) -> list[Array]:
+        """Views with one texel to a block: its upper luma row, its lower, its U pair and its V pair."""
+        y, u, v = self.planes
+        columns, rows = -(-self.width // BLOCK_WIDTH), self.height // 2
+        parts = ((y[0::2], 4), (y[1::2], 4), (u, 2), (v, 2))
+        return [plane[:rows, : columns * per].reshape(rows, columns, per) for plane, per in parts]
+
+
+def _block_texture(workspace: Workspace, view: Array) -> RenderTexture:
+    return workspace.pool.acquire(view.shape[1], view.shape[0], "rgba8" if view.shape[2] == 4 else "rg8")
+
+
+def upload_planes(workspace: Workspace, frame: Planes, as_blocks: bool) -> dict[str, Any]:
+    """The uniforms that `read_planes.glsl`, or `read_blocks.glsl`, needs."""
+    values: dict[str, Any] = {"pf_to_rgb": frame.encoding.to_rgb(), "pf_chroma_shift": frame.chroma_shift}
+    for index, view in enumerate(frame.blocks() if as_blocks else frame.planes):
+        if as_blocks:
+            texture = _block_texture(workspace, view)
+        else:
+            view = view[:, : -(-frame.width >> (frame.chroma_shift[0] if index else 0))]
+            texture = workspace.pool.acquire(view.shape[1], view.shape[0], f"r{8 * view.itemsize}")
+        workspace.transfers.upload(view, texture)
+        values[f"pf_plane{index}"] = texture
+    return values
+
+
+class BlockTarget:
+    """Four textures drawn at once, and read back into a frame's planes."""
+
+    def __init__(self, workspace: Workspace, frame: Planes) -> None:
+        self.frame = frame
+        self._workspace = workspace
+        self._pairs = [(_block_texture(workspace, view), view) for view in frame.blocks()]
+
+    def _bind_target(self) -> None:
+        textures = tuple(texture for texture, _ in self._pairs)
+
+        def make() -> int:
+            framebuffer = new_name(gl.GenFramebuffers)
+            gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
+            attachments = [gl.COLOR_ATTACHMENT0 + n for n in range(len(textures))]
+            for attachment, texture in zip(attachments, textures, strict=True):
+                gl.FramebufferTexture2D(gl.FRAMEBUFFER, attachment, gl.TEXTURE_2D, texture._name, 0)
+            gl.DrawBuffers(len(attachments), (ctypes.c_uint * len(attachments))(*attachments))
+            return framebuffer
+
+        framebuffer = self._workspace.cached(textures, make, lambda name: delete_name(gl.DeleteFramebuffers, name))
+        gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
+        gl.Viewport(0, 0, *textures[0].size)
+
+    def download(self) -> Callable[[], None]:
+        return self._workspace.transfers.download(self._pairs)

@@ -1,0 +1,104 @@
+"""Turning whatever was given for a sampler uniform into a texture."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import openers
+from ..errors import FrameError, MediaError, PostFXError
+from .api import delete_name, gl, new_name
+from .arrays import FORMAT_OF, Array, as_frame
+from .texture import RenderTexture, new_texture, pixel_type, pointer
+from .workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Sampled:
+    """A texture value with a filter and wrap other than linear and clamped."""
+
+    value: Any
+    filter: str = "linear"
+    """nearest, linear or mipmap."""
+    wrap: str = "clamp"
+    """clamp, repeat or mirror."""
+
+
+def as_texture(workspace: Workspace, value: Any) -> RenderTexture:
+    """From a render texture, an array, a colour, a picture or video file, or a function of time that gives one."""
+    if isinstance(value, RenderTexture):
+        if value._pool is not workspace.pool or not value._name:
+            raise PostFXError("A render texture was used after its pass ended. Ask temporary() for one each frame.")
+        return value
+    if isinstance(value, Sampled):
+        return as_texture(workspace, value.value)
+    if value is None or isinstance(value, tuple):
+        colour = (*value, 1.0)[:4] if value else (0.0,) * 4
+        return _kept(workspace, colour, np.array([[colour]], np.float32))
+    if isinstance(value, (str, os.PathLike)):
+        return as_texture(workspace, _opened(workspace, Path(value)))
+    if callable(value):
+        return as_texture(workspace, value(workspace.time))
+    if isinstance(value, np.ndarray) and not value.flags.writeable:
+        return _kept(workspace, id(value), value)
+    return _upload(workspace, value)  # each time, since its owner may have drawn on it
+
+
+def _upload(workspace: Workspace, array: Any) -> RenderTexture:
+    frame = as_frame(array, "A texture")
+    texture = workspace.pool.acquire(frame.shape[1], frame.shape[0], FORMAT_OF[frame.dtype])
+    workspace.transfers.upload(frame[::-1], texture)
+    return texture
+
+
+def _kept(workspace: Workspace, key: Any, array: Array) -> RenderTexture:
+    # The entry holds the array, so that no other can take its id.
+    pool = workspace.pool
+    return workspace.cached(
+        ("array", key), lambda: (pool.keep(_upload(workspace, array)), array), lambda entry: pool.give_up(entry[0])
+    )[0]
+
+
+def _opened(workspace: Workspace, path: Path) -> Any:
+    try:
+        changed = path.stat().st_mtime_ns
+    except OSError as error:
+        raise MediaError(f"Cannot read {path}: {error.strerror}.") from None
+    return workspace.cached((path, changed), lambda: openers.frames(path), lambda _: None)
+
+
+def volume_name(workspace: Workspace, array: Any) -> int:
+    """A 3D texture from a depth x height x width x 3 or 4 array, indexed as [z, y, x]."""
+    if not isinstance(array, np.ndarray) or array.shape[3:] not in ((3,), (4,)) or array.dtype not in FORMAT_OF:
+        raise FrameError("A sampler3D takes a depth x height x width x 3 or 4 array of uint8, uint16 or float32.")
+
+    def make() -> tuple[int, Array]:
+        name, data = new_texture(gl.TEXTURE_3D), np.ascontiguousarray(array)
+        depth, height, width, channels = data.shape
+        internal, layout = getattr(gl, FORMAT_OF[data.dtype].upper()), gl.RGB if channels == 3 else gl.RGBA
+        gl.TexImage3D(gl.TEXTURE_3D, 0, internal, width, height, depth, 0, layout, pixel_type(data.dtype), pointer(data))
+        return name, array
+
+    key = object() if array.flags.writeable else ("volume", id(array))
+    return workspace.cached(key, make, lambda entry: delete_name(gl.DeleteTextures, entry[0]))[0]
+
+
+def bind_sampler(workspace: Workspace, unit: int, sampled: Sampled) -> None:
+    """Applies a filter and wrap to the texture that is bound on the active unit."""
+
+    def make() -> int:
+        name = new_name(gl.GenSamplers)
+        minify = {"nearest": gl.NEAREST, "linear": gl.LINEAR, "mipmap": gl.LINEAR_MIPMAP_LINEAR}[sampled.filter]
+        gl.SamplerParameteri(name, gl.TEXTURE_MIN_FILTER, minify)
+        gl.SamplerParameteri(name, gl.TEXTURE_MAG_FILTER, gl.NEAREST if minify == gl.NEAREST else gl.LINEAR)
+        wrap = {"clamp": gl.CLAMP_TO_EDGE, "repeat": gl.REPEAT, "mirror": gl.MIRRORED_REPEAT}[sampled.wrap]
+        for key in (gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T):
+            gl.SamplerParameteri(name, key, wrap)
+        return name
+
+    if sampled.filter == "mipmap":
+        gl.GenerateMipmap(gl.TEXTURE_2D)
+    key = ("sampler", sampled.filter, sampled.wrap)
+    gl.BindSampler(unit, workspace.cached(key, make, lambda name: delete_name(gl.DeleteSamplers, name)))

@@ -1,0 +1,132 @@
+"""Shader text that remembers which file and line each of its lines came from."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import limits
+from ..errors import ShaderError, suggestion
+
+LIBRARY = Path(__file__).parent / "include"
+
+_COMMENT = re.compile(r'"[^"\n]*"|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_INCLUDE = re.compile(r'\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>)\s*$')
+_OURS_TO_WRITE = re.compile(r"\s*#\s*(version|line)\b")
+
+
+class Origin(NamedTuple):
+    file: str
+    line: int
+    written: str
+    """The line as its author wrote it, comment included."""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    text: str
+    origins: tuple[Origin | None, ...]
+    """One for each line; None where postfx wrote the line."""
+    files: tuple[Path, ...] = ()
+    """The user's files that went into it."""
+
+    def origin(self, line: int) -> Origin | None:
+        """Where a line (from 1) came from. A fault found in our own lines began in the user's last line before them."""
+        return next(filter(None, reversed(self.origins[:line])), None) or next(filter(None, self.origins), None)
+
+    def with_text(self, text: str) -> "Source":
+        """The same lines, reworded."""
+        return Source(text, self.origins, self.files)
+
+
+def join(parts: Iterable[Source | str]) -> Source:
+    sources = [p if isinstance(p, Source) else Source(p, (None,) * (p.count("\n") + 1)) for p in parts]
+    return Source(
+        "\n".join(source.text for source in sources),
+        tuple(origin for source in sources for origin in source.origins),
+        tuple(dict.fromkeys(file for source in sources for file in source.files)),
+    )
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            text = file.read(limits.SHADER_BYTES + 1)
+    except OSError as error:
+        raise ShaderError(f"Cannot read the shader {path}: {error.strerror}.") from None
+    if len(text) > limits.SHADER_BYTES:
+        raise ShaderError(f"{path} is larger than the limit for a shader, {limits.SHADER_BYTES >> 20} MiB.")
+    if "\0" in text:
+        raise ShaderError(f"{path} is not UTF-8 text. Save it as UTF-8.")
+    return text
+
+
+def strip_comments(text: str) -> str:
+    """Blanks comments, keeping every line where it was."""
+    return _COMMENT.sub(lambda m: m[0] if m[0][0] == '"' else " " + "\n" * m[0].count("\n"), text)
+
+
+def load(shader: str | os.PathLike[str], name: str = "<shader>") -> Source:
+    """A `Path` is a file and a `str` is the text itself."""
+    if isinstance(shader, str):
+        return parse(shader, name)
+    path = Path(shader)
+    return parse(read_text(path), str(path), path)
+
+
+def parse(text: str, name: str, path: Path | None = None, library: Path = LIBRARY) -> Source:
+    """Removes comments and expands includes, each file once."""
+    lines: list[str] = []
+    origins: list[Origin] = []
+    seen = [path.resolve()] if path else []
+    size = 0
+
+    def expand(text: str, name: str, folder: Path, stack: tuple[Path, ...]) -> None:
+        nonlocal size
+        size += len(text)
+        if size > limits.SHADER_BYTES:
+            raise ShaderError(f"{name} takes the shader past its limit of {limits.SHADER_BYTES >> 20} MiB.")
+        text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")).replace("\xa0", " ")
+        for number, (code, written) in enumerate(zip(_code_lines(text), text.split("\n"), strict=True), 1):
+            origin = Origin(name, number, written)
+            include = _INCLUDE.match(code)
+            lines.append("" if include or _OURS_TO_WRITE.match(code) else code)
+            origins.append(origin)
+            if not include:
+                continue
+            target = _find_include(include[1] or include[2], folder, library, origin)
+            if target in stack:
+                raise ShaderError(f"{origin}: include cycle: {' -> '.join(p.name for p in (*stack, target))}.")
+            if len(stack) > limits.INCLUDE_DEPTH:
+                raise ShaderError(f"{origin}: includes are nested deeper than the limit, {limits.INCLUDE_DEPTH}.")
+            if target not in seen:
+                seen.append(target)
+                expand(read_text(target), str(target), target.parent, (*stack, target))
+
+    expand(text, name, path.parent if path else Path(), tuple(seen))
+    return Source("\n".join(lines), tuple(origins), tuple(file for file in seen if library not in file.parents))
+
+
+def _code_lines(text: str) -> list[str]:
+    """Lines without comments. A continued line is joined to its first, since GLSL 3.30 has no continuation."""
+    lines = strip_comments(text).split("\n")
+    for number in reversed(range(len(lines) - 1)):
+        if lines[number].rstrip().endswith("\\"):
+            lines[number : number + 2] = [lines[number].rstrip()[:-1] + " " + lines[number + 1], ""]
+    return lines
+
+
+def _find_include(name: str, folder: Path, library: Path, origin: Origin) -> Path:
+    name = name.replace("\\", "/")
+    ours = {file.name.lower(): file for file in library.iterdir()}
+    if not name.startswith("postfx/") and os.path.isfile(folder / name):
+        return (folder / name).resolve()
+    if found := ours.get(name.removeprefix("postfx/").lower()):
+        return found
+    hint = suggestion(name, (f"postfx/{known}" for known in ours)) if name.startswith("postfx/") else ""
+    raise ShaderError(f"{origin}: cannot find the include '{name}'. {hint}".strip())

@@ -1,0 +1,151 @@
+"""Moving pixels between arrays and textures.
+
+Arrays have row 0 at the top and textures at the bottom, so each direction costs one flipping copy. With a software
+driver that copy goes through a scratch array; with a GPU, through a ring of pixel buffers, so that the bus works
+while the next frame is drawn.
+"""
+
+import ctypes
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..errors import DriverError
+from .api import delete_name, gl, new_name
+from .arrays import Array
+from .texture import RenderTexture, pixel_type, pointer
+
+_SECOND = 10**9
+
+
+def _layout(array: Array, bgr: bool) -> tuple[int, int]:
+    channels = array.shape[2] if array.ndim == 3 else 1
+    name = {1: "RED", 2: "RG", 3: "BGR" if bgr else "RGB", 4: "BGRA" if bgr else "RGBA"}[channels]
+    return getattr(gl, name), pixel_type(array.dtype)
+
+
+def _write(texture: RenderTexture, layout: tuple[int, int], data: ctypes.c_void_p) -> None:
+    gl.BindTexture(gl.TEXTURE_2D, texture._name)
+    gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, texture.width, texture.height, *layout, data)
+
+
+def _read(texture: RenderTexture, layout: tuple[int, int], data: ctypes.c_void_p) -> None:
+    texture._bind_target()
+    gl.ReadPixels(0, 0, texture.width, texture.height, *layout, data)
+
+
+def _row_length(array: Array) -> int | None:
+    """Pixels from one row to the next, if OpenGL can walk the array where it lies."""
+    pixel = array.itemsize * math.prod(array.shape[2:])
+    walkable = array[0].flags.c_contiguous and array.strides[0] >= array[0].nbytes and array.strides[0] % pixel == 0
+    return array.strides[0] // pixel if walkable else None
+
+
+class DirectTransfers:
+    """Arrays here are in texture order, row 0 first: pass `frame[::-1]` for a picture."""
+
+    def __init__(self) -> None:
+        self._scratch = np.empty(0, np.uint8)
+
+    def _scratch_like(self, array: Array) -> Array:
+        if len(self._scratch) < array.nbytes:
+            self._scratch = np.empty(array.nbytes, np.uint8)
+        return self._scratch[: array.nbytes].view(array.dtype).reshape(array.shape)
+
+    def upload(self, array: Array, texture: RenderTexture, bgr: bool = False) -> None:
+        if row_length := _row_length(array):
+            gl.PixelStorei(gl.UNPACK_ROW_LENGTH, row_length)
+            _write(texture, _layout(array, bgr), pointer(array))
+            gl.PixelStorei(gl.UNPACK_ROW_LENGTH, 0)
+        else:
+            scratch = self._scratch_like(array)
+            np.copyto(scratch, array)
+            _write(texture, _layout(array, bgr), pointer(scratch))
+
+    def download(self, pairs: Sequence[tuple[RenderTexture, Array]], bgr: bool = False) -> Callable[[], None]:
+        """Starts to fill each array from its texture. Call the result, in the same context, to finish."""
+        for texture, array in pairs:
+            if row_length := _row_length(array):
+                gl.PixelStorei(gl.PACK_ROW_LENGTH, row_length)
+                _read(texture, _layout(array, bgr), pointer(array))
+                gl.PixelStorei(gl.PACK_ROW_LENGTH, 0)
+            else:
+                scratch = self._scratch_like(array)
+                _read(texture, _layout(array, bgr), pointer(scratch))
+                np.copyto(array, scratch)
+        return lambda: None
+
+    def delete(self) -> None:
+        self._scratch = np.empty(0, np.uint8)
+
+
+def _mapped(target: int, array: Array, offset: int, access: int) -> Array:
+    address = gl.MapBufferRange(target, offset, array.nbytes, access)
+    if not address:
+        raise DriverError("The OpenGL driver could not map a pixel buffer. Set POSTFX_PATH=software to do without.")
+    memory = (ctypes.c_ubyte * array.nbytes).from_address(address)
+    return np.frombuffer(memory, array.dtype).reshape(array.shape)
+
+
+class BufferedTransfers:
+    """The same two calls, neither of which waits for the GPU."""
+
+    _UPLOAD_RING = 6  # two frames of three planes
+
+    def __init__(self) -> None:
+        self._uploads = deque(new_name(gl.GenBuffers) for _ in range(self._UPLOAD_RING))
+        self._idle: list[int] = []
+        self._fences: dict[int, Any] = {}
+        self._sizes: dict[int, int] = {}
+
+    def _bind(self, target: int, buffer: int, size: int, usage: int) -> None:
+        gl.BindBuffer(target, buffer)
+        if self._sizes.get(buffer) != size:
+            gl.BufferData(target, size, None, usage)
+            self._sizes[buffer] = size
+
+    def upload(self, array: Array, texture: RenderTexture, bgr: bool = False) -> None:
+        self._uploads.rotate()
+        target = gl.PIXEL_UNPACK_BUFFER
+        self._bind(target, self._uploads[0], array.nbytes, gl.STREAM_DRAW)
+        try:
+            np.copyto(_mapped(target, array, 0, gl.MAP_WRITE_BIT | gl.MAP_INVALIDATE_BUFFER_BIT), array)
+            gl.UnmapBuffer(target)
+            _write(texture, _layout(array, bgr), ctypes.c_void_p(0))
+        finally:
+            gl.BindBuffer(target, 0)
+
+    def download(self, pairs: Sequence[tuple[RenderTexture, Array]], bgr: bool = False) -> Callable[[], None]:
+        buffer = self._idle.pop() if self._idle else new_name(gl.GenBuffers)
+        target = gl.PIXEL_PACK_BUFFER
+        offsets = np.cumsum([0, *(array.nbytes for _, array in pairs)]).tolist()
+        self._bind(target, buffer, offsets.pop(), gl.STREAM_READ)
+        for (texture, array), offset in zip(pairs, offsets, strict=True):
+            _read(texture, _layout(array, bgr), ctypes.c_void_p(offset))
+        gl.BindBuffer(target, 0)
+        self._fences[buffer] = gl.FenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)
+        gl.Flush()
+
+        def finish() -> None:
+            while gl.ClientWaitSync(self._fences[buffer], 0, _SECOND) == gl.TIMEOUT_EXPIRED:
+                pass  # back in Python once a second, where Ctrl-C is heard
+            gl.DeleteSync(self._fences.pop(buffer))
+            gl.BindBuffer(target, buffer)
+            try:
+                for (_, array), offset in zip(pairs, offsets, strict=True):
+                    np.copyto(array, _mapped(target, array, offset, gl.MAP_READ_BIT))
+                    gl.UnmapBuffer(target)
+            finally:
+                gl.BindBuffer(target, 0)
+                self._idle.append(buffer)
+
+        return finish
+
+    def delete(self) -> None:
+        for fence in self._fences.values():
+            gl.DeleteSync(fence)
+        for buffer in (*self._uploads, *self._idle, *self._fences):
+            delete_name(gl.DeleteBuffers, buffer)

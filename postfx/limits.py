@@ -1,0 +1,18 @@
+"""What postfx refuses outright. docs/files.md states the same numbers."""
+
+from .errors import FrameError
+
+FRAME_SIDE = 16_384
+FRAME_PIXELS = 1 << 27
+PASSES = 256
+SHADER_BYTES = 1 << 20  # with its includes
+INCLUDE_DEPTH = 16
+CHAIN_FILE_BYTES = 1 << 20
+
+
+def check_frame_size(width: int, height: int, what: str) -> None:
+    if max(width, height) > FRAME_SIDE or width * height > FRAME_PIXELS:
+        raise FrameError(
+            f"{what} is {width}x{height}; the limit is {FRAME_SIDE} pixels a side and {FRAME_PIXELS // 10**6} "
+            "megapixels. Scale it down first."
+        )
