@@ -1,0 +1,103 @@
+"""Glyphs drawn at the size at which they are shown, so that one unfiltered level is both crisp and steady."""
+
+import functools
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from postfx import MediaError, ParameterError, read_picture
+
+Coverage = NDArray[np.floating[Any]]
+
+_LARGEST_CELL = 256
+_MOST_GLYPHS = 1024
+
+
+def cell_pixels(height: int, rows: float) -> int:
+    return min(max(round(height / rows), 2), _LARGEST_CELL)
+
+
+def _pack(glyphs: Sequence[Coverage]) -> dict[str, Any]:
+    """The uniforms of `glyph_atlas.glsl`. Each glyph has a blank border, so that none bleeds into the next."""
+    columns = math.ceil(math.sqrt(len(glyphs)))
+    rows, cell = math.ceil(len(glyphs) / columns), len(glyphs[0])
+    sheet = np.zeros((rows, cell + 2, columns, cell + 2), np.uint8)
+    for index, glyph in enumerate(glyphs):
+        sheet[rows - 1 - index // columns, 1:-1, index % columns, 1:-1] = np.round(255 * np.clip(glyph, 0, 1))
+    picture = sheet.reshape(rows * (cell + 2), -1)
+    picture.flags.writeable = False  # so that it is uploaded once
+    return {"sheet": picture, "sheet_grid": (columns, rows), "glyph_count": len(glyphs), "glyph_inset": 1 / (cell + 2)}
+
+
+@functools.lru_cache(maxsize=16)
+def from_strokes(shapes: tuple[str, ...], cell: int, pen: float = 0.05) -> dict[str, Any]:
+    """`pen` is half the width of a stroke, as a fraction of the cell."""
+    centres = (np.arange(cell, dtype=np.float32) + 0.5) / cell
+    pixels = centres[None, :] + 1j * centres[::-1, None]
+    # A stroke thinner than a pixel keeps a pixel's width and gives up brightness instead.
+    drawn = max(pen, 0.5 / cell)
+    glyphs = []
+    for shape in shapes:
+        distance = np.ones((cell, cell), np.float32)
+        for stroke in shape.split():
+            grid = [complex(int(x), int(y)) for x, y in zip(stroke[::2], stroke[1::2], strict=True)]
+            for a, b in pairwise(0.14 + 0.13j + 0.09 * p.real + 0.0925j * p.imag for p in grid):
+                along = np.clip(((pixels - a) / (b - a)).real, 0, 1) if a != b else 0
+                distance = np.minimum(distance, np.abs(pixels - a - along * (b - a)))
+        glyphs.append(np.clip(0.5 + (drawn - distance) * cell, 0, 1) * math.sqrt(pen / drawn))
+    return _pack(glyphs)
+
+
+def _resized(glyph: Coverage, cell: int) -> Coverage:
+    from PIL import Image
+
+    return np.asarray(Image.fromarray(glyph.astype(np.float32)).resize((cell, cell), Image.Resampling.HAMMING))
+
+
+@functools.lru_cache(maxsize=16)
+def from_font(characters: str, font: Path | None, cell: int, by_weight: bool = False) -> dict[str, Any]:
+    from PIL import Image, ImageDraw, ImageFont
+
+    characters = "".join(dict.fromkeys(characters))
+    if len(characters) > _MOST_GLYPHS:
+        raise ParameterError(f"'glyphs' takes at most {_MOST_GLYPHS} different characters.")
+    size = max(cell, min(4 * cell, 128))
+    try:
+        face = ImageFont.truetype(font, 0.88 * size) if font else ImageFont.load_default(0.88 * size)
+    except OSError:
+        raise MediaError(f"{font} is not a font that can be read. Give a .ttf or .otf file.") from None
+
+    def drawn(character: str) -> Coverage:
+        image = Image.new("L", (size, size))
+        ImageDraw.Draw(image).text((size / 2, size / 2), character, 255, face, anchor="mm")
+        return np.asarray(image) / 255
+
+    glyphs, absent = [drawn(character) for character in characters], drawn("\uffff")
+    if missing := [c for c, g in zip(characters, glyphs, strict=True) if not c.isspace() and np.array_equal(g, absent)]:
+        raise ParameterError(f"{font or 'The default font'} has no '{''.join(missing[:12])}'. Set 'font' to one that does.")
+    return _pack([_resized(glyph, cell) for glyph in (sorted(glyphs, key=np.sum) if by_weight else glyphs)])
+
+
+@functools.lru_cache(maxsize=4)
+def _from_file(path: Path, changed: int, grid: tuple[float, float], threshold: float, cell: int) -> dict[str, Any]:
+    return from_picture(read_picture(path), grid, threshold, cell)
+
+
+def from_picture(atlas: Any, grid: tuple[float, float], threshold: float, cell: int) -> dict[str, Any]:
+    if isinstance(atlas, Path):
+        return _from_file(atlas, atlas.stat().st_mtime_ns, grid, threshold, cell)
+    columns, rows = round(grid[0]), round(grid[1])
+    if not isinstance(atlas, np.ndarray) or atlas.shape[0] < rows or atlas.shape[1] < columns:
+        raise ParameterError(f"'atlas' takes a picture that is large enough for {columns}x{rows} glyphs.")
+    picture = np.atleast_3d(atlas / (np.iinfo(atlas.dtype).max if atlas.dtype.kind == "u" else 1))
+    ink = picture[..., 3] if picture.shape[2] == 4 and picture[..., 3].min() < 0.5 else picture[..., :3].mean(axis=2)
+    if np.median(ink) > 0.5:  # dark on light
+        ink = 1 - ink
+    ink = np.clip((ink - threshold) * 4 + 0.5, 0, 1) * (ink > threshold / 2)
+    cells = [part for row in np.array_split(ink, rows) for part in np.array_split(row, columns, axis=1)]
+    return _pack([_resized(part, cell) for part in ([part for part in cells if part.any()] or cells[:1])])

@@ -1,0 +1,8 @@
+from dataclasses import dataclass
+
+from postfx import Effect
+
+
+@dataclass
+class Invert(Effect):
+    """Turn the picture into its negative."""

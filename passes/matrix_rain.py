@@ -1,0 +1,40 @@
+from dataclasses import dataclass
+from typing import Any
+
+from postfx import Color, Effect, File, Number, Texture, Vector, current_time, param
+
+from . import glyph_atlas
+from .clock import split
+from .glyph_shapes import DIGITS, KANA
+
+
+@dataclass
+class MatrixRain(Effect):
+    """Falling code: the glyphs stand still, and streaks of light run down them."""
+
+    rows: Number = param(40, 1, 400, "Cells from the top of the frame to the bottom.")
+    speed: Number = param(0.3, -10, 10, "Streaks that pass a point each second.")
+    period: Number = param(0.7, 0, 20, "Streaks in one frame height.")
+    erase: Number = param(1.35, 0, 20, "How quickly a streak fades; above 1 there are gaps.")
+    change_rate: Number = param(3.0, 0, 60, "New glyphs a second in each cell.")
+    color: Color = param((0.1, 1.0, 0.3), "The colour of the code.")
+    white: Number = param(0.9, 0, 1, "Brightness above which a streak turns white; 1 for no head.")
+    reveal: Number = param(0.0, 0, 1, "Light the glyphs by the frame's brightness, and darken the rest.")
+    glyphs: str = param("", "Characters to draw from `font` in place of the built-in shapes.")
+    font: File = param(None, "A .ttf or .otf file for `glyphs`.")
+    atlas: Texture = param(None, "A picture of glyphs in a grid, dark on light or light on dark.")
+    atlas_grid: Vector = param((16, 16), 1, 32, "Columns and rows of `atlas`.")
+    threshold: Number = param(0.5, 0, 1, "The level in `atlas` at which ink begins.")
+    seed: int = param(0, 0, 2**31 - 1, "Picks the glyphs and the phase of each column.")
+
+    def uniforms(self, width: int, height: int) -> dict[str, Any]:
+        cell = glyph_atlas.cell_pixels(height, self.value("rows"))
+        if self.atlas is not None:
+            sheet = glyph_atlas.from_picture(self.value("atlas"), self.value("atlas_grid"), self.value("threshold"), cell)
+        elif self.glyphs or self.font:
+            sheet = glyph_atlas.from_font(self.glyphs or "0123456789", self.font, cell)
+        else:
+            sheet = glyph_atlas.from_strokes(KANA + DIGITS, cell)
+        changes, change_fraction = split(current_time() * self.value("change_rate"))
+        fall = current_time() * self.value("speed") % 1
+        return {**sheet, "changes": changes, "change_fraction": change_fraction, "fall": fall}

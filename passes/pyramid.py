@@ -1,0 +1,23 @@
+"""Halving and doubling, for effects that spread light or colour a long way."""
+
+from pathlib import Path
+
+from postfx import Material, RenderTexture, blit, temporary
+
+_DOWN = Material(Path(__file__).with_name("pyramid_down.frag"))
+
+
+def half_of(texture: RenderTexture) -> RenderTexture:
+    """Room for the next level. Odd sizes round up, so that each texel covers exactly two of the level above."""
+    return temporary((texture.width + 1) // 2, (texture.height + 1) // 2, "float")
+
+
+def halved(texture: RenderTexture) -> RenderTexture:
+    smaller = half_of(texture)
+    blit(texture, smaller, _DOWN, texel=(1 / texture.width, 1 / texture.height))
+    return smaller
+
+
+def uv_scale(full: RenderTexture, level: RenderTexture, halvings: int) -> tuple[float, float]:
+    """From uv in `full` to uv in a level, which may reach a little past the frame."""
+    return full.width / (level.width << halvings), full.height / (level.height << halvings)

@@ -1,0 +1,1 @@
+"""Passes, their parameters, fusion and chains. Knows no codec or window."""

@@ -1,0 +1,83 @@
+"""Joining several `effect()` functions into one program. Text in, text out: nothing here needs a context."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from ..gl.declarations import declarations, isolated, prefix
+from ..gl.draw import EFFECT_PRELUDE
+from ..gl.source import Source, join
+from ..gl.state import TEXTURE_UNITS
+
+Layout = Literal["texture", "planes", "blocks"]
+
+_INPUT_UNITS = 4
+# These see the grid of fragments, which is not the grid of pixels when a fragment shades a block.
+_NEED_A_FRAGMENT_EACH = frozenset({"gl_FragCoord", "dFdx", "dFdy", "fwidth"})
+# A block holds eight copies of the code; past this many characters the compile costs more than the draws save.
+_BLOCK_CODE_LIMIT = 12_000
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One pass, as far as the text of the program depends on it."""
+
+    source: Source
+    blend: str = "normal"
+    masked: bool = False
+    prepares: bool = False
+    keeps_history: bool = False
+
+    @property
+    def needs_texture(self) -> bool:
+        """Whether its input must have been drawn in full."""
+        found = declarations(self.source)
+        return self.prepares or found.calls_builtin("source") or found.calls_builtin("source_pixel")
+
+    @property
+    def samplers(self) -> int:
+        own = sum(uniform.type.startswith("sampler") for uniform in declarations(self.source).uniforms)
+        return own + self.masked + self.keeps_history
+
+
+def can_join(group: Sequence[Stage], stage: Stage) -> bool:
+    samplers = sum(member.samplers for member in (*group, stage))
+    return not stage.needs_texture and not group[-1].keeps_history and samplers <= TEXTURE_UNITS - _INPUT_UNITS
+
+
+def fits_blocks(group: Sequence[Stage]) -> bool:
+    """Whether the group draws the same picture when it runs eight times in one fragment."""
+    found = [declarations(stage.source) for stage in group]
+    size = sum(len("".join(stage.source.text.split())) for stage in group)
+    return size <= _BLOCK_CODE_LIMIT and not any(f.has_variables or f.words & _NEED_A_FRAGMENT_EACH for f in found)
+
+
+@functools.cache
+def own_shader(name: str) -> str:
+    return (Path(__file__).parent / "shaders" / name).read_text(encoding="utf-8")
+
+
+def compose(group: Sequence[Stage], clamp: bool, reads: Layout = "texture", writes: Layout = "texture") -> Source:
+    """The fragment shader. Stage n's uniforms have `prefix(n)`; its opacity and mask are `pf_opacityN`, `pf_maskN`."""
+    parts: list[Source | str] = [EFFECT_PRELUDE, own_shader("mixing.glsl"), own_shader(f"read_{reads}.glsl")]
+    body = ["vec4 pf_chain(vec4 color, vec2 uv) {", "    vec4 result;"]
+    for n, stage in enumerate(group):
+        found = declarations(stage.source)
+        amount = f"pf_opacity{n} * pf_coverage(pf_mask{n}, uv)" if stage.masked else f"pf_opacity{n}"
+        macros = sorted(found.macros)
+        parts.append(f"uniform float pf_opacity{n};" + f" uniform sampler2D pf_mask{n};" * stage.masked)
+        if "discard" in found.words:  # it drops this pass's result, not the whole group's
+            parts.append(f"bool pf_discarded{n};\n#define discard pf_discarded{n} = true")
+            body.append(f"    pf_discarded{n} = false;")
+            amount = f"pf_discarded{n} ? 0.0 : {amount}"
+            macros.append("discard")
+        parts += [isolated(stage.source, n), *(f"#undef {macro}" for macro in macros)]
+        body.append(f"    result = {prefix(n) * ('effect' in found.names)}effect(color, uv);")
+        if clamp and stage.blend != "normal":
+            body.append("    result = clamp(result, 0.0, 1.0);")
+        body.append(f"    color = pf_mix(color, vec4(pf_{stage.blend}(color.rgb, result.rgb), result.a), {amount});")
+        if clamp:
+            body.append("    color = clamp(color, 0.0, 1.0);")
+    return join([*parts, *body, "    return color;", "}", own_shader(f"write_{writes}.glsl")])

@@ -1,0 +1,63 @@
+"""A function of time that is plain data, and so can be saved."""
+
+import bisect
+import math
+import numbers
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from .. import easing
+from ..errors import ParameterError, suggestion
+
+EASES: dict[str, Callable[[float], float]] = {
+    "linear": easing.linear,
+    "smoothstep": easing.smoothstep,
+    "sine": easing.sine,
+    "power_in": easing.power_in,
+    "power_out": easing.power_out,
+    "hold": lambda _: 0.0,
+}
+
+
+@dataclass(frozen=True)
+class Keyframes:
+    """Eases between `(seconds, value)` keys, holding the first and the last unless `loop` repeats them."""
+
+    keys: Sequence[Any]
+    ease: str = "linear"
+    loop: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.ease, str) or self.ease not in EASES:
+            raise ParameterError(f"Unknown ease {self.ease!r}. {suggestion(str(self.ease), EASES)}")
+        if not isinstance(self.loop, bool):
+            raise ParameterError(f"'loop' takes true or false, not {self.loop!r}.")
+        if not isinstance(self.keys, (list, tuple)) or not self.keys or not all(map(_is_key, self.keys)):
+            raise ParameterError("'keys' takes a list of [seconds, value] pairs.")
+        if any(a[0] >= b[0] for a, b in pairwise(self.keys)):
+            raise ParameterError("The times of the keys must increase.")
+        object.__setattr__(self, "keys", tuple((float(time), value) for time, value in self.keys))
+
+    def __call__(self, time: float) -> Any:
+        first, last = self.keys[0][0], self.keys[-1][0]
+        if self.loop and last > first:
+            time = first + easing.loop(time - first, last - first)
+        after = bisect.bisect_right(self.keys, time, key=lambda key: key[0])
+        if after in (0, len(self.keys)):
+            return self.keys[0 if after == 0 else -1][1]
+        (start, a), (end, b) = self.keys[after - 1 : after + 1]
+        amount = EASES[self.ease](easing.act(time, start, end - start))
+        if isinstance(a, numbers.Real):
+            return _between(float(a), b, amount)
+        return tuple(_between(x, y, amount) for x, y in zip(a, b, strict=True))
+
+
+def _is_key(key: Any) -> bool:
+    return isinstance(key, (list, tuple)) and len(key) == 2 and isinstance(key[0], numbers.Real) and math.isfinite(key[0])
+
+
+def _between(a: float, b: float, amount: float) -> float:
+    # Rounding must not step outside the keys, which may sit on the ends of a parameter's range.
+    return min(max(a + (b - a) * amount, min(a, b)), max(a, b))

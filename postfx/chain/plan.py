@@ -1,0 +1,92 @@
+"""Which passes are drawn together. No GL here."""
+
+import functools
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..gl.source import Source, parse
+from .base import Effect, Pass
+from .fusion import Layout, Stage, can_join, compose, fits_blocks, own_shader
+
+_DRAWN = parse(own_shader("drawn.frag"), "drawn.frag")
+
+
+@dataclass(frozen=True)
+class Step:
+    """One draw of a group of passes or, with no stages and one pass, that pass's own draws."""
+
+    passes: tuple[Pass, ...] = ()
+    stages: tuple[Stage, ...] = ()
+    clamp: bool = False
+    reads: Layout = "texture"
+    writes: Layout = "texture"
+    scopes: tuple[tuple[int, int], ...] = field(default=(), compare=False)
+    """Names each pass's history: which object it is, and which time that object appears."""
+
+    @property
+    def is_custom(self) -> bool:
+        return bool(self.passes) and not self.stages
+
+    @property
+    def keeps_history(self) -> bool:
+        return bool(self.stages) and self.stages[-1].keeps_history
+
+    @functools.cached_property
+    def fragment(self) -> Source:
+        return compose(self.stages, self.clamp, self.reads, self.writes)
+
+    @functools.cached_property
+    def label(self) -> str:
+        return " + ".join(each._label() for each in self.passes) or "convert"
+
+
+def is_shader(each: Pass) -> bool:
+    return type(each).on_render_image is Effect.on_render_image
+
+
+def stage_of(each: Pass) -> Stage:
+    if isinstance(each, Effect) and is_shader(each):
+        source, prepares = each._source(), type(each).prepare is not Effect.prepare
+    else:
+        source, prepares = _DRAWN, True
+    return Stage(source, each._common("blend"), each._common("mask") is not None, prepares, each._wants_output())
+
+
+def signature(passes: Sequence[Pass]) -> Hashable:
+    """Changes exactly when the plan would. A plan holds its passes, so their ids stay theirs."""
+    return tuple(
+        (id(each), each._source() if isinstance(each, Effect) and is_shader(each) else each._is_plain(), each._common("blend"), each.mask is None)
+        for each in passes
+    )
+
+
+def plan(passes: Sequence[Pass], *, fuse: bool, clamp: bool, target_clamps: bool = True) -> list[Step]:
+    """`target_clamps` says that the textures between steps hold only 0 to 1 anyway."""
+    steps: list[Step] = []
+    seen: list[int] = []
+    for each in passes:
+        stage, scope = stage_of(each), (id(each), seen.count(id(each)))
+        seen.append(id(each))
+        last = steps[-1] if steps else Step()
+        if not is_shader(each) and each._is_plain() and not stage.keeps_history and (target_clamps or not clamp):
+            steps.append(Step((each,), scopes=(scope,)))
+        elif fuse and last.stages and can_join(last.stages, stage):
+            steps[-1] = Step((*last.passes, each), (*last.stages, stage), clamp, scopes=(*last.scopes, scope))
+        else:
+            steps.append(Step((each,), (stage,), clamp, scopes=(scope,)))
+    return steps
+
+
+def with_ends(steps: Sequence[Step], reads: Layout, writes: Layout) -> list[Step]:
+    """Lets the first and last draws convert from and to YUV, or adds draws that do."""
+    steps = list(steps)
+    if not steps or (reads != "texture" and (steps[0].is_custom or steps[0].stages[0].needs_texture)):
+        steps.insert(0, Step())
+    last = steps[-1]
+    if last.keeps_history or (writes == "blocks" and (last.is_custom or not fits_blocks(last.stages))):
+        steps.append(Step())
+    if reads == "blocks" and (writes != "blocks" or len(steps) > 1):
+        reads = "planes"
+    steps[0] = replace(steps[0], reads=reads)
+    steps[-1] = replace(steps[-1], writes=writes)
+    return steps

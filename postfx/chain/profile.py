@@ -1,0 +1,32 @@
+"""Where a frame's time goes."""
+
+import statistics
+from collections import deque
+from collections.abc import Iterator, Mapping
+
+_ORDER = ("decode", "upload", "draw", "read back", "copy out", "encode")
+
+
+class Profile(Mapping[str, float]):
+    """Milliseconds a frame, by step. Printing it gives a table."""
+
+    def __init__(self, frames: int = 10_000) -> None:
+        self._frames = frames
+        self._samples: dict[str, deque[float]] = {}
+
+    def add(self, step: str, seconds: float) -> None:
+        self._samples.setdefault(step, deque(maxlen=self._frames)).append(seconds * 1000)
+
+    def __getitem__(self, step: str) -> float:
+        # A codec works in bursts, so its mean is the true cost; a draw's first run includes compiling.
+        average = statistics.fmean if step in ("decode", "encode") else statistics.median
+        return average(self._samples[step])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._samples, key=lambda step: [step.startswith(name) for name in _ORDER].index(True)))
+
+    def __len__(self) -> int:
+        return len(self._samples)
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{milliseconds:8.2f} ms  {step}" for step, milliseconds in self.items())

@@ -1,0 +1,27 @@
+uniform sampler2D pf_previous;
+
+vec4 previous(vec2 uv) {
+    return textureLod(pf_previous, uv, 0.0);
+}
+
+vec3 pf_normal(vec3 base, vec3 top) { return top; }
+vec3 pf_add(vec3 base, vec3 top) { return base + top; }
+vec3 pf_screen(vec3 base, vec3 top) { return base + top - min(base, 1.0) * min(top, 1.0); }
+vec3 pf_multiply(vec3 base, vec3 top) { return base * top; }
+vec3 pf_overlay(vec3 base, vec3 top) {
+    return mix(2.0 * base * top, 1.0 - 2.0 * (1.0 - base) * (1.0 - top), greaterThan(base, vec3(0.5)));
+}
+vec3 pf_subtract(vec3 base, vec3 top) { return base - top; }
+vec3 pf_difference(vec3 base, vec3 top) { return abs(base - top); }
+vec3 pf_lighten(vec3 base, vec3 top) { return max(base, top); }
+vec3 pf_darken(vec3 base, vec3 top) { return min(base, top); }
+
+float pf_coverage(sampler2D mask, vec2 uv) {
+    vec4 texel = clamp(textureLod(mask, uv, 0.0), 0.0, 1.0);
+    return dot(texel.rgb, vec3(0.2126, 0.7152, 0.0722)) * texel.a;
+}
+
+// Exact at both ends, even when the other side is NaN.
+vec4 pf_mix(vec4 base, vec4 top, float amount) {
+    return amount >= 1.0 ? top : amount > 0.0 ? mix(base, top, amount) : base;
+}
