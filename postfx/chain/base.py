@@ -55,6 +55,10 @@ class Pass(metaclass=_PassType):
     run_up: ClassVar[int | None] = None
     """How many earlier frames matter, if there is a limit. It lets a film be split into segments."""
 
+    def makes_alpha(self) -> bool:
+        """Whether an opaque frame can come out transparent, so that an output should have an alpha channel."""
+        return False
+
     def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
         """Draws every pixel of `dst`, which is the size of `src`."""
         raise PostFXError(f"{type(self).__name__} must override on_render_image(self, src, dst).")

@@ -15,7 +15,7 @@ from ..errors import ParameterError
 from ..gl.arrays import Array, as_frame
 from ..gl.context import borrowed_context, shared_context
 from ..gl.texture import RenderTexture
-from .base import Pass, unknown_parameter
+from .base import Effect, Pass, unknown_parameter
 from .plan import is_shader, plan
 from .profile import Profile
 from .renderer import Renderer
@@ -23,6 +23,16 @@ from .steps import draw_within
 
 Precision = Literal["8bit", "float"]
 Order = Literal["rgb", "bgr"]
+
+
+class OverBlack(Effect):
+    """For outputs that have no alpha: what was transparent must not show its hidden colour."""
+
+    def shader(self) -> str:
+        return "vec4 effect(vec4 color, vec2 uv) { return vec4(color.rgb * color.a, 1.0); }"
+
+
+OVER_BLACK = OverBlack()
 
 
 def check_choice(name: str, value: Any, choices: Iterable[Any]) -> None:
@@ -66,6 +76,8 @@ class Chain(Pass):
         passes = self._as_passes()
         if not passes:
             return np.array(view, order="C")
+        if view.shape[2] == 3 and self.makes_alpha():
+            passes.append(OVER_BLACK)
         with self._lock:
             if self._renderer is None:
                 self._renderer = Renderer(self._context or shared_context())
@@ -76,6 +88,9 @@ class Chain(Pass):
                     passes, view, result, float(time), fuse=self.fuse, clamp=self._clamps, bgr=order == "bgr"
                 )()
         return result
+
+    def makes_alpha(self) -> bool:
+        return any(type(each).makes_alpha(each) for each in self._flattened())
 
     def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
         draw_within(self._flattened(), src, dst, fuse=self.fuse, clamp=self._clamps)

@@ -51,6 +51,8 @@ class Planes:
     """Y, U and V, top row first, as uint8 or uint16. Each row includes its padding."""
     encoding: Encoding
     chroma_shift: tuple[int, int] = (1, 1)
+    owner: Any = None
+    """The codec's frame that the planes are views of."""
 
     @property
     def in_blocks(self) -> bool:

@@ -1,0 +1,5 @@
+"""Sources and sinks of frames. The only importer of PyAV."""
+
+# Before any module here imports av. On Linux both wheels carry XCB libraries of the same names, and if PyAV's load
+# first, the user's next cv2.imshow hangs for ever.
+import cv2  # noqa: F401

@@ -1,0 +1,137 @@
+"""What every source of frames has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, Self
+
+import av
+
+from .. import limits
+
+Size = tuple[int | None, int | None]
+"""Width and height; None follows from the other and the picture's shape."""
+
+# FFmpeg's numbers for colour tags, which are those of ITU-T H.273.
+RGB, BT709, UNSPECIFIED, BT470BG, SMPTE170M, BT2020 = 0, 1, 2, 5, 6, 9
+PQ, HLG = 16, 18
+LIMITED, FULL = 1, 2
+LUMA_WEIGHTS = {
+    BT709: (0.2126, 0.0722),
+    4: (0.30, 0.11),
+    BT470BG: (0.299, 0.114),
+    SMPTE170M: (0.299, 0.114),
+    7: (0.212, 0.087),
+    BT2020: (0.2627, 0.0593),
+}
+
+
+@dataclass(frozen=True)
+class Colour:
+    matrix: int = BT709
+    primaries: int = BT709
+    transfer: int = BT709
+    full_range: bool = False
+
+    @classmethod
+    def of(cls, frame: av.VideoFrame) -> Self:
+        """A frame's tags. Where it has none, what players assume: BT.709 for HD and BT.601 below."""
+        is_yuv = not (frame.format.is_rgb or frame.format.has_palette)
+        is_jpeg = frame.format.name.startswith("yuvj")
+        matrix = frame.colorspace if is_yuv else BT709
+        if matrix not in LUMA_WEIGHTS:
+            is_hd = (frame.width >= 1280 or frame.height > 576) and not is_jpeg
+            matrix = BT2020 if frame.color_primaries == BT2020 else BT709 if is_hd else SMPTE170M
+        untagged = (0, UNSPECIFIED, 3)
+        usual = matrix if matrix in (BT470BG, SMPTE170M, BT2020) and not is_jpeg else BT709
+        is_grey = frame.format.name.startswith("gray") and frame.color_range != LIMITED
+        return cls(
+            matrix,
+            usual if frame.color_primaries in untagged else frame.color_primaries,
+            (SMPTE170M if usual in (BT470BG, SMPTE170M) else BT709) if frame.color_trc in untagged else frame.color_trc,
+            is_yuv and (is_jpeg or is_grey or frame.color_range == FULL),
+        )
+
+    @property
+    def is_hdr(self) -> bool:
+        return self.transfer in (PQ, HLG)
+
+    def tag(self, target: Any, is_rgb: bool) -> None:
+        """Writes the tags on a frame or an encoder."""
+        target.colorspace = RGB if is_rgb else self.matrix
+        target.color_range = FULL if is_rgb or self.full_range else LIMITED
+        target.color_primaries = self.primaries
+        target.color_trc = self.transfer
+
+
+@dataclass(frozen=True)
+class Footage:
+    """The frames that a source gives: upright, with square pixels, and all of one size."""
+
+    width: int
+    height: int
+    rate: Fraction = Fraction(30)
+    time_base: Fraction = Fraction(1, 30)
+    duration: Fraction | None = None
+    frames: int | None = None
+    """An estimate, for progress."""
+    colour: Colour = Colour()
+    bits: int = 8
+    pixel_format: str = "rgb24"
+    alpha: bool = False
+    codec: str = ""
+    still: bool = False
+    extras: dict[str, Any] = field(default_factory=dict)
+    """A picture file's colour profile, EXIF data, density and loop count, by Pillow's names."""
+
+    def resized(self, size: Size | None) -> Self:
+        width, height = fit_size(size, self.width, self.height)
+        return replace(self, width=width, height=height)
+
+
+def fit_size(size: Size | None, width: float, height: float) -> tuple[int, int]:
+    """Fills in a missing side with the even number that best keeps the shape."""
+    if size is None:
+        return int(width), int(height)
+    new_width = size[0] or max(2 * round((size[1] or height) * width / height / 2), 2)
+    new_height = size[1] or max(2 * round(new_width * height / width / 2), 2)
+    limits.check_frame_size(new_width, new_height, "The size asked for")
+    return new_width, new_height
+
+
+@dataclass(frozen=True)
+class Picture:
+    frame: Any
+    """An `av.VideoFrame` from a source; planes or an array once it has been made drawable."""
+    time: Fraction
+    """Seconds from the start of the input."""
+    duration: Fraction
+
+
+Packets = list["av.Packet[Any]"]
+"""Sound, subtitles and the like, on their way past the effects."""
+
+
+class Source(ABC):
+    footage: Footage
+
+    def __init__(self) -> None:
+        self.notices: list[str] = []
+
+    @abstractmethod
+    def read(self, start: Fraction = Fraction(0), *, tracks: bool = False) -> Iterator[Picture | Packets]:
+        """Everything in order, from the frame that shows at `start` or an earlier one. Call it once."""
+
+    def damage(self) -> str | None:
+        """What was wrong with the part that has been read."""
+        return None
+
+    def close(self) -> None:  # noqa: B027
+        pass
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        self.close()

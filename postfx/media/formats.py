@@ -1,0 +1,192 @@
+"""Deciding what to write: container, encoder, pixel format and tags. Nothing here touches a file."""
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+
+import av
+
+from ..errors import MediaError, ParameterError, suggestion
+from .convert import bit_depth
+from .footage import Colour, Footage
+from .geometry import has_alpha
+from .pictures import Pattern
+from .stills import WRITTEN
+
+CONTAINERS = {
+    ".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska", ".webm": "webm", ".avi": "avi", ".ts": "mpegts",
+    ".nut": "nut", ".gif": "gif",
+}  # fmt: skip
+ALIASES = {
+    "h264": "libx264", "x264": "libx264", "hevc": "libx265", "h265": "libx265", "x265": "libx265",
+    "vp9": "libvpx-vp9", "vp8": "libvpx", "av1": "libsvtav1", "prores": "prores_ks",
+}  # fmt: skip
+HARDWARE = ("nvenc", "qsv", "vaapi", "videotoolbox", "amf", "v4l2m2m", "mf", "vulkan")
+X264_PRESETS = ("ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow", "slower", "veryslow", "placebo")
+_FOR_PLAYERS = ("h264", "hevc", "vp8", "vp9", "av1", "mpeg4", "mpeg2video")
+"""Formats that players expect as limited-range 4:2:0."""
+_NO_ALPHA_IN = ("mp4", "avi", "mpegts")
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """What the user asked of the encoder."""
+
+    codec: str | None = None
+    crf: float | None = None
+    preset: str | None = None
+
+
+@dataclass(frozen=True)
+class Output:
+    kind: str
+    """video, still or sequence."""
+    format: str
+    """FFmpeg's name for a container, or Pillow's for a picture."""
+    width: int
+    height: int
+    deep: bool
+    alpha: bool
+    footage: Footage
+    codec: str = ""
+    pixel_format: str = ""
+    colour: Colour = Colour()
+    time_base: Fraction = Fraction(1, 90_000)
+    options: dict[str, str] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
+
+
+def kind_of(name: str, several_frames: bool) -> tuple[str, str]:
+    """The kind of output that a name asks for, and its format."""
+    if name == "-":
+        return "video", "nut"
+    path = Path(name)
+    suffix = path.suffix.lower()
+    if suffix in CONTAINERS:
+        return "video", CONTAINERS[suffix]
+    if suffix not in WRITTEN:
+        raise ParameterError(f"Cannot tell what to write from the name '{name}'. {suggestion(suffix, CONTAINERS | WRITTEN)}")
+    if (pattern := Pattern.of(path)) and (pattern.digits or several_frames):
+        return "sequence", WRITTEN[suffix]
+    return ("video", "webp") if suffix == ".webp" and several_frames else ("still", WRITTEN[suffix])
+
+
+def plan_output(kind: str, format: str, footage: Footage, encoder: Encoder, *, to_pipe: bool = False) -> Output:
+    if kind != "video" or format in ("gif", "webp"):
+        if encoder != Encoder():
+            raise ParameterError(f"--codec, --crf and --preset are for video; {format.upper()} has no such choice.")
+        deep, alpha = footage.bits > 8 and format in ("PNG", "TIFF"), footage.alpha and format != "JPEG"
+        output = Output(kind, format, footage.width, footage.height, deep, alpha, footage, time_base=Fraction(1, 1000))
+        if format == "webp":
+            return replace(output, codec="libwebp_anim", pixel_format="bgra", options={"quality": "90"})
+        return replace(output, codec="gif", pixel_format="pal8", time_base=Fraction(1, 100)) if kind == "video" else output
+
+    if to_pipe and encoder == Encoder() and not footage.alpha:  # lossless, and still with its colour tags
+        encoder = Encoder("libx264", 0, "ultrafast")
+    codec = _find_encoder(encoder.codec or _default_codec(format, footage))
+    for_players = codec.canonical_name in _FOR_PLAYERS and encoder.crf != 0
+    pixels = _pixel_format(codec, footage, for_players, footage.alpha and format not in _NO_ALPHA_IN)
+    full_range = pixels.name.startswith("yuvj") or (footage.colour.full_range and not for_players)
+    # Subsampled chroma needs even sides, in these formats at least.
+    across, down = (2 if side(64) < 64 and codec.name != "ffv1" else 1 for side in (pixels.chroma_width, pixels.chroma_height))
+    width, height = footage.width + footage.width % across, footage.height + footage.height % down
+    notices = []
+    if (width, height) != (footage.width, footage.height):
+        notices.append(f"{pixels.name} needs even sides: a pixel was added to make the odd size {width}x{height}.")
+    if bit_depth(pixels) > 8 and codec.canonical_name == "h264":
+        notices.append("The depth was kept, but few browsers play 10-bit H.264. --precision 8bit writes 8 bits.")
+    # Room between ticks, for repaired stamps. The older MPEG formats count in frames.
+    tick = footage.time_base / max(1, round(footage.time_base * 12_800))
+    if format == "avi" or codec.name in ("mpeg4", "mpeg2video", "mpeg1video"):
+        tick = 1 / footage.rate.limit_denominator(1001)
+    return Output(
+        kind, format, width, height, bit_depth(pixels) > 8, has_alpha(pixels), footage, codec.name, pixels.name,
+        replace(footage.colour, full_range=full_range), tick, _options(codec.name, pixels.name, encoder), tuple(notices),
+    )  # fmt: skip
+
+
+def _default_codec(format: str, footage: Footage) -> str:
+    if format == "webm":
+        return "libvpx-vp9"
+    if format == "mov" and (footage.alpha or footage.codec == "prores"):
+        return "prores_ks"
+    if footage.alpha and format in ("matroska", "nut"):
+        return "ffv1"
+    return "libx265" if footage.colour.is_hdr else "libx264"
+
+
+def _find_encoder(name: str) -> av.Codec:
+    try:
+        codec = av.Codec(ALIASES.get(name.lower(), name.lower()), "w")
+    except ValueError:
+        if name.lower().endswith(HARDWARE):
+            raise MediaError(
+                f"The hardware encoder '{name}' is not available in this build of FFmpeg. `postfx doctor` lists those "
+                "that work here."
+            ) from None
+        raise ParameterError(f"There is no encoder '{name}'. {suggestion(name, [*ALIASES, 'ffv1', 'libx264'])}") from None
+    if codec.type != "video":
+        raise ParameterError(f"'{name}' is not a video encoder.")
+    return codec
+
+
+def _pixel_format(codec: av.Codec, footage: Footage, for_players: bool, alpha: bool) -> av.VideoFormat:
+    """The encoder's format that loses least of the source, and then wastes least."""
+    source = av.VideoFormat(footage.pixel_format)
+    wanted_chroma = 32 * 32 if for_players else source.chroma_width(64) * source.chroma_height(64)
+    wanted_bits = min(footage.bits, 10) if for_players else footage.bits
+
+    def cost(format: av.VideoFormat) -> tuple[object, ...]:
+        bits, chroma = min(c.bits for c in format.components), format.chroma_width(64) * format.chroma_height(64)
+        return (
+            has_alpha(format) != alpha,
+            for_players and chroma != wanted_chroma,
+            max(wanted_bits - bits, 0),
+            chroma < wanted_chroma,
+            format.is_rgb != (source.is_rgb and not for_players),
+            bits,
+            chroma,
+            not format.name.startswith("yuvj") if codec.name == "mjpeg" else "j" in format.name,
+            not format.name.startswith("yuv"),
+        )
+
+    offered = codec.video_formats or [av.VideoFormat("rgba" if alpha else "yuv420p")]
+    usable = [format for format in offered if len(format.components) >= 3 and "f" not in format.name]
+    return min(usable or [av.VideoFormat("yuv420p")], key=cost)
+
+
+def _options(codec: str, pixel_format: str, encoder: Encoder) -> dict[str, str]:
+    crf, preset = encoder.crf, encoder.preset
+    highest = 63 if codec.startswith(("libvpx", "libsvt")) else 51
+    if crf is not None and not 0 <= crf <= highest:
+        raise ParameterError(f"--crf takes a number from 0 to {highest} for {codec}, not {crf:g}.")
+
+    def quality(default: int) -> str:
+        return f"{default if crf is None else crf:g}"
+
+    if codec.startswith(("libx264", "libx265", "libvpx")):
+        if (preset := (preset or "veryfast").lower()) not in X264_PRESETS:
+            raise ParameterError(f"There is no preset '{preset}'. {suggestion(preset, X264_PRESETS)}")
+        if codec.startswith("libx264"):
+            # With "stitchable", segments that were encoded apart share one header.
+            return {"qp" if crf == 0 else "crf": quality(18), "preset": preset, "x264-params": "stitchable=1"}
+        if codec == "libx265":
+            parameters = "log-level=none:info=0" + ":lossless=1" * (crf == 0)
+            return {"crf": quality(20), "preset": preset, "x265-params": parameters}
+        speed = str(max(6 - X264_PRESETS.index(preset), 0))
+        lossless = {"lossless": "1"} if crf == 0 and codec == "libvpx-vp9" else {}
+        return {"crf": quality(24), "b": "0" if codec == "libvpx-vp9" else "20M", "cpu-used": speed, **lossless}
+    named = {"preset": preset} if preset else {}
+    if codec == "libsvtav1":
+        return {"crf": quality(28), **named}
+    if codec.endswith("nvenc"):
+        return {"rc": "vbr", "cq": quality(20), **named}
+    if codec.endswith(HARDWARE):
+        return {"global_quality": quality(20), **named}
+    if crf is not None or preset:
+        raise ParameterError(f"{codec} has no --crf or --preset.")
+    if codec == "prores_ks":
+        return {"profile": "4444" if "444" in pixel_format else "hq"}
+    if codec in ("mjpeg", "mpeg4", "mpeg2video"):
+        return {"qmin": "2", "qmax": "2"}
+    return {"level": "3"} if codec == "ffv1" else {}

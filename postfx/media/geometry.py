@@ -1,0 +1,109 @@
+"""Making decoded frames progressive, upright and of one size, with FFmpeg's filters."""
+
+import struct
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+import av
+import av.filter
+
+from .footage import Picture
+
+Filter = tuple[str, str]
+
+
+def upright_filters(frame: av.VideoFrame) -> list[Filter]:
+    """What undoes a phone's display matrix, to the nearest quarter turn."""
+    matrix = frame.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return []
+    a, b, _, c, d = struct.unpack_from("5i", bytes(matrix))
+    sideways = abs(b) > abs(a)
+    across, down = (c, b) if sideways else (a, d)
+    filters = [("transpose", "cclock_flip")] * sideways + [("hflip", "")] * (across < 0)
+    filters += [("vflip", ""), ("copy", "")] * (down < 0)  # vflip alone only negates the stride
+    return [*filters, ("sidedata", "mode=delete:type=DISPLAYMATRIX")]
+
+
+def is_sideways(filters: list[Filter]) -> bool:
+    return any(name == "transpose" for name, _ in filters)
+
+
+def has_alpha(format: av.VideoFormat) -> bool:
+    return format.has_palette or any(component.is_alpha for component in format.components)
+
+
+class Conformer:
+    """One picture out for each that goes in, though a deinterlacer holds one back."""
+
+    def __init__(self, size: tuple[int, int], upright: list[Filter]) -> None:
+        self.deinterlaced = False
+        self.size_changed = False
+        self._size = size
+        self._upright = upright
+        self._shape: Fraction | None = None
+        self._key: tuple[object, ...] = ()
+        self._graph: av.filter.Graph | None = None
+        self._waiting: deque[Picture] = deque()
+        self._count = 0
+
+    def push(self, picture: Picture) -> Iterator[Picture]:
+        frame = picture.frame
+        self.deinterlaced |= frame.interlaced_frame
+        key = (frame.width, frame.height, frame.format.name, frame.colorspace, frame.color_range, self.deinterlaced)
+        if key != self._key:
+            self.size_changed |= bool(self._key) and key[:2] != self._key[:2]
+            yield from self.flush()
+            self._key, self._graph = key, self._build(frame)
+        if self._graph is None:
+            yield picture
+            return
+        self._count += 1
+        frame.pts, frame.time_base = self._count, Fraction(1)
+        self._waiting.append(picture)
+        self._graph.push(frame)
+        yield from self._drain()
+
+    def flush(self) -> Iterator[Picture]:
+        if self._graph and self._waiting:
+            self._graph.push(None)
+            yield from self._drain()
+
+    def _drain(self) -> Iterator[Picture]:
+        while self._graph and self._waiting:
+            try:
+                frame = self._graph.pull()
+            except (BlockingIOError, EOFError):
+                return
+            yield replace(self._waiting.popleft(), frame=frame)
+
+    def _build(self, frame: av.VideoFrame) -> av.filter.Graph | None:
+        filters = [("bwdif", "mode=send_frame:deint=interlaced")] * self.deinterlaced + self._upright
+        width, height = (frame.height, frame.width) if is_sideways(filters) else (frame.width, frame.height)
+        self._shape = self._shape or Fraction(width, height)
+        if (width, height) != self._size:
+            filters += self._scaling(Fraction(width, height) / self._shape, has_alpha(frame.format))
+        if not filters:
+            return None
+        graph = av.filter.Graph()
+        source = graph.add(
+            "buffer",
+            f"video_size={frame.width}x{frame.height}:pix_fmt={frame.format.name}:time_base=1/1:pixel_aspect=1/1"
+            f":colorspace={frame.colorspace}:range={frame.color_range}",
+        )
+        nodes = [source, *(graph.add(name, arguments or None) for name, arguments in filters), graph.add("buffersink")]
+        graph.link_nodes(*nodes).configure()
+        return graph
+
+    def _scaling(self, widening: Fraction, alpha: bool) -> list[Filter]:
+        """A frame of another shape than the first is fitted inside black bars."""
+        width, height = self._size
+        fitted = abs(widening - 1) > Fraction(1, 50)
+        if fitted:
+            width, height = (max(2 * int(side / 2), 2) for side in (width * min(widening, 1), height / max(widening, 1)))
+        filters = [("scale", f"{width}:{height}:flags=bicubic+accurate_rnd+full_chroma_int+full_chroma_inp")]
+        if alpha:  # in 16 bits, since premultiplying in 8 loses the colour of faint pixels
+            filters = [("format", "gbrap16le"), ("premultiply", "inplace=1"), *filters, ("unpremultiply", "inplace=1")]
+        return filters + [("pad", f"{self._size[0]}:{self._size[1]}:-1:-1")] * fitted

@@ -1,0 +1,89 @@
+"""Opening the sink for an output's name, so that the name appears only when the output is complete."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+from ..errors import MediaError, ParameterError
+from ..staging import cannot_write, staged
+from .footage import Source
+from .formats import Output
+from .gif_sink import GifSink
+from .pictures import Pattern
+from .sinks import PictureSink, Sink
+from .video import VideoSource
+from .video_sink import VideoSink
+
+
+def check_target(name: str, kind: str, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
+    if name == "-":
+        if os.isatty(1):
+            raise ParameterError("'-' writes video to standard output, which is a terminal. Pipe it into a program.")
+        return
+    path = Path(name)
+    try:
+        if not path.parent.is_dir():
+            raise MediaError(f"Cannot write {name}: there is no folder {path.parent}.")
+        pattern = Pattern.of(path) if kind == "sequence" else None
+        existing = list(pattern.existing().values()) if pattern else [path] * path.exists()
+        used = {_identity(file) for file in inputs if os.path.exists(file)} if existing else set()
+        for file in existing:
+            if _identity(file) in used:
+                raise ParameterError(f"{file} is an input, so it cannot also be the output. Choose another name.")
+            if not file.is_file():
+                raise MediaError(f"Cannot write {file}: it is a folder or a device.")
+            if not overwrite:
+                raise MediaError(f"{file} already exists. Pass -y (in Python, overwrite=True) to replace it.")
+    except OSError as error:
+        raise cannot_write(name, error) from None
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
+@contextmanager
+def staged_sink(
+    name: str,
+    output: Output,
+    source: Source | None = None,
+    start: Fraction = Fraction(0),
+    duration: Fraction | None = None,
+) -> Iterator[Sink]:
+    """The block must finish and close the sink. If it raises, whatever had the name before still does."""
+    video = source if isinstance(source, VideoSource) else None
+    if name == "-":
+        yield VideoSink("to the pipe", output, "pipe:1", video, start, duration)
+    elif output.kind == "sequence":
+        with _staged_sequence(name, output) as sink:
+            yield sink
+    else:
+        with staged(Path(name)) as part:
+            if output.kind == "still":
+                yield PictureSink(name, output, part)
+            elif output.format == "gif":
+                yield GifSink(name, output, part, video, start)
+            else:
+                yield VideoSink(name, output, f"file:{part}", video, start, duration)
+
+
+@contextmanager
+def _staged_sequence(name: str, output: Output) -> Iterator[Sink]:
+    pattern = Pattern.of(Path(name))
+    assert pattern
+    try:
+        staging = tempfile.TemporaryDirectory(prefix=".postfx-", suffix=".part", dir=pattern.folder)
+    except OSError as error:
+        raise cannot_write(name, error) from None
+    with staging as folder:
+        sink = PictureSink(name, output, Path(folder), pattern)
+        yield sink
+        files = list(Path(folder).iterdir())
+        for file in files:
+            os.replace(file, pattern.folder / file.name)
+        if older := len(pattern.existing()) - len(files):
+            sink.notices.append(f"{older} older pictures also match {name}; they were left as they are.")

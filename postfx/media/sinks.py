@@ -1,0 +1,74 @@
+"""Where finished frames go."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+import numpy as np
+
+from ..errors import MediaError
+from ..gl.arrays import Array
+from ..gl.planes import Planes
+from .convert import Converter, as_planes
+from .footage import Packets, Picture
+from .formats import Output
+from .pictures import Pattern
+from .stills import encode_picture
+from .video import reason
+
+
+class Sink(ABC):
+    """`finish` completes the output. `close` always follows, and alone it only lets go of things."""
+
+    def __init__(self, name: str, output: Output) -> None:
+        self.name = name
+        self.output = output
+        self.notices: list[str] = list(output.notices)
+        self._converter = Converter()
+
+    def blank(self) -> Planes | Array:
+        """A frame for the chain to draw into, in the form that is cheapest to write. Any thread may ask."""
+        output, footage = self.output, self.output.footage
+        if output.pixel_format == "yuv420p" and (footage.width, footage.height) == (output.width, output.height):
+            frame = av.VideoFrame(output.width, output.height, "yuv420p")
+            output.colour.tag(frame, is_rgb=False)
+            if (planes := as_planes(frame)) and planes.in_blocks:
+                return planes
+        return np.empty((footage.height, footage.width, 4), np.uint16 if output.deep else np.uint8)
+
+    @abstractmethod
+    def write(self, picture: Picture) -> None: ...
+
+    def write_packets(self, packets: Packets) -> None:  # noqa: B027
+        pass
+
+    def finish(self) -> None:  # noqa: B027
+        pass
+
+    def close(self) -> None:  # noqa: B027
+        pass
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, av.FFmpegError) as error:
+            raise MediaError(f"Cannot write {self.name}: {reason(error)}.") from None
+
+
+class PictureSink(Sink):
+    """One picture at `path` or, with a pattern, numbered ones from 1 in the folder `path`."""
+
+    def __init__(self, name: str, output: Output, path: Path, pattern: Pattern | None = None) -> None:
+        super().__init__(name, output)
+        self._path, self._pattern = path, pattern
+        self._count = 0
+
+    def write(self, picture: Picture) -> None:
+        self._count += 1
+        array = self._converter.array(picture.frame, deep=self.output.deep, alpha=self.output.alpha)
+        path = self._path / self._pattern.name(self._count) if self._pattern else self._path
+        with self._writing():
+            path.write_bytes(encode_picture(array, self.output.format, self.output.footage.extras))

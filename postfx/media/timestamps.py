@@ -1,0 +1,55 @@
+"""Giving every frame a time that is later than the last one's, whatever the file says."""
+
+from collections import deque
+from fractions import Fraction
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+_WINDOW = 4
+CLOCK_RESET = Fraction(2)
+"""A step back of more than this many seconds is a new clock, as where two recordings were joined."""
+
+
+class Restamper(Generic[T]):
+    """Takes frames in the order they are shown and, a few frames later, gives each a time and a duration.
+
+    AVI stamps B-frames in decoding order, so the stamps within a short window are sorted. A missing stamp follows on
+    from the last, and repeated ones share the gap to the next. Good stamps come through untouched.
+    """
+
+    def __init__(self, usual_step: Fraction) -> None:
+        self._step = usual_step
+        self._waiting: deque[tuple[T, Fraction | None]] = deque()
+        self._stamps: list[Fraction] = []
+        self._latest: Fraction | None = None
+        self._offset = Fraction(0)
+        self._held: tuple[T, Fraction, Fraction | None] | None = None
+
+    def push(self, frame: T, stamp: Fraction | None, duration: Fraction | None) -> list[tuple[T, Fraction, Fraction]]:
+        follows = Fraction(0) if self._latest is None else self._latest + (duration or self._step)
+        if stamp is None:
+            stamp = follows
+        elif (stamp := stamp + self._offset) < follows - CLOCK_RESET and self._latest is not None:
+            self._offset += follows - stamp
+            stamp = follows
+        self._latest = stamp if self._latest is None else max(stamp, self._latest)
+        self._waiting.append((frame, duration))
+        self._stamps = sorted([*self._stamps, stamp])
+        return self._release() if len(self._waiting) > _WINDOW else []
+
+    def flush(self) -> list[tuple[T, Fraction, Fraction]]:
+        ready = [item for _ in range(len(self._waiting)) for item in self._release()]
+        if self._held:
+            frame, time, duration = self._held
+            ready.append((frame, time, duration or self._step))
+            self._held = None
+        return ready
+
+    def _release(self) -> list[tuple[T, Fraction, Fraction]]:
+        (frame, duration), time, before = self._waiting.popleft(), self._stamps.pop(0), self._held
+        if before and time <= before[1]:
+            later = next(((n, stamp) for n, stamp in enumerate(self._stamps, 2) if stamp > before[1]), None)
+            time = before[1] + (min((later[1] - before[1]) / later[0], self._step) if later else self._step)
+        self._held = (frame, time, duration)
+        return [(before[0], before[1], time - before[1])] if before else []

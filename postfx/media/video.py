@@ -1,0 +1,251 @@
+"""Reading a video file, stream or pipe."""
+
+import contextlib
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from .. import limits
+from ..errors import MediaError
+from .convert import bit_depth
+from .footage import Colour, Footage, Packets, Picture, Size, Source, fit_size
+from .geometry import Conformer, has_alpha, is_sideways, upright_filters
+from .timestamps import Restamper
+
+_SEEKABLE = ("mov,", "matroska,", "mpegts", "nut", "flv", "mxf")
+"""Containers whose stamps are the same wherever reading starts. The rest are decoded from the beginning."""
+_DURATION_FROM_ZERO = ("matroska,", "nut", "flv", "mov,")
+"""Containers whose declared duration may run from stamp 0, and not from their first stamp."""
+_BUNDLE = 64
+_SOUND_LEAD = 1  # seconds by which sound may be stored ahead of its picture
+
+
+def is_url(name: str) -> bool:
+    return bool(re.match(r"[A-Za-z][A-Za-z0-9+]+://", name)) and not os.path.exists(name)
+
+
+def reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).rstrip(".")
+
+
+def open_container(name: str) -> InputContainer:
+    options = {"max_pixels": str(limits.FRAME_PIXELS)}
+    if name == "-":
+        address, options["protocol_whitelist"] = "pipe:0", "pipe"
+    elif is_url(name):
+        address, options["rw_timeout"] = name, "10000000"
+    else:
+        # The prefix keeps a colon in the name from choosing a protocol, and the list keeps a playlist off the network.
+        address, options["protocol_whitelist"] = f"file:{os.path.abspath(name)}", "file"
+    try:
+        return av.open(address, "r", options=options, metadata_errors="surrogateescape")
+    except (av.InvalidDataError, EOFError):
+        raise MediaError(f"{name} is not a video or picture that can be read, or its header is damaged.") from None
+    except av.FFmpegError as error:
+        raise MediaError(f"Cannot read {name}: {reason(error)}.") from None
+
+
+def main_video(container: InputContainer, name: str) -> av.VideoStream:
+    streams = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
+    if not streams:
+        raise MediaError(f"{name} has no video stream{', only sound' if container.streams.audio else ''}.")
+    stream = max(streams, key=lambda stream: bool(stream.disposition & Disposition.default))
+    if stream.codec_context is None:
+        raise MediaError(f"{name} uses a video codec that this FFmpeg cannot decode.")
+    limits.check_frame_size(stream.width, stream.height, name)
+    return stream
+
+
+class VideoSource(Source):
+    def __init__(self, name: str, size: Size | None = None) -> None:
+        super().__init__()
+        self.name = name
+        self._covers: dict[int, bytes] = {}
+        self._open()
+        try:
+            self._items = self._decoded(self.container.demux())
+            self._head: list[Any] = []
+            for item in self._items:
+                self._head.append(item)
+                if isinstance(item, av.VideoFrame):
+                    self._describe(item, size)
+                    return
+            raise MediaError(
+                f"No frame of {name} could be decoded: it is damaged, or its frames are past the size limit "
+                f"({limits.FRAME_PIXELS // 10**6} megapixels)."
+            )
+        except BaseException:
+            self.close()
+            raise
+
+    def _open(self) -> None:
+        self.container = open_container(self.name)
+        self.stream = main_video(self.container, self.name)
+        self._format = self.container.format.name
+        self._declared_frames = self.stream.frames
+        self._decoder: Any = self.stream.codec_context
+        tags = {key.lower(): value for key, value in self.stream.metadata.items()}
+        if tags.get("alpha_mode") == "1" and self._decoder.name in ("vp8", "vp9"):
+            # FFmpeg's own decoders ignore the alpha that WebM stores on the side.
+            self._decoder = av.CodecContext.create({"vp8": "libvpx", "vp9": "libvpx-vp9"}[self._decoder.name], "r")
+        self._decoder.thread_type = "AUTO"
+        self._decoder.options = {"max_pixels": str(limits.FRAME_PIXELS)}
+        self._tick = self.stream.time_base or Fraction(1, 90_000)
+        starts = [
+            stream.start_time * stream.time_base
+            for stream in (self.stream, *self.container.streams.audio)
+            if stream.start_time is not None and stream.time_base
+        ]
+        self.origin = Fraction(min(starts, default=0))
+        """The stamp, in seconds, at which the input starts."""
+        self._bad_frames = 0
+        self._reached = Fraction(0)
+        self._ended: str | None = None
+
+    def _describe(self, frame: av.VideoFrame, size: Size | None) -> None:
+        limits.check_frame_size(frame.width, frame.height, self.name)
+        upright = upright_filters(frame)
+        pixel_shape = self.stream.sample_aspect_ratio or 1
+        width, height = frame.width, frame.height
+        if abs(pixel_shape - 1) > Fraction(1, 200):
+            width = max(2 * round(width * pixel_shape / 2), 2)
+            limits.check_frame_size(width, height, self.name)
+            self.notices.append(f"{self.name} has non-square pixels; they were made square, keeping its shape.")
+        width, height = fit_size(size, *((height, width) if is_sideways(upright) else (width, height)))
+        self._conformer = Conformer((width, height), upright)
+        self._interlaced = frame.interlaced_frame
+        rates = (self.stream.guessed_rate, self.stream.average_rate, Fraction(25))
+        rate = Fraction(next(rate for rate in rates if rate and rate < 1000))
+        duration = Fraction(self.container.duration, av.time_base) if self.container.duration else None
+        self.footage = Footage(
+            width,
+            height,
+            rate,
+            self._tick,
+            duration,
+            self.stream.frames or (round(duration * rate) if duration else None),
+            Colour.of(frame),
+            bit_depth(frame.format),
+            frame.format.name,
+            has_alpha(frame.format) and not frame.format.has_palette,
+            self.stream.codec_context.name,
+        )
+
+    @property
+    def seekable(self) -> bool:
+        return os.path.isfile(self.name) and self._format.startswith(_SEEKABLE)
+
+    def cover(self, index: int) -> bytes:
+        """An attached picture, which FFmpeg gives out before any frame."""
+        return self._covers.get(index, b"")
+
+    def _decoded(self, packets: Iterator[Any]) -> Iterator[Any]:
+        """Frames, and the packets of every other stream."""
+        try:
+            for packet in packets:
+                if not packet.size:
+                    continue
+                if packet.pts is not None:
+                    self._reached = max(self._reached, (packet.pts + (packet.duration or 0)) * packet.time_base)
+                if packet.stream_index == self.stream.index:
+                    yield from self._decode(packet)
+                elif packet.stream.disposition & Disposition.attached_pic:
+                    self._covers[packet.stream_index] = bytes(packet)
+                else:
+                    yield packet
+            self._ended = ""
+        except av.FFmpegError as error:
+            self._ended = reason(error)
+        yield from self._decode(None)
+
+    def _decode(self, packet: Any) -> list[av.VideoFrame]:
+        try:
+            frames: list[av.VideoFrame] = self._decoder.decode(packet)
+        except av.FFmpegError:
+            self._bad_frames += 1
+            return []
+        self._bad_frames += sum(frame.is_corrupt for frame in frames) or bool(packet and packet.is_corrupt)
+        return frames
+
+    def _seek(self, start: Fraction, margin: int) -> Iterator[Any]:
+        """Demuxers land on either side of the time asked for, so check, and go further back until it is right."""
+        while (target := start - margin) > 0:
+            with contextlib.suppress(av.FFmpegError):
+                self.container.seek(int((target + self.origin) / self._tick), stream=self.stream)
+                packets, others = self.container.demux(), []
+                for packet in packets:
+                    if packet.stream_index != self.stream.index:
+                        others.append(packet)
+                    elif packet.is_keyframe:
+                        if packet.pts is None or packet.pts * self._tick - self.origin > start - self._interlaced / 4:
+                            break
+                        self._decoder.flush_buffers()
+                        return self._decoded(itertools.chain(others, [packet], packets))
+            margin = 2 * margin or 1
+        self.container.close()
+        self._open()
+        return self._decoded(self.container.demux())
+
+    def read(self, start: Fraction = Fraction(0), *, tracks: bool = False) -> Iterator[Picture | Packets]:
+        items: Iterator[Any] = itertools.chain(self._head, self._items)
+        self._head = []
+        if start > 0 and self.seekable:
+            items = self._seek(start, _SOUND_LEAD if tracks else 0)
+        restamper: Restamper[av.VideoFrame] = Restamper(1 / self.footage.rate)
+        bundle: Packets = []
+        for item in items:
+            if isinstance(item, av.VideoFrame):
+                Colour.of(item).tag(item, item.format.is_rgb or item.format.has_palette)
+                stamp = None if item.pts is None else item.pts * self._tick - self.origin
+                ready = restamper.push(item, stamp, item.duration * self._tick if item.duration else None)
+            else:
+                bundle += [item] * tracks
+                ready = []
+            if bundle and (ready or len(bundle) >= _BUNDLE):
+                yield bundle
+                bundle = []
+            yield from self._conformed(ready)
+        if bundle:
+            yield bundle
+        yield from self._conformed(restamper.flush())
+        yield from self._conformer.flush()
+
+    def _conformed(self, ready: list[tuple[av.VideoFrame, Fraction, Fraction]]) -> Iterator[Picture]:
+        for picture in ready:
+            yield from self._conformer.push(Picture(*picture))
+        for happened, notice in (
+            (self._conformer.deinterlaced, f"{self.name} is interlaced; it was deinterlaced."),
+            (self._conformer.size_changed, f"{self.name} changes size; every frame was fitted to the first."),
+        ):
+            if happened and notice not in self.notices:
+                self.notices.append(notice)
+
+    def packets(self) -> Iterator[Any]:
+        """Every packet from the beginning, with nothing decoded. Use it in place of `read`."""
+        self.container.close()
+        self._open()
+        with contextlib.suppress(av.FFmpegError):  # whoever decodes that part reports it
+            yield from (packet for packet in self.container.demux() if packet.size)
+
+    def damage(self) -> str | None:
+        faults = [f"{self._bad_frames} damaged frame{'s' * (self._bad_frames != 1)}"] * bool(self._bad_frames)
+        reached, declared = self._reached - self.origin, self.footage.duration or Fraction(0)
+        if self._format == "avi" and self._declared_frames:  # FFmpeg shortens an AVI's duration to fit the file
+            declared = self._declared_frames * self._tick
+        elif self._format.startswith(_DURATION_FROM_ZERO):
+            declared -= max(self.origin, Fraction(0))
+        if self._ended is not None and self._reached and declared - reached > max(0.1, 2.5 / self.footage.rate):
+            faults.append(f"the last {float(declared - reached):.2f} s of {float(declared):.2f} s are missing")
+        elif self._ended:
+            faults.append(f"reading stopped at {float(reached):.2f} s ({self._ended})")
+        return f"{self.name} is truncated or damaged: {', and '.join(faults)}." if faults else None
+
+    def close(self) -> None:
+        self.container.close()

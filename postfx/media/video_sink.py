@@ -1,0 +1,185 @@
+"""Encoding frames, and muxing them with the source's other tracks."""
+
+import contextlib
+import io
+import os
+from fractions import Fraction
+from typing import Any
+
+import av
+from av.video.frame import PictureType
+
+from ..errors import MediaError, ParameterError
+from .footage import Packets, Picture
+from .formats import HARDWARE, Output
+from .sinks import Sink
+from .tracks import Tracks, kept_tags
+from .video import VideoSource, reason
+
+_MP4_TAGS = {
+    "title", "artist", "album", "album_artist", "composer", "date", "comment", "genre", "copyright", "description",
+    "synopsis", "show", "grouping", "lyrics", "track", "disc", "creation_time", "location", "location-eng", "timecode",
+}  # fmt: skip
+"""Those that have an atom of their own."""
+
+
+class VideoSink(Sink):
+    """Writes to an FFmpeg address. With None there is only the encoder, for `encode` and `drain`.
+
+    With `start` the output is a cut: its clock begins at its first frame, and its sound lasts `duration`.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        output: Output,
+        address: str | None,
+        source: VideoSource | None = None,
+        start: Fraction = Fraction(0),
+        duration: Fraction | None = None,
+        muxer: dict[str, str] | None = None,
+    ) -> None:
+        super().__init__(name, output)
+        self._duration = duration
+        self._cut_at = start
+        self._origin: int | None = None
+        self._early: Packets = []
+        self._durations: dict[int, int] = {}
+        self._last_pts: int | None = None
+        self._last_dts: int | None = None
+        self._source_origin = source.origin if source else 0
+        self._container = av.open(address or io.BytesIO(), "w", format=output.format, metadata_errors="surrogateescape")
+        try:
+            self._add_picture_stream()
+            self._tracks = Tracks(source, self._container, bool(start or duration), self.notices.append) if source else None
+            if source:
+                tags = kept_tags(source.stream.metadata)
+                self._stream.metadata.update({k: v for k, v in tags.items() if not (start and k == "timecode")})
+            self._container.container_options.update(muxer or self._muxer_options())
+            if address and not start:
+                self._begin(0)
+        except BaseException:
+            self.close()
+            raise
+
+    def _add_picture_stream(self) -> None:
+        output = self.output
+        try:
+            stream: Any = self._container.add_stream(output.codec, output.footage.rate, dict(output.options))
+        except ValueError:
+            raise ParameterError(f"{output.format} cannot hold {output.codec}. Choose another --codec or extension.") from None
+        self._stream, encoder = stream, stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = output.width, output.height, output.pixel_format
+        encoder.time_base = stream.time_base = output.time_base
+        encoder.thread_type = "AUTO"
+        encoder.sample_aspect_ratio = Fraction(1)
+        output.colour.tag(encoder, encoder.format.is_rgb or encoder.format.has_palette)
+        if encoder.codec.canonical_name == "hevc" and output.format in ("mp4", "mov"):
+            encoder.codec_tag = "hvc1"  # the only kind that QuickTime plays
+        if output.codec == "libsvtav1":
+            os.environ.setdefault("SVT_LOG", "1")  # its only switch for a page of banner
+        try:
+            encoder.open()
+        except av.FFmpegError as error:
+            if output.codec.endswith(HARDWARE):
+                raise MediaError(
+                    f"The hardware encoder '{output.codec}' is not available: its device or driver is missing, or "
+                    f"refuses these settings ({reason(error)}). `postfx doctor` lists those that work here."
+                ) from None
+            raise MediaError(
+                f"{output.codec} refuses {output.width}x{output.height} {output.pixel_format} with these settings: "
+                f"{reason(error)}."
+            ) from None
+
+    def _muxer_options(self) -> dict[str, str]:
+        format = self.output.format
+        if format in ("gif", "webp"):
+            loops = self.output.footage.extras.get("loop", 0)
+            return {"loop": str(loops if format == "gif" else abs(loops))}
+        if format in ("matroska", "webm"):  # or an audio encoder's lead-in would delay every frame
+            return {"avoid_negative_ts": "disabled"}
+        if format not in ("mp4", "mov"):
+            return {}
+        unusual = sorted(tag for tag in self._container.metadata if tag.lower() not in _MP4_TAGS)
+        if unusual and self._tracks and self._tracks.has_cover:
+            self.notices.append(f"These tags were dropped, as MP4 cannot hold them beside cover art: {', '.join(unusual)}.")
+            unusual = []
+        return {"movflags": "+faststart" + "+use_metadata_tags" * bool(unusual)}
+
+    def _begin(self, origin: int) -> None:
+        self._origin = origin
+        start = origin * self.output.time_base
+        with self._writing():
+            if self._tracks:
+                self._tracks.begin(start, None if self._duration is None else start + self._duration)
+            self._container.start_encoding()
+        self.write_packets(self._early)
+        self._early = []
+
+    @property
+    def header(self) -> bytes:
+        """The encoder's parameter sets. Packets that another encoder made fit here only if its are the same."""
+        return bytes(self._stream.codec_context.extradata or b"")
+
+    def encode(self, picture: Picture) -> Packets:
+        """Packets stamped with time from the start of the input."""
+        output = self.output
+        frame = self._converter.encodable(picture.frame, (output.width, output.height), output.pixel_format, output.colour)
+        return self._encode(frame, picture)
+
+    def _encode(self, frame: av.VideoFrame, picture: Picture) -> Packets:
+        tick = self.output.time_base
+        pts = round(picture.time / tick)
+        self._last_pts = pts = pts if self._last_pts is None else max(pts, self._last_pts + 1)
+        self._durations[pts] = frame.duration = max(round((picture.time + picture.duration) / tick) - pts, 1)
+        frame.pts, frame.time_base, frame.pict_type = pts, tick, PictureType.NONE
+        with self._writing():
+            return self._timed(self._stream.encode(frame))
+
+    def drain(self) -> Packets:
+        with self._writing():
+            return self._timed(self._stream.encode(None))
+
+    def _timed(self, packets: Packets) -> Packets:
+        for packet in packets:
+            if self.output.format != "webp":  # which is one packet for the whole animation
+                packet.duration = self._durations.pop(packet.pts or 0, packet.duration)
+        return packets
+
+    def mux(self, packets: Packets) -> None:
+        for packet in packets:
+            assert packet.pts is not None
+            if self._origin is None:
+                self._begin(packet.pts)
+            origin = self._origin or 0
+            dts = packet.pts if packet.dts is None else packet.dts
+            # Where two segments meet, the second one's lead-in may reach back into the first.
+            self._last_dts = dts = dts if self._last_dts is None else max(dts, self._last_dts + 1)
+            packet.stream, packet.time_base = self._stream, self.output.time_base
+            packet.pts, packet.dts = packet.pts - origin, dts - origin
+            with self._writing():
+                self._container.mux(packet)
+
+    def write(self, picture: Picture) -> None:
+        self.mux(self.encode(picture))
+
+    def write_packets(self, packets: Packets) -> None:
+        if self._origin is None:
+            wanted_from = self._cut_at + self._source_origin - 1
+            self._early += [p for p in packets if ((p.pts or 0) + (p.duration or 0)) * p.time_base >= wanted_from]
+        elif self._tracks:
+            with self._writing():
+                for packet in packets:
+                    self._tracks.write(packet)
+
+    def finish(self, *, drain: bool = True) -> None:
+        if drain:
+            self.mux(self.drain())
+        with self._writing():
+            if self._tracks:
+                self._tracks.flush()
+            self._container.close()
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError, av.FFmpegError):
+            self._container.close()
