@@ -1,0 +1,120 @@
+"""The command line's shape. It imports nothing heavy, so that `--help` is instant."""
+
+import argparse
+from typing import Any, NoReturn
+
+from .. import __version__
+
+_EXAMPLES = """examples:
+  postfx demo
+  postfx live -e matrix_rain -e bloom
+  postfx render in.mp4 out.mp4 -e matrix_rain:rows=30 -e bloom
+  postfx list bloom
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviation that works today would break when a flag is added.
+        super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"error: {message}. See `{self.prog} --help`.\n")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"takes a whole number from 1, not '{text}'")
+    return int(text)
+
+
+def _add_chain(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("-e", "--effect", action="append", default=[], dest="effects", metavar="NAME[:key=value,...]",
+        help="an effect or a shader file; repeat it for a chain")  # fmt: skip
+    add("--chain", metavar="FILE", help="a chain file, which runs before any -e")
+    add("--precision", choices=("8bit", "float"), type=str.lower, help="float keeps light above 1 between passes")
+
+
+def _add_output(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--size", metavar="WxH", help="scale before the effects; Wx or xH keeps the shape")
+    add("--fps", metavar="RATE", help="frames a second")
+    add("-y", "--overwrite", action="store_true", help="replace an existing output")
+    add("-q", "--quiet", action="store_true", help="print only notices and errors")
+
+
+def _add_rendering(command: argparse.ArgumentParser) -> None:
+    _add_chain(command)
+    _add_output(command)
+    add = command.add_argument
+    add("--time", metavar="T", help="the moment at which to draw a still")
+    add("--start", metavar="T", help="skip to this time, in seconds or as M:SS")
+    add("--duration", metavar="T", help="how much to render; for a still, how long a video to make")
+    add("--codec", metavar="NAME", help="h264, hevc, vp9, av1, prores, ffv1 or any FFmpeg encoder")
+    add("--crf", type=float, metavar="N", help="quality: lower is better, and 0 is lossless")
+    add("--preset", metavar="NAME", help="encoder effort, from ultrafast to veryslow (default: veryfast)")
+    add("--hdr", choices=("tonemap", "keep"), type=str.lower, default="tonemap", help="what to do with HLG and PQ")
+    add("--strict", action="store_true", help="fail on a truncated or damaged input")
+    add("--jobs", type=_count, metavar="N", help="how many processes to work in")
+    add("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(prog="postfx", description="Run OpenGL effects over a camera, video and stills.", epilog=_EXAMPLES)
+    top.add_argument("--version", action="version", version=f"postfx {__version__}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, help: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=help, description=f"{help[0].upper()}{help[1:]}.")
+
+    render = command("render", "process a video, still or numbered sequence")
+    render.add_argument("input", metavar="INPUT", help="a file, 'frame%%04d.png', a URL, testcard, or - for a pipe")
+    render.add_argument("output", metavar="OUTPUT", help="its extension chooses the format; - writes a pipe")
+    _add_rendering(render)
+    render.add_argument("--resume", action="store_true", help="keep finished segments, and continue from them")
+    render.add_argument("--profile", action="store_true", help="show where a frame's time goes")
+
+    live = command("live", "show effects on a camera, in a window")
+    add = live.add_argument
+    add("source", nargs="?", default="camera:0", metavar="SOURCE", help="camera:N (default 0), a file, a URL or testcard")
+    _add_chain(live)
+    _add_output(live)
+    add("--mirror", action="store_true", help="flip the camera left to right")
+    add("--fullscreen", action="store_true", help="start in full screen")
+    add("--record", metavar="FILE", help="record the result")
+    add("--output", metavar="URL", help="send the result as a stream")
+    add("--virtual-camera", action="store_true", help="offer the result as a camera, for calls and OBS")
+    add("--no-window", action="store_true", help="run without a display")
+    add("--frames", type=_count, metavar="N", help="stop after N frames")
+
+    batch = command("batch", "process many files or folders")
+    batch.add_argument("inputs", nargs="+", metavar="INPUT", help="files, and folders to search")
+    batch.add_argument("--out-dir", required=True, metavar="DIR", help="where the results go, in the same tree")
+    batch.add_argument("--ext", metavar="EXT", help="the outputs' extension (default: each input's own)")
+    _add_rendering(batch)
+
+    listing = command("list", "list effects and their parameters")
+    listing.add_argument("name", nargs="?", metavar="NAME", help="one effect, in full")
+    listing.add_argument("--json", action="store_true", help="an object keyed by effect name")
+
+    check = command("check", "compile a shader or chain file, and list its parameters")
+    check.add_argument("file", metavar="FILE")
+
+    command("doctor", "report on the driver, encoders and cameras, and what to install")
+
+    demo = command("demo", "render the test card through a show reel")
+    demo.add_argument("output", nargs="?", default="demo.mp4", metavar="OUTPUT", help="default: demo.mp4")
+    _add_output(demo)
+    return top
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    def is_file_name(word: str) -> bool:
+        """Such as `-take 1.mp4`. No flag has an extension, though `-emy.frag` is -e with its value."""
+        stem, dot, extension = word.rpartition(".")
+        is_shader = extension.lower() in ("frag", "glsl", "fs", "shader", "json")
+        is_option = word.startswith("--") or (word.startswith("-e") and ("=" in word or is_shader))
+        return word.startswith("-") and bool(dot) and extension[:1].isalpha() and not is_option
+
+    return parser().parse_args([f"./{word}" if is_file_name(word) else word for word in arguments])

@@ -1,0 +1,64 @@
+"""The `postfx` command: exit statuses, signals and error messages."""
+
+import importlib
+import logging
+import os
+import signal
+import sys
+import threading
+from typing import NoReturn
+
+from ..errors import ParameterError, PostFXError
+from .arguments import parse
+
+_MODULES = {"list": "listing", "check": "listing", "demo": "render", "batch": "render"}
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, which unwinds as Ctrl-C does."""
+
+
+def _interrupt(number: int, frame: object) -> None:
+    for each in (signal.SIGINT, signal.SIGTERM):  # a second signal must not cut the cleaning up short
+        signal.signal(each, signal.SIG_IGN)
+    raise KeyboardInterrupt if number == signal.SIGINT else _Terminated
+
+
+def run(arguments: list[str]) -> int:
+    options = parse(arguments)
+    try:
+        module = importlib.import_module(f"{__package__}.{_MODULES.get(options.command, options.command)}")
+        status: int = getattr(module, f"run_{options.command}")(options)
+        sys.stdout.flush()
+        return status
+    except PostFXError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2 if isinstance(error, ParameterError) else 1
+    except KeyboardInterrupt as interrupt:
+        print("interrupted", file=sys.stderr)
+        return 143 if isinstance(interrupt, _Terminated) else 130
+    except BrokenPipeError:  # `postfx list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Whatever sys.stderr is at this moment: a progress bar replaces it, to keep lines above itself.
+        print(f"{'note: ' * (record.levelno > logging.INFO)}{record.getMessage()}", file=sys.stderr)
+
+
+def main() -> NoReturn:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
+    # Both libraries would print lines of their own beside our messages.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    os.environ.setdefault("EGL_LOG_LEVEL", "fatal")
+    logging.getLogger("postfx").addHandler(_Notices())
+    status = run(sys.argv[1:])
+    if any(thread.name.startswith("postfx-") for thread in threading.enumerate()):
+        # One is stuck in a codec, a pipe or a camera, and tearing Python down under it could crash.
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)

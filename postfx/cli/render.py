@@ -1,0 +1,82 @@
+"""`postfx render`, `demo` and `batch`."""
+
+import sys
+from argparse import Namespace
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from ..chain.chain import Chain
+from ..chain.registry import parse_effect
+from ..jobs.options import Options
+from ..jobs.render import render
+from ..media.formats import kind_of
+from .progress import progress_bar
+
+_RENDERING = ("time", "size", "start", "duration", "fps", "codec", "crf", "preset", "precision", "hdr", "strict")
+
+
+def chain_of(options: Namespace) -> Chain:
+    saved = Chain.load(options.chain) if options.chain else Chain()
+    passes = [*saved.passes, *map(parse_effect, options.effects)]
+    return Chain(*passes, precision=options.precision or saved.precision, fuse=saved.fuse)
+
+
+def _settings(options: Namespace) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in _RENDERING}
+
+
+def _executor(options: Namespace) -> AbstractContextManager[Any]:
+    if not options.scheduler:
+        return nullcontext()
+    from ..jobs.cluster import connect
+
+    return connect(options.scheduler)
+
+
+def _render(chain: Chain, input: str, options: Namespace, **settings: Any) -> int:
+    with progress_bar("frames", options.quiet) as progress:
+        report = render(chain, input, options.output, overwrite=options.overwrite, progress=progress, **settings)
+    if report.profile is not None:
+        print(report.profile, file=sys.stderr)
+    if not options.quiet and sys.stderr.isatty():
+        frames = f"{report.frames} frame{'s' * (report.frames != 1)}"
+        print(f"{options.output}: {frames} in {report.seconds:.1f} s", file=sys.stderr)
+    return 0
+
+
+def run_render(options: Namespace) -> int:
+    chain = chain_of(options)
+    with _executor(options) as executor:
+        extra = {"jobs": options.jobs, "executor": executor, "resume": options.resume, "profile": options.profile}
+        return _render(chain, options.input, options, **_settings(options), **extra)
+
+
+def run_demo(options: Namespace) -> int:
+    from ..jobs.reel import reel, reel_seconds
+
+    is_still = kind_of(options.output, several_frames=True)[0] == "still"
+    length: dict[str, Any] = {"time": 2.0} if is_still else {"duration": reel_seconds()}
+    return _render(reel(), "testcard", options, size=options.size or "960x540", fps=options.fps, **length)
+
+
+def run_batch(options: Namespace) -> int:
+    from ..jobs.batch import render_batch
+
+    chain, settings = chain_of(options), Options.parse(**_settings(options))
+    with _executor(options) as executor, progress_bar("files", options.quiet) as progress:
+        tally = render_batch(
+            chain,
+            options.inputs,
+            Path(options.out_dir),
+            settings,
+            extension=options.ext,
+            overwrite=options.overwrite,
+            jobs=options.jobs,
+            executor=executor,
+            progress=progress,
+            on_failure=lambda message: print(f"error: {message}", file=sys.stderr),
+        )
+    if not options.quiet or tally.failed:
+        print(f"{tally.rendered} rendered, {tally.skipped} skipped as up to date, {tally.failed} failed", file=sys.stderr)
+    return 1 if tally.failed else 0

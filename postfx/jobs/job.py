@@ -1,0 +1,228 @@
+"""One input on its way through a chain: all that is decided before the first frame, and the loop over frames."""
+
+import math
+import time as clock
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+from ..chain.base import Effect, Pass
+from ..chain.chain import OVER_BLACK, Chain
+from ..chain.profile import Profile
+from ..chain.renderer import Renderer
+from ..errors import MediaError, ParameterError
+from ..gl.arrays import Array
+from ..gl.context import shared_context
+from ..gl.planes import Planes
+from ..media.convert import Converter
+from ..media.footage import BT2020, PQ, Colour, Picture
+from ..media.formats import Output, kind_of, plan_output
+from ..media.pictures import SequenceSource
+from ..media.sinks import Sink
+from ..media.sources import open_source
+from ..media.video import VideoSource
+from .options import Options
+from .threads import Consumer, Producer
+from .timeline import Item, Span, at_rate, within
+
+Progress = Callable[[int, int | None], None]
+"""Called with the frames done and an estimate of the total."""
+
+_RUN_UP_MARGIN = 2  # frames can be further apart than the nominal rate says
+
+
+@dataclass
+class Hdr(Effect):
+    pq: bool = False
+    wide_gamut: bool = True
+
+    def uniforms(self, width: int, height: int) -> dict[str, bool]:
+        return {"pq": self.pq, "wide_gamut": self.wide_gamut}
+
+    def shader(self) -> Path:
+        return Path(__file__).with_name("hdr.frag")
+
+
+class Job:
+    def __init__(self, chain: Chain, input: str, options: Options, renderer: Renderer | None = None) -> None:
+        """Opens the input. `renderer` is one to share with other jobs, which spares compiling again."""
+        self.chain, self.input, self.options = chain, input, options
+        self.profile: Profile | None = None
+        self._renderer = renderer
+        self._notices: list[str] = []
+        self._reading = False
+        self.passes: list[Pass] = chain._as_passes()
+        self.span = Span(options.start, options.start + options.duration if options.duration else None)
+        length = self.span.end or (options.time or options.start) + 5
+        self.source = open_source(input, options.size, options.fps, length)
+        self._still_at: Fraction | None = None
+
+        footage = self.source.footage
+        if footage.colour.is_hdr and options.hdr == "tonemap":
+            self.passes.insert(0, Hdr(footage.colour.transfer == PQ, footage.colour.primaries == BT2020))
+            self._notices.append(f"{input} is HDR; it was tone-mapped to SDR. --hdr keep leaves it HDR.")
+            footage = replace(footage, colour=Colour(), bits=8)
+        if options.precision == "8bit":
+            footage = replace(footage, bits=8)
+        if options.fps:
+            footage = replace(footage, rate=options.fps, time_base=1 / options.fps)
+        self.footage = replace(footage, alpha=footage.alpha or chain.makes_alpha())
+
+    def plan(self, name: str) -> Output:
+        """Decides what to write, and fits the job to it."""
+        options, footage = self.options, self.footage
+        several = options.duration is not None if footage.still else options.time is None
+        kind, format = kind_of(name, several)
+        if kind == "still" or (footage.still and not several):
+            if options.duration:
+                raise ParameterError(f"{name} holds one picture. With --duration, write a video or 'frame%04d.png'.")
+            if kind == "video" and format != "gif":
+                raise ParameterError(f"{self.input} is a still. Give --duration SECONDS to make a video of it.")
+            self.take_one_frame()
+            if several:
+                self._notices.append(f"{name} holds one frame of the input. --time chooses which.")
+        elif options.time is not None:
+            if not footage.still:
+                raise ParameterError("--time picks the moment of a still. For part of a video, use --start.")
+            self.span = Span(options.time, options.time + (options.duration or 0))
+        if footage.colour.is_hdr and (kind != "video" or format in ("gif", "webp")):
+            raise ParameterError(f"{format.upper()} cannot be tagged as HDR. Leave out --hdr keep, or write a video.")
+        output = plan_output(kind, format, footage, options.encoder, to_pipe=name == "-")
+        if footage.alpha and not output.alpha:
+            self.passes.append(OVER_BLACK)
+            self._notices.append(f"{name} cannot hold alpha, so transparent parts are black.")
+        if kind == "sequence" and isinstance(self.source, VideoSource) and self.source.container.streams.audio:
+            self._notices.append("The sound was dropped: pictures cannot hold it.")
+        return output
+
+    def take_one_frame(self) -> None:
+        self._still_at = self.options.start if self.options.time is None else self.options.time
+        self.span = Span(self._still_at)
+
+    @property
+    def inputs(self) -> list[Path]:
+        files = self.source.files if isinstance(self.source, SequenceSource) else [Path(self.input)]
+        return [*files, *self.chain._files()]
+
+    @property
+    def notices(self) -> list[str]:
+        return [*self.source.notices, *self._notices]
+
+    @property
+    def expected_frames(self) -> int | None:
+        footage = self.footage
+        if self._still_at is not None:
+            return 1
+        if self.span == Span() and not self.options.fps:
+            return footage.frames
+        ends = [end for end in (self.span.end, footage.duration) if end]
+        return max(math.ceil((min(ends) - self.span.start) * footage.rate), 1) if ends else None
+
+    def _items(self, span: Span, tracks: bool) -> Iterator[Item]:
+        run_up = 0 if self.footage.still and self._still_at is not None else self.chain._run_up()
+        start = Fraction(0) if run_up is None else max(span.start - run_up * _RUN_UP_MARGIN / self.footage.rate, Fraction(0))
+        items = self.source.read(start, tracks=tracks)
+        if self._still_at is not None:
+            items = self._up_to_still(items, self._still_at)
+        elif self.options.fps:
+            items = at_rate(items, self.options.fps)
+        converter = Converter()
+        for item in within(items, span, run_up, tracks):
+            yield replace(item, frame=converter.drawable(item.frame)) if self.passes and isinstance(item, Picture) else item
+
+    @staticmethod
+    def _up_to_still(items: Iterable[Item], time: Fraction) -> Iterator[Item]:
+        """Ends with the frame that shows at `time`, which is drawn at exactly that time."""
+        for item in items:
+            if isinstance(item, Picture) and Span(end=time).is_over(item.time + item.duration - Fraction(1, 800)):
+                yield replace(item, time=time)
+                return
+            yield item
+
+    def _timed(self, items: Iterator[Item]) -> Iterator[Item]:
+        spent = 0.0
+        while True:
+            start = clock.perf_counter()
+            item = next(items, None)
+            spent += clock.perf_counter() - start
+            if item is None:
+                return
+            if self.profile is not None and isinstance(item, Picture):
+                self.profile.add("decode", spent)
+                spent = 0.0
+            yield item
+
+    def frames(self, blank: Callable[[], Planes | Array], span: Span, *, tracks: bool = False) -> Generator[Item, None, None]:
+        """Finished frames, each in a fresh `blank()` unless no pass touches it, while decoding runs ahead."""
+        with ExitStack() as stack:
+            self._reading = True
+            decoded = stack.enter_context(Producer(self._timed(self._items(span, tracks)), self.source.close))
+            if not self.passes:
+                yield from decoded
+                return
+            renderer = self._renderer or Renderer(self.chain._context or shared_context())
+            if not self._renderer:
+                stack.callback(renderer.close)
+            renderer.profile = self.profile
+            renderer.workspace.clear_history()
+            clamp = (self.options.precision or self.chain.precision) == "8bit"
+            in_flight: deque[tuple[Picture, Callable[[], None]]] = deque()
+            depth = 2 if renderer.context.capabilities.hardware_path else 0
+
+            def finished(leaving: int) -> Iterator[Picture]:
+                while len(in_flight) > leaving:
+                    picture, finish = in_flight.popleft()
+                    finish()
+                    if not span.is_ahead(picture.time):
+                        yield picture
+
+            for item in decoded:
+                if isinstance(item, Picture):
+                    out = blank()
+                    finish = renderer.submit(self.passes, item.frame, out, float(item.time), fuse=self.chain.fuse, clamp=clamp)
+                    in_flight.append((replace(item, frame=out), finish))
+                    yield from finished(depth)
+                else:
+                    yield item
+            yield from finished(0)
+
+    def run(self, sink: Sink, span: Span, progress: Progress | None = None, *, tracks: bool = False) -> int:
+        """Fills, finishes and closes the sink. Returns the number of frames."""
+
+        def write(item: Item) -> None:
+            if not isinstance(item, Picture):
+                sink.write_packets(item)
+                return
+            start = clock.perf_counter()
+            sink.write(item)
+            if self.profile is not None:
+                self.profile.add("encode", clock.perf_counter() - start)
+
+        count, total = 0, self.expected_frames
+        with Consumer(write, sink.finish, sink.close) as encoder, closing(self.frames(sink.blank, span, tracks=tracks)) as items:
+            for item in items:
+                encoder.put(item)
+                count += isinstance(item, Picture)
+                if progress:
+                    progress(count, total)
+            self.check_complete(count if span == self.span else 1, self.source.damage())
+            encoder.finish()
+        return count
+
+    def check_complete(self, frames: int, damage: str | None) -> None:
+        if damage and self.options.strict:
+            raise MediaError(f"{damage} Leave out --strict to render the rest.")
+        if not frames:
+            length = f", which lasts {float(self.footage.duration):g} s" if self.footage.duration else ""
+            raise MediaError(f"There is no frame at {float(self.span.start):g} s in {self.input}{length}.")
+        self._notices += [damage] if damage else []
+
+    def __enter__(self) -> "Job":
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        if not self._reading:  # else the decoding thread does it
+            self.source.close()

@@ -1,0 +1,108 @@
+"""What a render was asked for, checked before any work."""
+
+import math
+import numbers
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Self
+
+from ..chain.chain import check_choice
+from ..errors import ParameterError
+from ..media.footage import Size
+from ..media.formats import Encoder
+
+_LONGEST = 10**7  # seconds
+
+
+def parse_size(size: Any) -> Size | None:
+    """From (width, height) or "WxH". Either side may be left out, to keep the shape."""
+    if size is None:
+        return None
+    sides = size
+    if isinstance(size, str) and (match := re.fullmatch(r"([0-9]{0,9})[xX\u00d7]([0-9]{0,9})", size.strip())):
+        sides = [int(side) if side else None for side in match.groups()]
+    is_pair = isinstance(sides, (tuple, list)) and len(sides) == 2 and any(sides)
+    if not is_pair or not all(side is None or (isinstance(side, numbers.Integral) and int(side) > 0) for side in sides):
+        raise ParameterError(f"The size is written like 1280x720, or 1280x or x720 to keep the shape, not {size!r}.")
+    return sides[0] and int(sides[0]), sides[1] and int(sides[1])
+
+
+def _fraction(value: Any) -> Fraction:
+    if isinstance(value, str) and "/" in value:
+        return Fraction(*map(int, value.split("/", 1)))
+    return value if isinstance(value, Fraction) else Fraction(float(value)).limit_denominator(10**6)
+
+
+def parse_seconds(value: Any, name: str) -> Fraction | None:
+    """From a number, or text such as "90.5" or "1:30.5"."""
+    if value is None:
+        return None
+    try:
+        parts = [_fraction(part) for part in (value.split(":", 2) if isinstance(value, str) else [value])]
+        seconds = sum((part * 60**power for power, part in enumerate(reversed(parts))), Fraction(0))
+        if min(parts) >= 0 and seconds <= _LONGEST and (seconds or name != "duration") and str(value)[0] != "-":
+            return seconds
+    except (TypeError, ValueError, ArithmeticError):
+        pass
+    least = "above 0" if name == "duration" else "from 0"
+    raise ParameterError(f"'{name}' takes seconds {least}, such as 2.5 or 1:30, not {value!r}.")
+
+
+def parse_rate(value: Any) -> Fraction | None:
+    """29.97 and its relatives stand for the exact NTSC rates."""
+    if value is None:
+        return None
+    try:
+        rate = _fraction(value)
+        if Fraction(1, 1000) <= rate <= 1000:
+            ntsc = Fraction(math.ceil(rate) * 1000, 1001)
+            return ntsc if rate.denominator > 1 and abs(rate - ntsc) < 0.005 else rate.limit_denominator(1001)
+    except (TypeError, ValueError, ArithmeticError):
+        pass
+    raise ParameterError(f"'fps' takes a rate from 0.001 to 1000, such as 25 or 30000/1001, not {value!r}.")
+
+
+@dataclass(frozen=True)
+class Options:
+    """Everything that affects the output. Two renders with equal options, chain and input give the same file."""
+
+    time: Fraction | None = None
+    size: Size | None = None
+    start: Fraction = Fraction(0)
+    duration: Fraction | None = None
+    fps: Fraction | None = None
+    encoder: Encoder = Encoder()
+    precision: str | None = None
+    hdr: str = "tonemap"
+    strict: bool = False
+
+    @classmethod
+    def parse(
+        cls,
+        *,
+        time: Any = None,
+        size: Any = None,
+        start: Any = None,
+        duration: Any = None,
+        fps: Any = None,
+        codec: str | None = None,
+        crf: float | None = None,
+        preset: str | None = None,
+        precision: str | None = None,
+        hdr: str = "tonemap",
+        strict: bool = False,
+    ) -> Self:
+        check_choice("precision", precision, (None, "8bit", "float"))
+        check_choice("hdr", hdr, ("tonemap", "keep"))
+        return cls(
+            parse_seconds(time, "time"),
+            parse_size(size),
+            parse_seconds(start, "start") or Fraction(0),
+            parse_seconds(duration, "duration"),
+            parse_rate(fps),
+            Encoder(codec, crf, preset),
+            precision,
+            hdr,
+            strict,
+        )

@@ -1,0 +1,112 @@
+"""Rendering one file."""
+
+import logging
+import os
+import time as clock
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from ..chain.base import Pass
+from ..chain.chain import Chain, Precision, as_chain
+from ..chain.profile import Profile
+from ..chain.renderer import Renderer
+from ..errors import ParameterError
+from ..media.footage import Size
+from ..media.outputs import check_target, staged_sink
+from .job import Job, Progress
+from .options import Options
+
+Seconds = float | Fraction | str
+
+
+@dataclass(frozen=True)
+class Report:
+    frames: int
+    seconds: float
+    """How long the render took."""
+    notices: tuple[str, ...]
+    """Whatever changed besides the picture."""
+    profile: Profile | None = None
+
+
+def render(
+    chain: Pass,
+    input: str | os.PathLike[str],
+    output: str | os.PathLike[str],
+    *,
+    time: Seconds | None = None,
+    size: Size | str | None = None,
+    start: Seconds | None = None,
+    duration: Seconds | None = None,
+    fps: float | Fraction | str | None = None,
+    codec: str | None = None,
+    crf: float | None = None,
+    preset: str | None = None,
+    precision: Precision | None = None,
+    hdr: Literal["tonemap", "keep"] = "tonemap",
+    strict: bool = False,
+    overwrite: bool = False,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    resume: bool = False,
+    profile: bool = False,
+    progress: Progress | None = None,
+) -> Report:
+    """Runs a chain over a video, still or numbered sequence. The options are those of `postfx render`.
+
+    `progress` is called with the frames done and an estimate of the total. Notices also go to the "postfx" logger.
+    """
+    options = Options.parse(
+        time=time, size=size, start=start, duration=duration, fps=fps, codec=codec, crf=crf, preset=preset,
+        precision=precision, hdr=hdr, strict=strict,
+    )  # fmt: skip
+    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
+        raise ParameterError(f"'jobs' takes a whole number from 1, not {jobs!r}.")
+    split = Split(jobs, executor, resume) if (jobs or 1) > 1 or executor or resume else None
+    report = render_file(
+        as_chain(chain), os.fspath(input), os.fspath(output), options, overwrite, split, Profile() if profile else None, progress
+    )
+    for notice in report.notices:
+        logging.getLogger("postfx").warning(notice)
+    return report
+
+
+@dataclass(frozen=True)
+class Split:
+    jobs: int | None
+    executor: Executor | None
+    resume: bool
+
+
+def render_file(
+    chain: Chain,
+    input: str,
+    name: str,
+    options: Options,
+    overwrite: bool,
+    split: Split | None = None,
+    profile: Profile | None = None,
+    progress: Progress | None = None,
+    renderer: Renderer | None = None,
+) -> Report:
+    began = clock.perf_counter()
+    with Job(chain, input, options, renderer) as job:
+        job.profile = profile
+        output = job.plan(name)
+        check_target(name, output.kind, overwrite, job.inputs)
+        notices = []
+        if split:
+            from . import segments  # it brings multiprocessing, which most renders do without
+
+            if obstacle := segments.obstacle(job, output, name):
+                notices.append(f"It was rendered here, in one piece: {obstacle}.")
+                split = None
+        if split:
+            frames, notices = segments.render_in_segments(job, output, name, split.jobs, split.executor, split.resume, progress)
+        else:
+            with staged_sink(name, output, job.source, job.span.start, options.duration) as sink:
+                frames = job.run(sink, job.span, progress, tracks=output.kind == "video")
+            notices += sink.notices
+    return Report(frames, clock.perf_counter() - began, tuple(dict.fromkeys([*job.notices, *notices])), profile)

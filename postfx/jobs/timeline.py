@@ -1,0 +1,56 @@
+"""Which frames are shown when. All times count from the start of the input, so any part agrees with the whole."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from ..media.footage import Packets, Picture
+
+Item = Picture | Packets
+
+SLACK = Fraction(3, 5000)
+"""Matroska rounds stamps to milliseconds, which must not move a frame across a cut."""
+_SOUND_LAG = 1  # seconds by which sound may be stored behind its picture
+
+
+@dataclass(frozen=True)
+class Span:
+    start: Fraction = Fraction(0)
+    end: Fraction | None = None
+
+    def is_ahead(self, time: Fraction) -> bool:
+        return self.start > 0 and time < self.start - SLACK
+
+    def is_over(self, time: Fraction) -> bool:
+        return self.end is not None and time >= self.end - SLACK
+
+
+def at_rate(items: Iterable[Item], rate: Fraction) -> Iterator[Item]:
+    """A frame at every multiple of 1/rate: the one that the source shows at that moment."""
+    for item in items:
+        if isinstance(item, Picture):
+            first, after = (math.ceil((time - SLACK) * rate) for time in (item.time, item.time + item.duration))
+            yield from (replace(item, time=tick / rate, duration=1 / rate) for tick in range(first, after))
+        else:
+            yield item
+
+
+def within(items: Iterable[Item], span: Span, run_up: int | None, has_tracks: bool) -> Iterator[Item]:
+    """The frames of a span, after `run_up` earlier ones (None for all of them), with the packets around them."""
+    earlier: deque[Picture] = deque(maxlen=run_up)
+    for item in items:
+        if not isinstance(item, Picture):
+            yield item
+        elif span.is_over(item.time):
+            if not has_tracks or span.is_over(item.time - _SOUND_LAG):
+                return
+        elif run_up is not None and span.is_ahead(item.time):
+            earlier.append(item)
+        else:
+            while earlier:
+                yield earlier.popleft()
+            yield item
+            if not has_tracks and span.is_over(item.time + item.duration):
+                return
