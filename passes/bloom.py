@@ -31,7 +31,7 @@ class Bloom(Effect):
     """Let bright parts glow."""
 
     intensity: Number = param(1.0, 0, 20, "How much light is added.")
-    threshold: Number = param(0.7, 0, 10, "The brightness at which things begin to glow.")
+    threshold: Number = param(0.65, 0, 10, "The brightness at which things begin to glow.")
     knee: Number = param(0.4, 0, 1, "Softness of the threshold, as a fraction of it.")
     radius: Number = param(0.5, 0, 1, "How far the light spreads; at 1, about half the frame's height.")
     tint: Color = param((1.0, 1.0, 1.0), "The colour of the glow.")
@@ -52,4 +52,5 @@ class Bloom(Effect):
             texel = (1 / wider.width, 1 / wider.height)
             blit(levels[level], glow, _UP, wider=wider, texel=texel, weights=(weights[level], glow_weight))
             glow_weight = 1.0
-        return {"glow": glow, "glow_scale": uv_scale(src, glow, finest)}
+        gain = tuple(2.5 * self.value("intensity") * channel**2 for channel in self.value("tint"))
+        return {"glow": glow, "gain": gain, "glow_scale": uv_scale(src, glow, finest)}

@@ -8,9 +8,8 @@ vec3 light(ivec2 pixel) {
     vec4 c = finite(source_pixel(pixel));
     float brightness = max(c.r, max(c.g, c.b));
     float soft = clamp(brightness - threshold + knee, 0.0, 2.0 * knee);
-    float excess = max(brightness - threshold, soft * soft / (4.0 * knee + 1e-5));
-    // Squaring is near enough to linear light for something that is about to be blurred.
-    return c.rgb * c.rgb * (min(c.a, 1.0) * excess / max(brightness, 1e-5));
+    float excess = max(brightness - threshold, soft * soft * (0.25 / (knee + 1e-6)));
+    return to_light(c.rgb) * (c.a * excess / (brightness + 1e-6));
 }
 
 vec4 effect(vec4 color, vec2 uv) {

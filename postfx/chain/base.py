@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal
 from ..errors import ParameterError, PostFXError, ShaderError, suggestion
 from ..gl.declarations import declarations
 from ..gl.material import require_effect
+from ..gl.samplers import as_texture
 from ..gl.source import Source, load
 from ..gl.texture import RenderTexture
 from ..gl.workspace import current_workspace
@@ -69,6 +70,10 @@ class Pass(metaclass=_PassType):
             raise unknown_parameter(self._label(), name, self._parameters())
         value = getattr(self, name)
         return self._parameters()[name].at(value, current_workspace().time, self._label()) if callable(value) else value
+
+    def texture(self, name: str) -> RenderTexture:
+        """A texture parameter's picture in the frame being drawn. Read it; do not draw into it."""
+        return as_texture(current_workspace(), self.value(name))
 
     def previous_output(self, src: RenderTexture) -> RenderTexture:
         """What this pass drew for the last frame of this size: transparent black at first."""
@@ -138,11 +143,12 @@ class Effect(Pass):
 
     def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
         """Draws the effect alone, so that another pass can use it as one of its steps."""
-        from .steps import draw_within  # steps.py is built on this module
+        from .plan import Mode  # these two are built on this module
+        from .steps import draw_within
 
         if type(self).on_render_image is not Effect.on_render_image:
             raise PostFXError(f"{type(self).__name__} is an Effect: override prepare() to draw before its shader.")
-        draw_within([self], src, dst, fuse=False, clamp=False)
+        draw_within([self], src, dst, Mode(clamp=False))
 
     def _source(self) -> Source:
         return _loaded(self.shader())

@@ -16,7 +16,7 @@ from ..gl.arrays import Array, as_frame
 from ..gl.context import borrowed_context, shared_context
 from ..gl.texture import RenderTexture
 from .base import Effect, Pass, unknown_parameter
-from .plan import is_shader, plan
+from .plan import Mode, is_shader, plan
 from .profile import Profile
 from .renderer import Renderer
 from .steps import draw_within
@@ -84,21 +84,19 @@ class Chain(Pass):
             self._renderer.workspace.pool.check_size(view.shape[1], view.shape[0])
             result = np.empty(view.shape, view.dtype)
             with self._renderer.context.active():
-                self._renderer.submit(
-                    passes, view, result, float(time), fuse=self.fuse, clamp=self._clamps, bgr=order == "bgr"
-                )()
+                self._renderer.submit(passes, view, result, float(time), self._mode(), order == "bgr")()
         return result
 
     def makes_alpha(self) -> bool:
         return any(type(each).makes_alpha(each) for each in self._flattened())
 
     def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
-        draw_within(self._flattened(), src, dst, fuse=self.fuse, clamp=self._clamps)
+        draw_within(self._flattened(), src, dst, self._mode())
 
     def explain(self, file: TextIO | None = None) -> str:
         """Prints the draws, one to a line, and returns the same text."""
         lines = []
-        for number, step in enumerate(plan(self._as_passes(), fuse=self.fuse, clamp=self._clamps), 1):
+        for number, step in enumerate(plan(self._as_passes(), self._mode()), 1):
             first = step.passes[0]
             note = ""
             if not is_shader(first):
@@ -119,7 +117,7 @@ class Chain(Pass):
         renderer = Renderer(self._context or shared_context())  # its own, so that history is left alone
         try:
             for index in range(frames + 1):
-                renderer.submit(self._as_passes(), view, result, index / 30, fuse=self.fuse, clamp=self._clamps)()
+                renderer.submit(self._as_passes(), view, result, index / 30, self._mode())()
                 renderer.profile = profile
         finally:
             renderer.close()
@@ -169,9 +167,8 @@ class Chain(Pass):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _lock=threading.RLock())
 
-    @property
-    def _clamps(self) -> bool:
-        return self.precision == "8bit"
+    def _mode(self, precision: str | None = None, *, settled: bool = False) -> Mode:
+        return Mode(self.fuse, (precision or self.precision) == "8bit", settled)
 
     def _as_passes(self) -> list[Pass]:
         """What to draw when this chain is the outermost."""

@@ -29,6 +29,8 @@ class Stage:
     masked: bool = False
     prepares: bool = False
     keeps_history: bool = False
+    fades: bool = True
+    """False if its opacity is known to stay at 1, with no mask."""
 
     @property
     def needs_texture(self) -> bool:
@@ -59,7 +61,9 @@ def own_shader(name: str) -> str:
     return (Path(__file__).parent / "shaders" / name).read_text(encoding="utf-8")
 
 
-def compose(group: Sequence[Stage], clamp: bool, reads: Layout = "texture", writes: Layout = "texture") -> Source:
+def compose(
+    group: Sequence[Stage], clamp: bool, reads: Layout = "texture", writes: Layout = "texture", target_clamps: bool = False
+) -> Source:
     """The fragment shader. Stage n's uniforms have `prefix(n)`; its opacity and mask are `pf_opacityN`, `pf_maskN`."""
     parts: list[Source | str] = [EFFECT_PRELUDE, own_shader("mixing.glsl"), own_shader(f"read_{reads}.glsl")]
     body = ["vec4 pf_chain(vec4 color, vec2 uv) {", "    vec4 result;"]
@@ -77,7 +81,9 @@ def compose(group: Sequence[Stage], clamp: bool, reads: Layout = "texture", writ
         body.append(f"    result = {prefix(n) * ('effect' in found.names)}effect(color, uv);")
         if clamp and stage.blend != "normal":
             body.append("    result = clamp(result, 0.0, 1.0);")
-        body.append(f"    color = pf_mix(color, vec4(pf_{stage.blend}(color.rgb, result.rgb), result.a), {amount});")
-        if clamp:
+        blended = f"vec4(pf_{stage.blend}(color.rgb, result.rgb), result.a)"
+        mixes = stage.fades or "discard" in found.words
+        body.append(f"    color = pf_mix(color, {blended}, {amount});" if mixes else f"    color = {blended};")
+        if clamp and not (target_clamps and n == len(group) - 1):
             body.append("    color = clamp(color, 0.0, 1.0);")
     return join([*parts, *body, "    return color;", "}", own_shader(f"write_{writes}.glsl")])

@@ -3,12 +3,21 @@
 import functools
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ..gl.source import Source, parse
 from .base import Effect, Pass
 from .fusion import Layout, Stage, can_join, compose, fits_blocks, own_shader
 
 _DRAWN = parse(own_shader("drawn.frag"), "drawn.frag")
+
+
+class Mode(NamedTuple):
+    fuse: bool = True
+    clamp: bool = True
+    """Whether each pass's result is held to 0..1."""
+    settled: bool = False
+    """Whether an opacity of 1 may be compiled in, so that changing it compiles again."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +29,7 @@ class Step:
     clamp: bool = False
     reads: Layout = "texture"
     writes: Layout = "texture"
+    target_clamps: bool = False
     scopes: tuple[tuple[int, int], ...] = field(default=(), compare=False)
     """Names each pass's history: which object it is, and which time that object appears."""
 
@@ -33,7 +43,7 @@ class Step:
 
     @functools.cached_property
     def fragment(self) -> Source:
-        return compose(self.stages, self.clamp, self.reads, self.writes)
+        return compose(self.stages, self.clamp, self.reads, self.writes, self.target_clamps and not self.keeps_history)
 
     @functools.cached_property
     def label(self) -> str:
@@ -44,36 +54,41 @@ def is_shader(each: Pass) -> bool:
     return type(each).on_render_image is Effect.on_render_image
 
 
-def stage_of(each: Pass) -> Stage:
+def stage_of(each: Pass, settled: bool) -> Stage:
     if isinstance(each, Effect) and is_shader(each):
         source, prepares = each._source(), type(each).prepare is not Effect.prepare
     else:
         source, prepares = _DRAWN, True
-    return Stage(source, each._common("blend"), each._common("mask") is not None, prepares, each._wants_output())
+    masked = each._common("mask") is not None
+    fades = not settled or masked or each._common("opacity") != 1
+    return Stage(source, each._common("blend"), masked, prepares, each._wants_output(), fades)
 
 
-def signature(passes: Sequence[Pass]) -> Hashable:
-    """Changes exactly when the plan would. A plan holds its passes, so their ids stay theirs."""
-    return tuple(
-        (id(each), each._source() if isinstance(each, Effect) and is_shader(each) else each._is_plain(), each._common("blend"), each.mask is None)
-        for each in passes
-    )
+def signature(passes: Sequence[Pass], mode: Mode) -> Hashable:
+    """Changes whenever the plan would. A plan holds its passes, so their ids stay theirs."""
+
+    def of(each: Pass) -> Hashable:
+        source = each._source() if isinstance(each, Effect) and is_shader(each) else None
+        opaque = (mode.settled or source is None) and each._common("opacity") == 1
+        return id(each), source, opaque, each._common("blend"), each.mask is None
+
+    return mode, *map(of, passes)
 
 
-def plan(passes: Sequence[Pass], *, fuse: bool, clamp: bool, target_clamps: bool = True) -> list[Step]:
-    """`target_clamps` says that the textures between steps hold only 0 to 1 anyway."""
+def plan(passes: Sequence[Pass], mode: Mode, target_clamps: bool = True) -> list[Step]:
+    """`target_clamps` says that the textures drawn into hold only 0 to 1 anyway."""
     steps: list[Step] = []
     seen: list[int] = []
     for each in passes:
-        stage, scope = stage_of(each), (id(each), seen.count(id(each)))
+        stage, scope = stage_of(each, mode.settled), (id(each), seen.count(id(each)))
         seen.append(id(each))
         last = steps[-1] if steps else Step()
-        if not is_shader(each) and each._is_plain() and not stage.keeps_history and (target_clamps or not clamp):
+        if not is_shader(each) and each._is_plain() and not stage.keeps_history and (target_clamps or not mode.clamp):
             steps.append(Step((each,), scopes=(scope,)))
-        elif fuse and last.stages and can_join(last.stages, stage):
-            steps[-1] = Step((*last.passes, each), (*last.stages, stage), clamp, scopes=(*last.scopes, scope))
+        elif mode.fuse and last.stages and can_join(last.stages, stage):
+            steps[-1] = replace(last, passes=(*last.passes, each), stages=(*last.stages, stage), scopes=(*last.scopes, scope))
         else:
-            steps.append(Step((each,), (stage,), clamp, scopes=(scope,)))
+            steps.append(Step((each,), (stage,), mode.clamp, target_clamps=target_clamps, scopes=(scope,)))
     return steps
 
 

@@ -14,7 +14,7 @@ from ..gl.texture import RenderTexture
 from ..gl.workspace import Workspace
 from .base import Pass
 from .fusion import Layout
-from .plan import signature
+from .plan import Mode
 from .profile import Profile
 from .steps import compiled, draw_steps
 
@@ -54,14 +54,12 @@ class Renderer:
         frame: Array | Planes,
         out: Array | Planes,
         time: float,
-        *,
-        fuse: bool,
-        clamp: bool,
+        mode: Mode,
         bgr: bool = False,
     ) -> Callable[[], None]:
         """Starts to fill `out`, and returns the call that finishes. A GPU works on in between."""
         with self.frame(time) as workspace:
-            _, dst = self.draw(passes, frame, out, fuse=fuse, clamp=clamp, bgr=bgr)
+            _, dst = self.draw(passes, frame, out, mode, bgr)
             if isinstance(dst, BlockTarget):
                 download = dst.download()
             else:
@@ -82,10 +80,8 @@ class Renderer:
         self,
         passes: Sequence[Pass],
         frame: Array | Planes,
-        out: Array | Planes | None = None,
-        *,
-        fuse: bool,
-        clamp: bool,
+        out: Array | Planes | None,
+        mode: Mode,
         bgr: bool = False,
     ) -> tuple[RenderTexture | None, RenderTexture | BlockTarget]:
         """The input's texture, if it has one, and the result in a form that suits `out`."""
@@ -97,14 +93,10 @@ class Renderer:
         out_format = format if out is None or isinstance(out, Planes) else FORMAT_OF[out.dtype]
         depth = max(format, out_format, key=list(FORMAT_OF.values()).index)
         # Half floats hold 11 bits, which is too few for a deep input.
-        workspace.format = depth if clamp else workspace.float_format if depth == "rgba8" else "rgba32f"
+        workspace.format = depth if mode.clamp else workspace.float_format if depth == "rgba8" else "rgba32f"
         reads: Layout = "texture" if not isinstance(frame, Planes) else "blocks" if frame.in_blocks else "planes"
         writes: Layout = "blocks" if isinstance(out, Planes) else "texture"
-        steps = workspace.cached(
-            ("plan", signature(passes), fuse, clamp, reads, writes, workspace.format),
-            lambda: compiled(workspace, passes, fuse, clamp, reads, writes),
-            lambda _: None,
-        )
+        steps = compiled(workspace, passes, mode, not workspace.format.endswith("f"), reads, writes)
         self._lap = clock.perf_counter()
 
         src: RenderTexture | None = None

@@ -10,11 +10,11 @@ from ..errors import ParameterError
 from ..gl.declarations import Uniform, declarations
 from ..gl.material import require_effect
 from ..gl.source import Source, load
+from ..gl.workspace import SUPPLIED
 from .base import COMMON, Effect, Pass, unknown_parameter
 from .parameters import Parameter
 
 _RANGE = re.compile(r"(-?\d+(?:\.\d+)?)\s*\.\.\s*(-?\d+(?:\.\d+)?)[:,]?\s*")
-_SUPPLIED = ("time", "resolution")
 
 
 class Discovered(Pass):
@@ -60,7 +60,7 @@ class ShaderPass(Discovered, Effect):
     def __init__(self, shader: str | os.PathLike[str], /, **parameters: Any) -> None:
         self._code = require_effect(load(shader))
         self._text = shader if isinstance(shader, str) else None
-        uniforms = (u for u in declarations(self._code).uniforms if u.name not in _SUPPLIED)
+        uniforms = (u for u in declarations(self._code).uniforms if u.name not in SUPPLIED)
         self._declare(map(uniform_parameter, uniforms), None if isinstance(shader, str) else Path(shader), self._code.files)
         self._update(parameters)
 

@@ -12,30 +12,34 @@ from ..gl.texture import RenderTexture
 from ..gl.workspace import Workspace, current_workspace
 from .base import Pass
 from .fusion import Layout
-from .plan import Step, is_shader, plan, signature, with_ends
+from .plan import Mode, Step, is_shader, plan, signature, with_ends
 
 
 def compiled(
     workspace: Workspace,
     passes: Sequence[Pass],
-    fuse: bool,
-    clamp: bool,
+    mode: Mode,
+    target_clamps: bool,
     reads: Layout = "texture",
     writes: Layout = "texture",
 ) -> list[Step]:
     """The plan, with every program compiled before anything is drawn."""
-    groups = plan(passes, fuse=fuse, clamp=clamp, target_clamps=not workspace.format.endswith("f"))
-    steps = with_ends(groups, reads, writes)
-    for step in steps:
-        try:
-            if not step.is_custom:
-                workspace.program(FULL_SCREEN, step.fragment)
-        except ShaderError:
-            if len(step.stages) < 2:
-                raise
-            # Apart, either the pass at fault is named, or all compile and only their company was the trouble.
-            return compiled(workspace, passes, False, clamp, reads, writes)
-    return steps
+
+    def make(mode: Mode) -> list[Step]:
+        steps = with_ends(plan(passes, mode, target_clamps), reads, writes)
+        for step in steps:
+            try:
+                if not step.is_custom:
+                    workspace.program(FULL_SCREEN, step.fragment)
+            except ShaderError:
+                if len(step.stages) < 2:
+                    raise
+                # Apart, either the pass at fault is named, or all compile and only their company was the trouble.
+                return make(mode._replace(fuse=False))
+        return steps
+
+    key = ("plan", signature(passes, mode), target_clamps, reads, writes)
+    return workspace.cached(key, lambda: make(mode), lambda _: None)
 
 
 def draw_steps(
@@ -63,7 +67,7 @@ def draw_steps(
                 workspace.scope = (outer_scope, step.scopes[0])
                 type(step.passes[0]).on_render_image(step.passes[0], src, target)
             else:
-                values = {"time": workspace.time, "resolution": size, "pf_source": src, **ends}
+                values = {**workspace.supplied(size), "pf_source": src, **ends}
                 for index, each in enumerate(step.passes):
                     workspace.scope = (outer_scope, step.scopes[index])
                     _add_uniforms(values, workspace, each, index, src, size)
@@ -88,7 +92,7 @@ def _add_uniforms(
     # Through the class, since a user's uniform may have taken the name of a method.
     kind: Any = type(each)
     if is_shader(each):
-        own = {"time": workspace.time, "resolution": size, **own, **kind.uniforms(each, *size)}
+        own = {**workspace.supplied(size), **own, **kind.uniforms(each, *size)}
         own.update(kind.prepare(each, src))
     else:
         format = workspace.float_format if each._wants_output() else workspace.format
@@ -99,14 +103,13 @@ def _add_uniforms(
         values[names + name] = value
 
 
-def draw_within(passes: Sequence[Pass], src: RenderTexture, dst: RenderTexture, *, fuse: bool, clamp: bool) -> None:
+def draw_within(passes: Sequence[Pass], src: RenderTexture, dst: RenderTexture, mode: Mode) -> None:
     """Draws passes as one step of another pass."""
     workspace = current_workspace()
     outer_format = workspace.format
-    workspace.format = outer_format if clamp else workspace.float_format
+    workspace.format = outer_format if mode.clamp else workspace.float_format
     try:
-        key = ("plan", signature(passes), fuse, clamp)
-        steps = workspace.cached(key, lambda: compiled(workspace, passes, fuse, clamp), lambda _: None)
+        steps = compiled(workspace, passes, mode, target_clamps=False)
         if src.size != dst.size:
             blit(src, src := workspace.pool.acquire(*dst.size, workspace.format))
         draw_steps(workspace, steps, src, dst, dst.size, {})

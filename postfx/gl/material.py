@@ -104,8 +104,9 @@ def draw_material(
     uniforms: dict[str, Any],
     mesh: Mesh | None = None,
 ) -> None:
+    """For targets that are not render textures, such as a window."""
     workspace = current_workspace()
-    supplied = {"time": workspace.time, "resolution": size}
+    supplied = workspace.supplied(size)
     values: dict[str, Any] = {**supplied, "pf_source": src, "source": src}
     for name, value in {**supplied, **material._values, **material._known(uniforms)}.items():
         for compiled in material._names.get(name, ()):

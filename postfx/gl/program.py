@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import ParameterError, ShaderError
+from . import hoist
 from .api import gl
 from .declarations import without_prefixes
 from .source import Source
@@ -125,7 +126,7 @@ class Program:
         text, count, kind = ctypes.create_string_buffer(512), (ctypes.c_int * 1)(), (ctypes.c_uint * 1)()
         gl.GetActiveUniform(self._name, index, len(text), None, count, kind, text)
         location = gl.GetUniformLocation(self._name, text.value)
-        name = text.value.decode().removesuffix("[0]")
+        name = text.value.decode().removesuffix("[0]").removeprefix(hoist.PREFIX)
         if location < 0:
             return
         if kind[0] in (gl.SAMPLER_2D, gl.SAMPLER_3D):

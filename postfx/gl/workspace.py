@@ -2,19 +2,22 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ..errors import DriverError, PostFXError
+from ..errors import DriverError, PostFXError, ShaderError
 from .api import delete_name, gl, new_name
 from .context import Context
+from .hoist import hoisted
 from .program import Program
 from .source import Source
 from .texture import Pool, RenderTexture
 from .transfer import BufferedTransfers, DirectTransfers
 
 T = TypeVar("T")
+
+SUPPLIED = ("time", "time_step", "resolution")
 
 _thread = threading.local()
 
@@ -48,6 +51,7 @@ class Workspace:
         """Names the pass that is being drawn, and so its history."""
         self.vertex_array = new_name(gl.GenVertexArrays)
         self._entries: dict[Hashable, _Entry] = {}
+        self._hoists = not hardware
         self._frames = 0
         self._history = 0
 
@@ -79,6 +83,10 @@ class Workspace:
             entry.delete(entry.value)
         self.pool.next_frame()
 
+    def supplied(self, size: tuple[int, int]) -> dict[str, Any]:
+        """The uniforms that every shader may use."""
+        return dict(zip(SUPPLIED, (self.time, self.time_step, size), strict=True))
+
     def clear_history(self) -> None:
         self._history += 1
         self.frame_index = -1
@@ -94,7 +102,13 @@ class Workspace:
 
     def program(self, vertex: Source, fragment: Source) -> Program:
         key = (vertex.text, fragment.text)
-        return self.cached(key, lambda: Program(vertex, fragment), Program.delete, self._PROGRAM_FRAMES)
+        return self.cached(key, lambda: self._compile(vertex, fragment), Program.delete, self._PROGRAM_FRAMES)
+
+    def _compile(self, vertex: Source, fragment: Source) -> Program:
+        if self._hoists and not any(vertex.origins):  # the vertex shader is ours
+            with suppress(ShaderError):  # then the text as written either works or gives the true error
+                return Program(*hoisted(vertex, fragment))
+        return Program(vertex, fragment)
 
     def history(self, name: str, width: int, height: int, format: str) -> list[RenderTexture]:
         """Two textures of the current pass that outlast the frame, cleared at first. Reverse the list to swap them."""

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..chain.base import Effect, Pass
 from ..chain.chain import OVER_BLACK, Chain
+from ..chain.plan import plan, with_ends
 from ..chain.profile import Profile
 from ..chain.renderer import Renderer
 from ..errors import MediaError, ParameterError
@@ -121,7 +122,7 @@ class Job:
         ends = [end for end in (self.span.end, footage.duration) if end]
         return max(math.ceil((min(ends) - self.span.start) * footage.rate), 1) if ends else None
 
-    def _items(self, span: Span, tracks: bool) -> Iterator[Item]:
+    def _items(self, span: Span, tracks: bool, wanted: Callable[[Planes], bool]) -> Iterator[Item]:
         run_up = 0 if self.footage.still and self._still_at is not None else self.chain._run_up()
         start = Fraction(0) if run_up is None else max(span.start - run_up * _RUN_UP_MARGIN / self.footage.rate, Fraction(0))
         items = self.source.read(start, tracks=tracks)
@@ -131,7 +132,7 @@ class Job:
             items = at_rate(items, self.options.fps)
         converter = Converter()
         for item in within(items, span, run_up, tracks):
-            yield replace(item, frame=converter.drawable(item.frame)) if self.passes and isinstance(item, Picture) else item
+            yield replace(item, frame=converter.drawable(item.frame, wanted)) if self.passes and isinstance(item, Picture) else item
 
     @staticmethod
     def _up_to_still(items: Iterable[Item], time: Fraction) -> Iterator[Item]:
@@ -158,19 +159,22 @@ class Job:
     def frames(self, blank: Callable[[], Planes | Array], span: Span, *, tracks: bool = False) -> Generator[Item, None, None]:
         """Finished frames, each in a fresh `blank()` unless no pass touches it, while decoding runs ahead."""
         with ExitStack() as stack:
+            mode = self.chain._mode(self.options.precision, settled=True)
+            renderer = self._renderer or Renderer(self.chain._context or shared_context()) if self.passes else None
+            if renderer and not self._renderer:
+                stack.callback(renderer.close)
+            hardware = bool(renderer and renderer.context.capabilities.hardware_path)
+            # A software driver reads planes quickly only when one draw takes them all the way to planes.
+            one_draw = isinstance(blank(), Planes) and len(with_ends(plan(self.passes, mode), "blocks", "blocks")) == 1
+            items = self._items(span, tracks, lambda planes: hardware or (one_draw and planes.in_blocks))
             self._reading = True
-            decoded = stack.enter_context(Producer(self._timed(self._items(span, tracks)), self.source.close))
-            if not self.passes:
+            decoded = stack.enter_context(Producer(self._timed(items), self.source.close))
+            if not renderer:
                 yield from decoded
                 return
-            renderer = self._renderer or Renderer(self.chain._context or shared_context())
-            if not self._renderer:
-                stack.callback(renderer.close)
             renderer.profile = self.profile
             renderer.workspace.clear_history()
-            clamp = (self.options.precision or self.chain.precision) == "8bit"
             in_flight: deque[tuple[Picture, Callable[[], None]]] = deque()
-            depth = 2 if renderer.context.capabilities.hardware_path else 0
 
             def finished(leaving: int) -> Iterator[Picture]:
                 while len(in_flight) > leaving:
@@ -182,9 +186,9 @@ class Job:
             for item in decoded:
                 if isinstance(item, Picture):
                     out = blank()
-                    finish = renderer.submit(self.passes, item.frame, out, float(item.time), fuse=self.chain.fuse, clamp=clamp)
+                    finish = renderer.submit(self.passes, item.frame, out, float(item.time), mode)
                     in_flight.append((replace(item, frame=out), finish))
-                    yield from finished(depth)
+                    yield from finished(2 if hardware else 0)
                 else:
                     yield item
             yield from finished(0)

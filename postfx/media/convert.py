@@ -1,9 +1,11 @@
 """Between FFmpeg's frames and what the engine draws: YUV planes where it can, RGB arrays otherwise."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import av
+import cv2
 import numpy as np
 from av.video.reformatter import Interpolation, VideoReformatter
 
@@ -34,6 +36,19 @@ def as_planes(frame: av.VideoFrame) -> Planes | None:
     return Planes(frame.width, frame.height, views, encoding, _CHROMA_SHIFTS[planar[1]], frame)
 
 
+def _to_rgb(frame: Planes) -> Array:
+    """What `read_planes.glsl` computes, for 8-bit planes. It takes a fifth of the time of swscale's exact path."""
+    across, down = frame.chroma_shift
+    full = [frame.planes[0]]
+    for plane in frame.planes[1:]:
+        if across:  # a wider integer with the same byte all through is that byte repeated
+            wide = np.dtype(f"u{1 << across}").type
+            plane = (plane.astype(wide) * wide(np.iinfo(wide).max // 255)).view(np.uint8)
+        full.append(plane.repeat(2, axis=0) if down else plane)
+    yuv = cv2.merge([plane[: frame.height, : frame.width] for plane in full])
+    return cv2.transform(yuv, frame.encoding.to_rgb() * [1, 1, 1, 255])
+
+
 def from_array(array: Array) -> av.VideoFrame:
     formats = {(1, 3): "rgb24", (1, 4): "rgba", (2, 3): "rgb48le", (2, 4): "rgba64le"}
     frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(array), formats[array.itemsize, array.shape[2]])
@@ -47,13 +62,21 @@ class Converter:
     def __init__(self) -> None:
         self._reformatter = VideoReformatter()
 
-    def drawable(self, frame: av.VideoFrame) -> Planes | Array:
-        return as_planes(frame) or self.array(frame, deep=bit_depth(frame.format) > 8, alpha=has_alpha(frame.format))
+    def drawable(self, frame: av.VideoFrame, wanted: Callable[[Planes], bool]) -> Planes | Array:
+        """Planes if they are `wanted`, or are deep; else an array."""
+        deep, planes = bit_depth(frame.format) > 8, as_planes(frame)
+        if planes and (deep or wanted(planes)):
+            return planes
+        if planes:  # a software driver takes four channels much quicker than three
+            return cv2.cvtColor(_to_rgb(planes), cv2.COLOR_RGB2RGBA)
+        return self.array(frame, deep=deep, alpha=has_alpha(frame.format))
 
     def array(self, frame: Any, *, deep: bool, alpha: bool) -> Array:
         """From a codec's frame; an array that the chain drew only loses a channel that is not wanted."""
         if isinstance(frame, np.ndarray):
             return frame if alpha else frame[..., :3]
+        if not deep and (planes := as_planes(frame)) and planes.encoding.bits == 8:
+            return cv2.cvtColor(_to_rgb(planes), cv2.COLOR_RGB2RGBA) if alpha else _to_rgb(planes)
         format = ("rgba64le" if alpha else "rgb48le") if deep else "rgba" if alpha else "rgb24"
         return self._reformatter.reformat(frame, format=format, interpolation=_EXACT, threads=1).to_ndarray()
 

@@ -27,6 +27,16 @@ vec3 to_srgb(vec3 c) {
     return mix(c * 12.92, curve, greaterThan(c, vec3(0.0031308)));
 }
 
+// Linear light by sRGB's curve with an exponent of 2: near enough for light that is about to be blurred, and cheaper.
+vec3 to_light(vec3 c) {
+    return c * (c + 0.11);
+}
+
+vec3 add_light(vec3 c, vec3 light) {
+    vec3 shifted = c + 0.055;
+    return c + (sqrt(shifted * shifted + light) - abs(shifted));
+}
+
 // Hue in turns, saturation and value from 0 to 1.
 vec3 hsv_to_rgb(vec3 hsv) {
     vec3 ramps = abs(6.0 * fract(hsv.x - vec3(0.0, 1.0, 2.0) / 3.0) - 3.0) - 1.0;

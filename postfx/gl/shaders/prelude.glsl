@@ -1,5 +1,6 @@
 // What every effect() can see.
 uniform float time;
+uniform float time_step;
 uniform vec2 resolution;
 uniform sampler2D pf_source;
 
