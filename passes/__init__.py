@@ -1,8 +1,71 @@
 """The built-in effects."""
 
+from .ascii import Ascii
 from .bloom import Bloom
+from .blur import Blur
+from .chroma_key import ChromaKey
+from .chromatic_aberration import ChromaticAberration
+from .color_grade import ColorGrade
+from .crt import Crt
+from .digit_matrix import DigitMatrix
+from .dither import Dither
+from .edges import Edges
+from .fxaa import Fxaa
+from .glitch import Glitch
+from .god_rays import GodRays
+from .grain import Grain
+from .grayscale import Grayscale
+from .halftone import Halftone
 from .invert import Invert
+from .lens_distortion import LensDistortion
+from .lut import Lut
 from .matrix_rain import MatrixRain
+from .overlay import Overlay
+from .pixelate import Pixelate
 from .plasma import Plasma
+from .poster import Poster
+from .posterize import Posterize
+from .rain import Rain
+from .sharpen import Sharpen
+from .tilt_shift import TiltShift
+from .tonemap import Tonemap
+from .trails import Trails
+from .transform import Transform
+from .tutorial import Tutorial
+from .vignette import Vignette
 
-__all__ = ["Bloom", "Invert", "MatrixRain", "Plasma"]
+__all__ = [
+    "Ascii",
+    "Bloom",
+    "Blur",
+    "ChromaKey",
+    "ChromaticAberration",
+    "ColorGrade",
+    "Crt",
+    "DigitMatrix",
+    "Dither",
+    "Edges",
+    "Fxaa",
+    "Glitch",
+    "GodRays",
+    "Grain",
+    "Grayscale",
+    "Halftone",
+    "Invert",
+    "LensDistortion",
+    "Lut",
+    "MatrixRain",
+    "Overlay",
+    "Pixelate",
+    "Plasma",
+    "Poster",
+    "Posterize",
+    "Rain",
+    "Sharpen",
+    "TiltShift",
+    "Tonemap",
+    "Trails",
+    "Transform",
+    "Tutorial",
+    "Vignette",
+]

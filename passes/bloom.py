@@ -5,9 +5,9 @@ from typing import Any
 
 from postfx import Color, Effect, Material, Number, RenderTexture, blit, param, temporary
 
-from .pyramid import half_of, halved, uv_scale
+from .highlights import highlights
+from .pyramid import halved, uv_scale
 
-_PREFILTER = Material(Path(__file__).with_name("bloom_prefilter.frag"))
 _UP = Material(Path(__file__).with_name("bloom_up.frag"))
 _OCTAVES = 4
 
@@ -40,9 +40,7 @@ class Bloom(Effect):
         # Above 600 rows the half-size level holds nothing that shows, and it is the costliest.
         finest = 2 if src.height > 600 else 1
         weights = level_weights(src.height * 0.16 * self.value("radius"), finest)
-        threshold = self.value("threshold")
-        levels = {1: half_of(src)}
-        blit(src, levels[1], _PREFILTER, threshold=threshold, knee=threshold * self.value("knee"))
+        levels = {1: highlights(src, self.value("threshold"), self.value("knee"))}
         for level in range(2, max(weights) + 1):
             levels[level] = halved(levels[level - 1])
 
@@ -52,5 +50,5 @@ class Bloom(Effect):
             texel = (1 / wider.width, 1 / wider.height)
             blit(levels[level], glow, _UP, wider=wider, texel=texel, weights=(weights[level], glow_weight))
             glow_weight = 1.0
-        gain = tuple(2.5 * self.value("intensity") * channel**2 for channel in self.value("tint"))
+        gain = tuple(2 * self.value("intensity") * channel**2 for channel in self.value("tint"))
         return {"glow": glow, "gain": gain, "glow_scale": uv_scale(src, glow, finest)}

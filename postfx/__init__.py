@@ -10,6 +10,7 @@ from . import openers
 from .errors import DriverError, FrameError, MediaError, ParameterError, PostFXError, ShaderError
 
 if TYPE_CHECKING:
+    from . import easing as easing
     from .chain.base import Effect, Pass
     from .chain.chain import Chain
     from .chain.keyframes import Keyframes

@@ -5,7 +5,7 @@ import inspect
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, cast
 
 from ..errors import ParameterError, PostFXError, ShaderError, suggestion
 from ..gl.declarations import declarations
@@ -55,6 +55,8 @@ class Pass(metaclass=_PassType):
     """Whether the picture depends on earlier frames. Set it to use `previous_output`."""
     run_up: ClassVar[int | None] = None
     """How many earlier frames matter, if there is a limit. It lets a film be split into segments."""
+
+    _chain_file = cast("Path | None", None)  # where it was loaded from, for hot reload
 
     def makes_alpha(self) -> bool:
         """Whether an opaque frame can come out transparent, so that an output should have an alpha channel."""

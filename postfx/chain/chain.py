@@ -142,7 +142,10 @@ class Chain(Pass):
         from .files import read_chain
 
         passes, settings = read_chain(Path(path))
-        return cls(*passes, **settings)
+        chain = cls(*passes, **settings)
+        for each in (chain, *passes):
+            each._chain_file = Path(path).absolute()
+        return chain
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a chain file."""

@@ -9,6 +9,7 @@ from typing import Any
 from ..gl.api import gl
 from ..gl.arrays import FORMAT_OF, Array
 from ..gl.context import Context
+from ..gl.material import blit
 from ..gl.planes import BlockTarget, Planes, upload_planes
 from ..gl.texture import RenderTexture
 from ..gl.workspace import Workspace
@@ -75,6 +76,19 @@ class Renderer:
                     self._record("copy out")
 
         return finish
+
+    def read(self, texture: RenderTexture, out: Array | Planes) -> None:
+        """Fills `out` from a texture of this frame, scaling it to fit."""
+        workspace = self.workspace
+        size = (out.width, out.height) if isinstance(out, Planes) else (out.shape[1], out.shape[0])
+        if size != texture.size:
+            blit(texture, texture := workspace.pool.acquire(*size, texture.format))
+        if isinstance(out, Planes):
+            target, steps = BlockTarget(workspace, out), compiled(workspace, [], Mode(), True, writes="blocks")
+            draw_steps(workspace, steps, texture, target, size, {"pf_from_rgb": out.encoding.from_rgb()})
+            target.download()()
+        else:
+            workspace.transfers.download([(texture, out[::-1])])()
 
     def draw(
         self,

@@ -17,9 +17,10 @@ _RENDERING = ("time", "size", "start", "duration", "fps", "codec", "crf", "prese
 
 
 def chain_of(options: Namespace) -> Chain:
-    saved = Chain.load(options.chain) if options.chain else Chain()
-    passes = [*saved.passes, *map(parse_effect, options.effects)]
-    return Chain(*passes, precision=options.precision or saved.precision, fuse=saved.fuse)
+    chain = Chain.load(options.chain) if options.chain else Chain()
+    chain.passes += map(parse_effect, options.effects)
+    chain.precision = options.precision or chain.precision
+    return chain
 
 
 def _settings(options: Namespace) -> dict[str, Any]:
@@ -53,11 +54,11 @@ def run_render(options: Namespace) -> int:
 
 
 def run_demo(options: Namespace) -> int:
-    from ..jobs.reel import reel, reel_seconds
+    from ..jobs import reel
 
     is_still = kind_of(options.output, several_frames=True)[0] == "still"
-    length: dict[str, Any] = {"time": 2.0} if is_still else {"duration": reel_seconds()}
-    return _render(reel(), "testcard", options, size=options.size or "960x540", fps=options.fps, **length)
+    length: dict[str, Any] = {"time": 1.0} if is_still else {"duration": reel.SECONDS}
+    return _render(Chain(reel.Reel()), "testcard", options, size=options.size or "960x540", fps=options.fps, **length)
 
 
 def run_batch(options: Namespace) -> int:

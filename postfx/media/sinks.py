@@ -19,6 +19,17 @@ from .stills import encode_picture
 from .video import reason
 
 
+def blank_frame(output: Output) -> Planes | Array:
+    """A frame for the chain to draw into, in the form that is cheapest to write."""
+    footage = output.footage
+    if output.pixel_format == "yuv420p" and (footage.width, footage.height) == (output.width, output.height):
+        frame = av.VideoFrame(output.width, output.height, "yuv420p")
+        output.colour.tag(frame, is_rgb=False)
+        if (planes := as_planes(frame)) and planes.in_blocks:
+            return planes
+    return np.empty((footage.height, footage.width, 4), np.uint16 if output.deep else np.uint8)
+
+
 class Sink(ABC):
     """`finish` completes the output. `close` always follows, and alone it only lets go of things."""
 
@@ -29,14 +40,7 @@ class Sink(ABC):
         self._converter = Converter()
 
     def blank(self) -> Planes | Array:
-        """A frame for the chain to draw into, in the form that is cheapest to write. Any thread may ask."""
-        output, footage = self.output, self.output.footage
-        if output.pixel_format == "yuv420p" and (footage.width, footage.height) == (output.width, output.height):
-            frame = av.VideoFrame(output.width, output.height, "yuv420p")
-            output.colour.tag(frame, is_rgb=False)
-            if (planes := as_planes(frame)) and planes.in_blocks:
-                return planes
-        return np.empty((footage.height, footage.width, 4), np.uint16 if output.deep else np.uint8)
+        return blank_frame(self.output)
 
     @abstractmethod
     def write(self, picture: Picture) -> None: ...

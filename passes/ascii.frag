@@ -1,0 +1,17 @@
+#include <postfx/color.glsl>
+#include "glyph_atlas.glsl"
+
+uniform sampler2D cells;
+uniform vec2 grid;
+uniform float saturation, backdrop;
+
+vec4 effect(vec4 color, vec2 uv) {
+    vec3 cell = min(texelFetch(cells, ivec2(uv * grid), 0).rgb, 1.0);
+    float level = luminance(cell);
+    int index = min(int(sqrt(level) * float(glyph_count)), glyph_count - 1);
+    float coverage = glyph(index, (fract(uv * grid) - 0.5) * vec2(0.85, 1.0) + 0.5);
+    // The character's weight already carries the brightness, so its ink is lifted.
+    vec3 hue = max(mix(vec3(level), cell, saturation), 0.0);
+    vec3 ink = hue / (0.1 + 0.8 * max(hue.r, max(hue.g, hue.b)));
+    return vec4(mix(backdrop * hue, ink, coverage), color.a);
+}

@@ -1,0 +1,27 @@
+from dataclasses import dataclass
+from typing import Any
+
+from postfx import Effect, File, Number, RenderTexture, param
+
+from . import glyph_atlas
+from .cells import cell_averages
+from .glyph_shapes import RAMP
+
+
+@dataclass
+class Ascii(Effect):
+    """Redraw the picture in characters, heavier where it is brighter."""
+
+    rows: Number = param(36, 1, 400, "Lines of text.")
+    saturation: Number = param(1.0, 0, 2, "0 for white text.")
+    backdrop: Number = param(0.3, 0, 1, "How much of each cell's colour shows behind its character.")
+    glyphs: str = param("", "Characters to draw from `font`, in any order.")
+    font: File = param(None, "A .ttf or .otf file for `glyphs`.")
+
+    def prepare(self, src: RenderTexture) -> dict[str, Any]:
+        cell = glyph_atlas.cell_pixels(src.height, self.value("rows"))
+        if self.glyphs or self.font:
+            sheet = glyph_atlas.from_font(self.glyphs or " .:-=+*#%@", self.font, cell, by_weight=True)
+        else:
+            sheet = glyph_atlas.from_strokes(RAMP, cell, 0.07)
+        return sheet | cell_averages(src, self.value("rows"), aspect=0.75)

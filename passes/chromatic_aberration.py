@@ -1,0 +1,10 @@
+from dataclasses import dataclass
+
+from postfx import Effect, Number, param
+
+
+@dataclass
+class ChromaticAberration(Effect):
+    """Pull red and blue apart toward the edges, as a cheap lens does."""
+
+    amount: Number = param(0.008, -0.2, 0.2, "How much larger the red picture is than the green, and green than blue.")

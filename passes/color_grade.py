@@ -1,0 +1,38 @@
+from dataclasses import dataclass
+import math
+from typing import Any
+import numpy as np
+
+from postfx import Effect, Number, Vector, param
+
+_LUMA = np.array([0.2126, 0.7152, 0.0722])
+
+
+@dataclass
+class ColorGrade(Effect):
+    """Exposure, white balance, contrast, saturation and lift, gamma, gain. Neutral by default."""
+
+    exposure: Number = param(0.0, -10, 10, "Stops of light.")
+    contrast: Number = param(1.0, 0, 4, "Slope around middle grey.")
+    saturation: Number = param(1.0, 0, 4, "0 is grey.")
+    hue: Number = param(0.0, -360, 360, "Degrees around the colour wheel, from red toward green.")
+    temperature: Number = param(0.0, -1, 1, "Cooler to warmer.")
+    tint: Number = param(0.0, -1, 1, "Greener to more magenta.")
+    lift: Vector = param((0.0, 0.0, 0.0), -1, 1, "Raises the shadows: one number, or red, green and blue.")
+    gamma: Vector = param((1.0, 1.0, 1.0), 0.1, 4, "Raises the midtones.")
+    gain: Vector = param((1.0, 1.0, 1.0), 0, 4, "Scales the highlights.")
+
+    def uniforms(self, width: int, height: int) -> dict[str, Any]:
+        warm, magenta = 0.7 * self.value("temperature"), 0.5 * self.value("tint")
+        balance = np.exp2([warm, -magenta, -warm])
+        light = 2 ** self.value("exposure") * balance / (balance @ _LUMA)
+
+        # Hue, saturation, contrast, lift and gain are all affine, so the shader gets them as one matrix.
+        angle, contrast = math.radians(self.value("hue")), self.value("contrast")
+        grey = np.outer(np.ones(3), _LUMA)
+        turn = math.cos(angle) * np.eye(3) + math.sin(angle) * np.cross(np.eye(3), np.ones(3)) / math.sqrt(3)
+        colour = grey + self.value("saturation") * (np.eye(3) - grey) @ turn
+        lift, gain = np.array(self.value("lift")), np.array(self.value("gain"))
+        slope = gain * (1 - lift)
+        grade = np.column_stack([slope[:, None] * contrast * colour, slope * (1 - contrast) / 2 + gain * lift])
+        return {"light": light, "grade": grade, "exponent": 1 / np.array(self.value("gamma"))}

@@ -1,0 +1,10 @@
+from dataclasses import dataclass
+
+from postfx import Effect, Number, param
+
+
+@dataclass
+class Fxaa(Effect):
+    """Smooth jagged edges, by blurring along them."""
+
+    threshold: Number = param(0.08, 0, 1, "The least contrast that counts as an edge.")

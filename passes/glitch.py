@@ -1,0 +1,18 @@
+from dataclasses import dataclass
+import math
+from typing import Any
+
+from postfx import Effect, Number, current_time, param
+
+
+@dataclass
+class Glitch(Effect):
+    """Digital damage: torn bands, split colours and misplaced blocks."""
+
+    amount: Number = param(0.7, 0, 1, "How much breaks, and how far it moves.")
+    rate: Number = param(10.0, 0, 60, "New patterns a second.")
+    blocks: Number = param(0.5, 0, 1, "How many blocks go astray.")
+    seed: int = param(0, 0, 2**31 - 1, "Picks the patterns.")
+
+    def uniforms(self, width: int, height: int) -> dict[str, Any]:
+        return {"pattern": (math.floor(current_time() * self.value("rate")) + 1_000_003 * self.value("seed")) % 2**31}

@@ -1,0 +1,41 @@
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from postfx import Color, Effect, Material, Number, RenderTexture, Vector, blit, param, temporary
+
+from .highlights import highlights
+from .pyramid import halved, uv_scale
+
+_STREAK = Material(Path(__file__).with_name("god_rays_streak.frag"))
+_TAPS = 5
+_ROUNDS = 3
+_ROWS = 300
+
+
+@dataclass
+class GodRays(Effect):
+    """Shafts of light streaming from the bright parts, away from one point."""
+
+    center: Vector = param((0.68, 0.6), -2, 3, "Where the light comes from, in uv.")
+    intensity: Number = param(1.0, 0, 10, "How much light is added.")
+    length: Number = param(0.75, 0, 1, "How far the shafts reach.")
+    threshold: Number = param(0.6, 0, 10, "The brightness at which things begin to shine.")
+    tint: Color = param((1.0, 0.93, 0.8), "The colour of the light.")
+
+    def prepare(self, src: RenderTexture) -> dict[str, Any]:
+        light, halvings = highlights(src, self.value("threshold"), 0.3), 1
+        while light.height > _ROWS:
+            light, halvings = halved(light), halvings + 1
+        scale = uv_scale(src, light, halvings)
+        center = [c * s for c, s in zip(self.value("center"), scale, strict=True)]
+        # Each round fills the gaps between the taps of the last, so 15 reads do the work of 125.
+        for step in range(1, _ROUNDS + 1):
+            shorter, light = light, temporary(*light.size, "float")
+            zoom, fade = (share ** (1 / _TAPS**step) for share in (1 - 0.9 * self.value("length"), 0.2))
+            blit(shorter, light, _STREAK, center=center, zoom=zoom, fade=fade, taps=_TAPS)
+        gain = tuple(2.5 * self.value("intensity") * channel**2 for channel in self.value("tint"))
+        return {"glow": light, "glow_scale": scale, "gain": gain}
+
+    def shader(self) -> Path:
+        return Path(__file__).with_name("bloom.frag")

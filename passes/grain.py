@@ -1,0 +1,17 @@
+from dataclasses import dataclass
+from typing import Any
+
+from postfx import Effect, Number, current_time, param
+
+
+@dataclass
+class Grain(Effect):
+    """Film grain, strongest in the midtones and new in every frame."""
+
+    amount: Number = param(0.035, 0, 1, "Standard deviation in the midtones.")
+    size: Number = param(1.5, 0.5, 20, "Width of a grain, in 1080ths of the frame's height; at least a pixel.")
+    seed: int = param(0, 0, 2**31 - 1, "Picks the pattern.")
+
+    def uniforms(self, width: int, height: int) -> dict[str, Any]:
+        pattern = (round(current_time() * 240) + 1_000_003 * self.value("seed")) % 2**31
+        return {"pattern": pattern, "density": min(1080 / height / self.value("size"), 1.0)}

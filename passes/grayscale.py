@@ -1,0 +1,9 @@
+from dataclasses import dataclass
+
+from postfx import Effect
+
+
+@dataclass
+class Grayscale(Effect):
+    """Remove the colour, keeping the brightness."""
+

@@ -1,0 +1,11 @@
+uniform float amount;
+uniform vec2 center;
+
+vec4 effect(vec4 color, vec2 uv) {
+    vec2 offset = uv - center;
+    vec2 p = offset * resolution / (0.5 * length(resolution));  // length 1 in the corners
+    float k = amount > 0.0 ? amount : 0.3 * amount;  // past -1/3 the picture would fold over
+    // A barrel reaches furthest in the corners, and a pincushion at the middle of the nearest side.
+    float furthest = k > 0.0 ? 1.0 : pow(min(resolution.x, resolution.y) / length(resolution), 2.0);
+    return source(center + offset * (1.0 + k * dot(p, p)) / (1.0 + k * furthest));
+}

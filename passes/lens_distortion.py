@@ -1,0 +1,11 @@
+from dataclasses import dataclass
+
+from postfx import Effect, Number, Vector, param
+
+
+@dataclass
+class LensDistortion(Effect):
+    """Bulge or pinch the picture, keeping the frame filled."""
+
+    amount: Number = param(0.35, -1, 1, "Barrel above 0, pincushion below.")
+    center: Vector = param((0.5, 0.5), 0, 1, "The lens's axis, in uv.")

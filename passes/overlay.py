@@ -1,0 +1,29 @@
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from postfx import Effect, Material, Number, Texture, Vector, blit, param, temporary
+
+from .pyramid import halved, uv_scale
+
+_PREMULTIPLY = Material(Path(__file__).with_name("overlay_premultiply.frag"))
+
+
+@dataclass
+class Overlay(Effect):
+    """Lay a picture or video, with its alpha, over the frame."""
+
+    image: Texture = param(None, "What to show. A video loops.")
+    position: Vector = param((0.5, 0.5), -2, 3, "Where its centre goes, in uv.")
+    scale: Number = param(1.0, 0.001, 20, "At 1 it just fits inside the frame.")
+    rotate: Number = param(0.0, -3600, 3600, "Degrees anticlockwise.")
+
+    def uniforms(self, width: int, height: int) -> dict[str, Any]:
+        image = self.texture("image")
+        zoom = self.value("scale") * min(width / image.width, height / image.height)
+        layer, halvings = temporary(*image.size, "float"), 0
+        blit(image, layer, _PREMULTIPLY)
+        while zoom * 2**halvings < 0.55:  # a bilinear read skips pixels when it shrinks by more than half
+            layer, halvings = halved(layer), halvings + 1
+        size = (zoom * image.width, zoom * image.height)
+        return {"layer": layer, "layer_scale": uv_scale(image, layer, halvings), "size": size}

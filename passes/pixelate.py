@@ -1,0 +1,16 @@
+from dataclasses import dataclass
+from typing import Any
+
+from postfx import Effect, Number, RenderTexture, param
+
+from .cells import cell_averages
+
+
+@dataclass
+class Pixelate(Effect):
+    """Show the picture as large square blocks."""
+
+    rows: Number = param(45, 1, 2160, "Blocks from top to bottom.")
+
+    def prepare(self, src: RenderTexture) -> dict[str, Any]:
+        return cell_averages(src, self.value("rows"))

@@ -1,0 +1,10 @@
+from dataclasses import dataclass
+
+from postfx import Effect, Number, param
+
+
+@dataclass
+class Trails(Effect):
+    """Let bright things leave a fading trail. Keeps history."""
+
+    half_life: Number = param(0.3, 0, 60, "Seconds for a trail to fade by half.")

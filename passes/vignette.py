@@ -1,0 +1,11 @@
+from dataclasses import dataclass
+
+from postfx import Effect, Number, param
+
+
+@dataclass
+class Vignette(Effect):
+    """Darken the frame toward its corners."""
+
+    strength: Number = param(0.6, 0, 1, "How dark the corners get.")
+    softness: Number = param(0.7, 0, 1, "Width of the fade.")
