@@ -34,3 +34,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if near := difflib.get_close_matches(word.lower(), by_folded, n=1):
         return f"Did you mean '{by_folded[near[0]]}'?"
     return f"Choose from: {', '.join(by_folded.values())}."
+
+
+def check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
+    if value not in choices:
+        raise ParameterError(f"'{name}' takes {' or '.join(map(repr, choices))}, not {value!r}.")

@@ -4,14 +4,14 @@ import math
 import numbers
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, Self, TextIO
 
 import numpy as np
 
 from .. import limits
-from ..errors import ParameterError
+from ..errors import ParameterError, check_choice
 from ..gl.arrays import Array, as_frame
 from ..gl.context import borrowed_context, shared_context
 from ..gl.texture import RenderTexture
@@ -33,11 +33,6 @@ class OverBlack(Effect):
 
 
 OVER_BLACK = OverBlack()
-
-
-def check_choice(name: str, value: Any, choices: Iterable[Any]) -> None:
-    if value not in choices:
-        raise ParameterError(f"'{name}' takes {' or '.join(map(repr, choices))}, not {value!r}.")
 
 
 class Chain(Pass):
@@ -76,15 +71,16 @@ class Chain(Pass):
         passes = self._as_passes()
         if not passes:
             return np.array(view, order="C")
-        if view.shape[2] == 3 and self.makes_alpha():
-            passes.append(OVER_BLACK)
+        keyed = view.shape[2] == 3 and self.makes_alpha()
+        passes += [OVER_BLACK] * keyed
+        mode = self._mode(opaque=view.shape[2] == 3 and not keyed)
         with self._lock:
             if self._renderer is None:
                 self._renderer = Renderer(self._context or shared_context())
             self._renderer.workspace.pool.check_size(view.shape[1], view.shape[0])
             result = np.empty(view.shape, view.dtype)
             with self._renderer.context.active():
-                self._renderer.submit(passes, view, result, float(time), self._mode(), order == "bgr")()
+                self._renderer.submit(passes, view, result, float(time), mode, order == "bgr")()
         return result
 
     def makes_alpha(self) -> bool:
@@ -170,8 +166,8 @@ class Chain(Pass):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _lock=threading.RLock())
 
-    def _mode(self, precision: str | None = None, *, settled: bool = False) -> Mode:
-        return Mode(self.fuse, (precision or self.precision) == "8bit", settled)
+    def _mode(self, precision: str | None = None, *, settled: bool = False, opaque: bool = False) -> Mode:
+        return Mode(self.fuse, (precision or self.precision) == "8bit", settled, opaque)
 
     def _as_passes(self) -> list[Pass]:
         """What to draw when this chain is the outermost."""

@@ -18,6 +18,8 @@ class Mode(NamedTuple):
     """Whether each pass's result is held to 0..1."""
     settled: bool = False
     """Whether an opacity of 1 may be compiled in, so that changing it compiles again."""
+    opaque: bool = False
+    """Whether alpha means nothing here, as on a screen."""
 
 
 @dataclass(frozen=True)

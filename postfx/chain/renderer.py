@@ -108,6 +108,7 @@ class Renderer:
         depth = max(format, out_format, key=list(FORMAT_OF.values()).index)
         # Half floats hold 11 bits, which is too few for a deep input.
         workspace.format = depth if mode.clamp else workspace.float_format if depth == "rgba8" else "rgba32f"
+        workspace.opaque = mode.opaque
         reads: Layout = "texture" if not isinstance(frame, Planes) else "blocks" if frame.in_blocks else "planes"
         writes: Layout = "blocks" if isinstance(out, Planes) else "texture"
         steps = compiled(workspace, passes, mode, not workspace.format.endswith("f"), reads, writes)

@@ -22,6 +22,7 @@ class Discovered(Pass):
 
     _declared = COMMON
     _path: Path | None = None
+    _text: str | None = None
     _read: tuple[Path, ...] = ()
 
     def _declare(self, parameters: Iterable[Parameter], path: Path | None, read: Iterable[Path]) -> None:

@@ -7,20 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from ..chain.chain import Chain
-from ..chain.registry import parse_effect
-from ..jobs.options import Options
+from ..media.options import Options
 from ..jobs.render import render
 from ..media.formats import kind_of
+from .chains import chain_of
 from .progress import progress_bar
 
 _RENDERING = ("time", "size", "start", "duration", "fps", "codec", "crf", "preset", "precision", "hdr", "strict")
-
-
-def chain_of(options: Namespace) -> Chain:
-    chain = Chain.load(options.chain) if options.chain else Chain()
-    chain.passes += map(parse_effect, options.effects)
-    chain.precision = options.precision or chain.precision
-    return chain
 
 
 def _settings(options: Namespace) -> dict[str, Any]:

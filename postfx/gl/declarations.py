@@ -11,6 +11,7 @@ _TOKEN = re.compile(r"^[ \t]*#[^\n]*|[A-Za-z_]\w*|\.?\d[\w.]*(?:(?<=[eE])[-+]\d+
 _WORD = re.compile(r"(?<![\w.])[A-Za-z_]\w*")
 _DEFINE = re.compile(r"\s*#\s*define\s+(\w+)")
 _TYPE = re.compile(r"void|bool|u?int|float|[biu]?vec[234]|mat[234](x[234])?|[iu]?sampler\w+")
+_PLAIN_TYPE = re.compile(r"bool|u?int|float|[biu]?vec[234]")
 _QUALIFIERS = {"const", "uniform", "in", "out", "inout", "highp", "mediump", "lowp", "precision", "struct", "layout",
                "flat", "smooth", "noperspective", "varying", "attribute", "invariant", "centroid"}  # fmt: skip
 _PREFIX = re.compile(r"\bpf\d+Q")
@@ -116,6 +117,27 @@ def declarations(source: Source) -> Declarations:
         has_variables,
         frozenset(_struct_members(tokens)),
     )
+
+
+def zero_initialized(source: Source) -> Source:
+    """The same code with every plain variable starting at zero. WebGL promises that, and shaders lean on it."""
+    tokens = [token for token in _TOKEN.finditer(source.text) if not token[0].lstrip().startswith("#")]
+    members, insertions = declarations(source).members, []
+    type_name, depth = "", 0
+    for before, last, token, after in zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False):
+        word = token[0]
+        depth += (word in "([") - (word in ")]")
+        starts_statement = last[0] in ";{}" or (before[0], last[0]) == ("for", "(")
+        if starts_statement and _PLAIN_TYPE.fullmatch(word) and _is_name(after[0]):
+            type_name, depth = word, 0
+        elif word in ";{":
+            type_name = ""
+        elif type_name and not depth and last[0] in (type_name, ",") and after[0] in ",;" and _is_name(word):
+            insertions += [(token.end(), f" = {type_name}(0)")] * (token.start() not in members)
+    text = source.text
+    for offset, addition in reversed(insertions):
+        text = text[:offset] + addition + text[offset:]
+    return source.with_text(text)
 
 
 def prefix(index: int) -> str:

@@ -16,7 +16,7 @@ from .declarations import without_prefixes
 from .source import Source
 
 # Mesa writes "0:12(5): error: ...", NVIDIA "0(12) : error C1008: ...", and the rest "ERROR: 0:12: ...".
-_LOG_LINE = re.compile(r"(?:(ERROR|WARNING): )?\d+[:(](\d+)\)?(?:\(\d+\))? ?: ?(.*)")
+_LOG_LINE = re.compile(r"(?:(ERROR|WARNING): )?(?:\d+|stdin)[:(](\d+)\)?(?:\(\d+\))? ?: ?(.*)")
 _EXTENSION = re.compile(r"^[ \t]*#[ \t]*extension\b.*$", re.MULTILINE)
 _ERRORS_SHOWN = 3
 

@@ -79,20 +79,20 @@ def load(shader: str | os.PathLike[str], name: str = "<shader>") -> Source:
     return parse(read_text(path), str(path), path)
 
 
-def parse(text: str, name: str, path: Path | None = None, library: Path = LIBRARY) -> Source:
+def parse(text: str, name: str, path: Path | None = None, library: Path = LIBRARY, first_line: int = 1) -> Source:
     """Removes comments and expands includes, each file once."""
     lines: list[str] = []
     origins: list[Origin] = []
     seen = [path.resolve()] if path else []
     size = 0
 
-    def expand(text: str, name: str, folder: Path, stack: tuple[Path, ...]) -> None:
+    def expand(text: str, name: str, folder: Path, stack: tuple[Path, ...], first_line: int = 1) -> None:
         nonlocal size
         size += len(text)
         if size > limits.SHADER_BYTES:
             raise ShaderError(f"{name} takes the shader past its limit of {limits.SHADER_BYTES >> 20} MiB.")
         text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")).replace("\xa0", " ")
-        for number, (code, written) in enumerate(zip(_code_lines(text), text.split("\n"), strict=True), 1):
+        for number, (code, written) in enumerate(zip(_code_lines(text), text.split("\n"), strict=True), first_line):
             origin = Origin(name, number, written)
             include = _INCLUDE.match(code)
             lines.append("" if include or _OURS_TO_WRITE.match(code) else code)
@@ -108,7 +108,7 @@ def parse(text: str, name: str, path: Path | None = None, library: Path = LIBRAR
                 seen.append(target)
                 expand(read_text(target), str(target), target.parent, (*stack, target))
 
-    expand(text, name, path.parent if path else Path(), tuple(seen))
+    expand(text, name, path.parent if path else Path(), tuple(seen), first_line)
     return Source("\n".join(lines), tuple(origins), tuple(file for file in seen if library not in file.parents))
 
 
@@ -124,8 +124,14 @@ def _code_lines(text: str) -> list[str]:
 def _find_include(name: str, folder: Path, library: Path, origin: Origin) -> Path:
     name = name.replace("\\", "/")
     ours = {file.name.lower(): file for file in library.iterdir()}
-    if not name.startswith("postfx/") and os.path.isfile(folder / name):
-        return (folder / name).resolve()
+    if not name.startswith("postfx/"):
+        # Unity also looks from the project's root, and on its usual systems letter case does not matter.
+        for base in (folder, *(folder.absolute().parents if name.startswith("Assets/") else ())):
+            wanted = base / name
+            siblings = sorted(wanted.parent.glob("*")) if os.path.isdir(wanted.parent) else []
+            for file in (wanted, *siblings):
+                if file.name.lower() == wanted.name.lower() and os.path.isfile(file):
+                    return file.resolve()
     if found := ours.get(name.removeprefix("postfx/").lower()):
         return found
     hint = suggestion(name, (f"postfx/{known}" for known in ours)) if name.startswith("postfx/") else ""

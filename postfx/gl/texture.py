@@ -69,9 +69,9 @@ class RenderTexture:
         gl.BindFramebuffer(gl.FRAMEBUFFER, self._framebuffer)
         gl.Viewport(0, 0, self.width, self.height)
 
-    def _clear(self) -> None:
+    def _clear(self, alpha: float = 0.0) -> None:
         self._bind_target()
-        gl.ClearBufferfv(gl.COLOR, 0, (ctypes.c_float * 4)())
+        gl.ClearBufferfv(gl.COLOR, 0, (ctypes.c_float * 4)(0, 0, 0, alpha))
 
     def _delete(self) -> None:
         delete_name(gl.DeleteTextures, self._name)

@@ -42,6 +42,7 @@ class Workspace:
         self.float_format = "rgba16f" if hardware else "rgba32f"
         self.format = "rgba8"
         """What `temporary` gives by default."""
+        self.opaque = False
         self.time = 0.0
         self.time_step = 0.0
         self.frame_index = -1

@@ -11,8 +11,8 @@ from typing import Any, Self
 import numpy as np
 
 from ..chain.base import Pass
-from ..chain.chain import Chain, Order, as_chain, check_choice
-from ..errors import FrameError, MediaError, ParameterError
+from ..chain.chain import Chain, Order, as_chain
+from ..errors import FrameError, MediaError, ParameterError, check_choice
 from ..gl.arrays import Array, as_frame
 from ..media.convert import Converter, from_array
 from ..media.footage import Footage, Picture, Size
@@ -20,7 +20,7 @@ from ..media.formats import Encoder, kind_of, plan_output
 from ..media.outputs import check_target, staged_sink
 from ..media.sinks import Sink
 from .job import Job
-from .options import Options, parse_rate, parse_seconds
+from ..media.options import Options, parse_rate, parse_seconds
 from .render import Seconds
 
 

@@ -25,8 +25,8 @@ from ..media.pictures import SequenceSource
 from ..media.sinks import Sink
 from ..media.sources import open_source
 from ..media.video import VideoSource
-from .options import Options
-from .threads import Consumer, Producer
+from ..media.options import Options
+from ..media.threads import Consumer, Producer
 from .timeline import Item, Span, at_rate, within
 
 Progress = Callable[[int, int | None], None]
@@ -159,7 +159,7 @@ class Job:
     def frames(self, blank: Callable[[], Planes | Array], span: Span, *, tracks: bool = False) -> Generator[Item, None, None]:
         """Finished frames, each in a fresh `blank()` unless no pass touches it, while decoding runs ahead."""
         with ExitStack() as stack:
-            mode = self.chain._mode(self.options.precision, settled=True)
+            mode = self.chain._mode(self.options.precision, settled=True, opaque=not self.footage.alpha)
             renderer = self._renderer or Renderer(self.chain._context or shared_context()) if self.passes else None
             if renderer and not self._renderer:
                 stack.callback(renderer.close)

@@ -16,7 +16,7 @@ from ..errors import ParameterError
 from ..media.footage import Size
 from ..media.outputs import check_target, staged_sink
 from .job import Job, Progress
-from .options import Options
+from ..media.options import Options
 
 Seconds = float | Fraction | str
 

@@ -27,6 +27,8 @@ def check_target(name: str, kind: str, overwrite: bool, inputs: Iterable[Path] =
     try:
         if not path.parent.is_dir():
             raise MediaError(f"Cannot write {name}: there is no folder {path.parent}.")
+        if not os.access(path.parent, os.W_OK):
+            raise MediaError(f"Cannot write {name}: the folder {path.parent} is not writable.")
         pattern = Pattern.of(path) if kind == "sequence" else None
         existing = list(pattern.existing().values()) if pattern else [path] * path.exists()
         used = {_identity(file) for file in inputs if os.path.exists(file)} if existing else set()

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
-from ..chain.chain import check_choice
-from ..errors import ParameterError
-from ..media.footage import Size
-from ..media.formats import Encoder
+from ..errors import ParameterError, check_choice
+from .footage import Size
+from .formats import Encoder
 
 _LONGEST = 10**7  # seconds
 

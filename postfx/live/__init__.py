@@ -1,0 +1,1 @@
+"""Effects on a live source: the window, its panel, hot reload and recording."""

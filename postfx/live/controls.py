@@ -1,0 +1,126 @@
+"""What the keys and the mouse do, and what the window shows."""
+
+import time
+from typing import TYPE_CHECKING
+
+from ..chain.profile import Profile
+from ..errors import PostFXError
+from .session import Session
+from .window import Window
+
+if TYPE_CHECKING:
+    from .panel import Panel
+
+HELP = """space\tpause
+b\tbefore and after; drag to move the split
+s\tscreenshot
+r\tstart or stop recording
+p, tab\tpanel
+f\tfull screen
+q, esc\tquit
+?\tthese keys"""
+_STALL_SECONDS = 1.5
+_PANEL_INTERVAL = 1 / 30
+_PROFILED_FRAMES = 30
+
+
+class Controls:
+    def __init__(self, window: Window, session: Session) -> None:
+        self._window, self._session = window, session
+        self._panel: Panel | None = None
+        self._split: float | None = None
+        self._help = False
+        self._stale = False
+        self._fitted = False
+        self._shown = ("", 0.0)
+
+    def step(self) -> bool:
+        """One turn of the loop. False when the user quits."""
+        session, window = self._session, self._window
+        for key in window.poll():
+            if key != "close" and self._panel and self._panel.has_keyboard:
+                continue
+            if key in ("q", "escape", "close"):
+                return False
+            try:
+                self._press(key)
+            except PostFXError as error:
+                session.say(str(error))
+            window.needs_drawing = True
+        self._follow_mouse()
+        drew, self._stale = session.step(0.01, self._stale), False
+        if session.after and not self._fitted:
+            window.fit(session.after.size)
+            self._fitted = True
+        message, panel = self._message(), self._panel
+        panel_due = panel and panel.visible and time.monotonic() > self._shown[1] + _PANEL_INTERVAL
+        if drew or window.needs_drawing or panel_due or message != self._shown[0]:
+            self._show(message)
+        return True
+
+    def _press(self, key: str) -> None:
+        session = self._session
+        match key:
+            case " ":
+                session.paused = not session.paused
+            case "b":
+                self._split = 0.5 if self._split is None else None
+            case "s":
+                session.screenshot()
+            case "r":
+                session.toggle_recording()
+            case "p" | "tab":
+                self._toggle_panel()
+            case "f" | "f11":
+                self._window.toggle_full_screen()
+            case "?" | "h":
+                self._help = not self._help
+
+    def _toggle_panel(self) -> None:
+        if self._panel is None:
+            try:
+                from .panel import Panel
+            except ImportError:
+                raise PostFXError("The panel needs the 'live' extra: in postfx's folder, `pip install '.[live]'`.") from None
+            self._panel = Panel(self._window, self._session.say)
+        self._panel.visible = not self._panel.visible
+        self._session.renderer.profile = Profile(_PROFILED_FRAMES) if self._panel.visible else None
+
+    def _follow_mouse(self) -> None:
+        workspace, picture = self._session.renderer.workspace, self._session.after
+        uv = None if self._panel and self._panel.has_mouse else self._window.pressed_at()
+        x, y, first_x, first_y = workspace.mouse
+        if uv and self._split is not None:
+            self._split, self._window.needs_drawing = min(max(uv[0], 0), 1), True
+        elif uv and picture:
+            # Shadertoy's convention: z is negative once the button is up, and w after its first frame down.
+            x, y = uv[0] * picture.width, uv[1] * picture.height
+            workspace.mouse = (x, y, first_x, -abs(first_y)) if first_x > 0 else (x, y, x, y)
+        else:
+            workspace.mouse = (x, y, -abs(first_x), -abs(first_y))
+
+    def _message(self) -> str:
+        session = self._session
+        waiting = not session.frames or time.monotonic() > session.feed.last_arrival + _STALL_SECONDS
+        lines = [
+            HELP * self._help,
+            session.error,
+            session.message,
+            f"Waiting for {session.feed.name} ..." * waiting,
+            "Recording" * session.is_recording,
+            "Paused" * session.paused,
+        ]
+        return "\n".join(filter(None, lines))
+
+    def _show(self, message: str) -> None:
+        session, renderer = self._session, self._session.renderer
+        with renderer.workspace.drawing():
+            self._window.draw(session.after, None if self._split is None else session.before, self._split or 0, message)
+        if self._panel and self._panel.draw(session.chain, session.rate, renderer.profile or Profile()):
+            self._stale, renderer.profile = True, Profile(_PROFILED_FRAMES)
+        self._window.show()
+        self._shown = (message, time.monotonic())
+
+    def close(self) -> None:
+        if self._panel:
+            self._panel.close()

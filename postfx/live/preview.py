@@ -1,0 +1,88 @@
+"""Running a chain live."""
+
+import os
+import time
+from contextlib import ExitStack, closing, suppress
+from fractions import Fraction
+from pathlib import Path
+
+from ..chain.base import Pass
+from ..chain.chain import as_chain
+from ..chain.renderer import Renderer
+from ..errors import MediaError, ParameterError
+from ..gl.context import shared_context, window_context
+from ..media import live_sinks
+from ..media.feed import EndOfFeed, Feed
+from ..media.footage import Footage, Size, fit_size
+from ..media.formats import Output
+from ..media.options import parse_rate, parse_size
+from ..media.outputs import check_target
+from .outlets import Outlet
+from .session import OutletMaker, Session
+
+_GIVE_UP_SECONDS = 10
+
+
+def preview(
+    chain: Pass,
+    source: str | os.PathLike[str] = "camera:0",
+    *,
+    size: Size | str | None = None,
+    fps: float | Fraction | str | None = None,
+    mirror: bool = False,
+    fullscreen: bool = False,
+    record: str | os.PathLike[str] | None = None,
+    output: str | None = None,
+    virtual_camera: bool = False,
+    window: bool = True,
+    frames: int | None = None,
+    overwrite: bool = False,
+) -> int:
+    """Shows a chain on a camera, file, URL or "testcard" until the user quits. Returns the number of frames drawn.
+
+    The options are those of `postfx live`. Call it from the main thread, which is where windows have to be.
+    """
+    chain, name, asked, rate = as_chain(chain), os.fspath(source), parse_size(size), parse_rate(fps)
+    if frames is not None and frames < 1:
+        raise ParameterError(f"'frames' takes a whole number from 1, not {frames!r}.")
+    if record is not None:
+        record = os.fspath(record)
+        live_sinks.recording_format(record)
+        check_target(record, "video", overwrite, [Path(name), *chain._files()])
+    outlets: list[OutletMaker] = []
+    if output:
+        format = live_sinks.stream_format(output)
+        outlets.append(lambda size: Outlet(output, live_sinks.plan_live(format, size, feed.rate), live_sinks.open_stream))
+    if virtual_camera:
+        live_sinks.virtual_camera_module()
+        outlets.append(lambda size: _virtual_camera(size, feed.rate))
+
+    with ExitStack() as stack, suppress(EndOfFeed):
+        feed = stack.enter_context(closing(Feed(name, asked, rate, mirror)))
+        if window:
+            from .controls import Controls  # these load GLFW, which a server may not be able to
+            from .window import Window
+
+            view = stack.enter_context(closing(Window(fit_size(asked, 960, 540))))
+        renderer = stack.enter_context(closing(Renderer(window_context() if window else shared_context())))
+        session = Session(chain, feed, renderer, outlets, record)
+        stack.callback(session.close, hold_last_frame=window)
+        if window:
+            step = stack.enter_context(closing(Controls(view, session))).step
+            if fullscreen:
+                view.toggle_full_screen()
+        while session.frames != frames and (step() if window else _step_unseen(session)):
+            pass
+    return session.frames
+
+
+def _step_unseen(session: Session) -> bool:
+    if not session.step(0.05) and time.monotonic() > session.feed.last_arrival + _GIVE_UP_SECONDS:
+        raise MediaError(f"{session.feed.name} has given no frame for {_GIVE_UP_SECONDS} seconds.")
+    return True
+
+
+def _virtual_camera(size: tuple[int, int], rate: Fraction) -> Outlet:
+    width, height = (max(side - side % 2, 2) for side in size)
+    output = Output("video", "rgb", width, height, deep=False, alpha=False, footage=Footage(width, height, rate))
+    return Outlet("the virtual camera", output, live_sinks.VirtualCamera)

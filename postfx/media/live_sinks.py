@@ -1,0 +1,78 @@
+"""Sinks for frames as they happen: a recording, a stream, a virtual camera."""
+
+import sys
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import MediaError, ParameterError
+from .footage import Footage, Picture
+from .formats import CONTAINERS, Encoder, Output, plan_output
+from .sinks import Sink
+from .video import is_url
+from .video_sink import VideoSink
+
+_FRAGMENTS = {"movflags": "+frag_keyframe+empty_moov+default_base_moof", "frag_duration": "500000"}
+_CLUSTERS = {"cluster_time_limit": "500"}
+_RECORDING = {"mp4": _FRAGMENTS, "mov": _FRAGMENTS, "matroska": _CLUSTERS, "webm": _CLUSTERS, "mpegts": {}}
+"""Muxer options with which all but the last moment of a file plays, however the writer ended."""
+_STREAM_FORMATS = {"rtmp": "flv", "rtmps": "flv", "rtsp": "rtsp", "rtp": "rtp_mpegts"}
+
+
+def recording_format(name: str) -> str:
+    format = CONTAINERS.get(Path(name).suffix.lower(), "")
+    if format not in _RECORDING:
+        raise ParameterError(f"A recording is a .mp4, .mov, .mkv, .webm or .ts file, and '{name}' is not.")
+    return format
+
+
+def stream_format(url: str) -> str:
+    if not is_url(url) or url.lower().startswith("file:"):
+        raise ParameterError(f"--output takes a URL, such as udp://127.0.0.1:5000, not '{url}'. For a file, use --record.")
+    return _STREAM_FORMATS.get(url.partition(":")[0].lower(), "mpegts")
+
+
+def plan_live(format: str, size: tuple[int, int], rate: Fraction) -> Output:
+    """An encoder that holds no frame back and leaves the processor to the effects."""
+    output = plan_output("video", format, Footage(*size, rate, Fraction(1, 90_000)), Encoder(preset="ultrafast"))
+    prompt = {"deadline": "realtime", "lag-in-frames": "0"} if format == "webm" else {"tune": "zerolatency", "crf": "20"}
+    return replace(output, options={**output.options, **prompt, "g": str(max(round(2 * rate), 1))})
+
+
+def open_recording(name: str, output: Output) -> Sink:
+    muxer = {**_RECORDING[output.format], "flush_packets": "1"}
+    return VideoSink(name, output, f"file:{Path(name).absolute()}", muxer=muxer)
+
+
+def open_stream(url: str, output: Output) -> Sink:
+    return VideoSink("the stream", output, url, muxer={"flush_packets": "1", "rw_timeout": "5000000"})
+
+
+def virtual_camera_module() -> Any:
+    try:
+        import pyvirtualcam
+    except ImportError:
+        raise MediaError("A virtual camera needs pyvirtualcam: in postfx's folder, `pip install '.[virtualcam]'`.") from None
+    return pyvirtualcam
+
+
+class VirtualCamera(Sink):
+    def __init__(self, name: str, output: Output) -> None:
+        super().__init__(name, output)
+        try:
+            self._camera = virtual_camera_module().Camera(output.width, output.height, float(output.footage.rate))
+        except RuntimeError:
+            remedy = "Install OBS Studio, and start and stop its virtual camera once"
+            if sys.platform == "linux":
+                remedy = "Run `sudo apt install v4l2loopback-dkms`, then `sudo modprobe v4l2loopback exclusive_caps=1`"
+            raise MediaError(f"There is no free virtual camera device. {remedy}.") from None
+
+    def write(self, picture: Picture) -> None:
+        with self._writing():
+            self._camera.send(np.ascontiguousarray(picture.frame[..., :3]))
+
+    def close(self) -> None:
+        self._camera.close()
