@@ -106,12 +106,12 @@ class Pass(metaclass=_PassType):
         """Every file of the user's that the picture depends on."""
         return tuple(value for name in self._parameters() if isinstance(value := getattr(self, name), Path))
 
-    def _has_common(self, name: str) -> bool:
-        """False if a shader's own uniform has taken the name of one of the four parameters above."""
-        return self._parameters()[name].help == COMMON[name].help
+    def _is_common(self, name: str) -> bool:
+        """Whether it is one of the four parameters above, and not a shader's own uniform of the same name."""
+        return name in COMMON and self._parameters()[name].help == COMMON[name].help
 
     def _common(self, name: str) -> Any:
-        return getattr(self, name) if self._has_common(name) else COMMON[name].default
+        return getattr(self, name) if self._is_common(name) else COMMON[name].default
 
     def _values(self, time: float) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in self._parameters()}

@@ -47,6 +47,10 @@ class Parameter:
     choices: tuple[str, ...] = ()
     slider: tuple[float, float] | None = None
     """A suggested range, where there is no limit."""
+    pads: bool = False
+    """Whether a vector may be given short, as Unity's scripts give a Vector2 to a float4."""
+    is_switch: bool = False
+    """Whether a number also takes true and false, because Unity has no other way to declare one."""
 
     def check(self, value: Any, owner: str) -> Any:
         """The value in its normal form. A function of time is checked when it is called."""
@@ -68,7 +72,7 @@ class Parameter:
     def parse(self, text: str, owner: str) -> Any:
         """The value that a piece of a command line spells."""
         value: Any = text
-        if self.kind == "bool":
+        if self.kind == "bool" or (self.is_switch and text.strip().lower() in _TRUTH):
             value = _TRUTH.get(text.strip().lower(), text)
         elif self.kind in (*ANIMATED, "array") or (self.kind == "texture" and not os.path.exists(text)):
             try:
@@ -103,6 +107,8 @@ class Parameter:
 
     def _convert(self, value: Any) -> Any:
         match self.kind:
+            case "float" | "int" if isinstance(value, bool) and self.is_switch:
+                return int(value)
             case "float":
                 return self._number(value)
             case "int" if self._number(value).is_integer():
@@ -145,6 +151,8 @@ class Parameter:
         parts = [self._number(part) for part in value]
         if self.kind != "vector" and size == 4 and len(parts) == 3:
             parts.append(1.0)
+        if self.pads and self.kind == "vector":
+            parts += [0.0] * (size - len(parts))
         if len(parts) != size:
             raise ValueError
         return tuple(parts)

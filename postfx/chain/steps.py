@@ -87,7 +87,7 @@ def _add_uniforms(
     values: dict[str, Any], workspace: Workspace, each: Pass, index: int, src: Any, size: tuple[int, int]
 ) -> None:
     own = each._values(workspace.time)
-    values[f"pf_opacity{index}"] = own["opacity"] if each._has_common("opacity") else 1.0
+    values[f"pf_opacity{index}"] = own["opacity"] if each._is_common("opacity") else 1.0
     values[f"pf_mask{index}"] = own["mask"]
     # Through the class, since a user's uniform may have taken the name of a method.
     kind: Any = type(each)

@@ -78,7 +78,7 @@ def run_check(options: Namespace) -> int:
     chain = Chain.load(path) if path.suffix.lower() == ".toml" else Chain(new_pass(f"./{path}" if not path.anchor else str(path)))
     for each in chain.passes:  # one at a time, so that a pass that is switched off is compiled too
         trial = copy.copy(each)
-        if trial._has_common("enabled"):
+        if trial._is_common("enabled"):
             trial.enabled = True
         with Chain(trial, precision=chain.precision) as alone:
             alone(np.zeros((36, 64, 4), np.uint8))
@@ -92,4 +92,4 @@ def run_check(options: Namespace) -> int:
 
 def _is_untouched_common(each: Pass, parameter: Parameter) -> bool:
     name = parameter.name
-    return name in COMMON and each._has_common(name) and getattr(each, name) == parameter.default
+    return each._is_common(name) and getattr(each, name) == parameter.default

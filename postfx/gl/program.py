@@ -17,7 +17,7 @@ from .source import Source
 
 # Mesa writes "0:12(5): error: ...", NVIDIA "0(12) : error C1008: ...", and the rest "ERROR: 0:12: ...".
 _LOG_LINE = re.compile(r"(?:(ERROR|WARNING): )?(?:\d+|stdin)[:(](\d+)\)?(?:\(\d+\))? ?: ?(.*)")
-_EXTENSION = re.compile(r"^[ \t]*#[ \t]*extension\b.*$", re.MULTILINE)
+_EXTENSION = re.compile(r"^[ \t]*#[ \t]*extension[ \t]+(\w+).*$", re.MULTILINE)
 _ERRORS_SHOWN = 3
 
 
@@ -46,8 +46,9 @@ def _log(get: Any, name: int) -> str:
     return text.value.decode(errors="replace")
 
 
-def _attach(program: int, stage: int, source: Source) -> None:
-    header = ["#version 330 core", *_EXTENSION.findall(source.text)]
+def _attach(program: int, stage: int, source: Source, version: int) -> None:
+    header = [f"#version {version} core", *(f"#extension {name} : enable" for name in _EXTENSION.findall(source.text))]
+    header += ["#extension GL_ARB_shading_language_420pack : enable"] * (version > 330)
     text = "\n".join([*header, _EXTENSION.sub("", source.text), ""]).encode("ascii", "replace")
     shader = gl.CreateShader(stage)
     gl.ShaderSource(shader, 1, [text], None)
@@ -75,9 +76,10 @@ def _shape(columns: int, rows: int) -> str:
     return str(rows) if rows == columns else f"{columns}x{rows}"
 
 
-def _setter(location: int, letter: str, columns: int, rows: int, count: int) -> Callable[[Any], None]:
+def _setter(location: int, letter: str, columns: int, rows: int, length: int) -> Callable[[Any], None]:
+    """`length` is 0 for a uniform that is no array."""
     dtype = {"f": np.float32, "i": np.int32, "ui": np.uint32}[letter]
-    if columns == 1 and count == 1:
+    if columns == 1 and not length:
         function = getattr(gl, f"Uniform{rows}{letter}")
         number = float if letter == "f" else int
         if rows == 1:
@@ -87,9 +89,9 @@ def _setter(location: int, letter: str, columns: int, rows: int, count: int) -> 
     def set_array(value: Any) -> None:
         array = np.ascontiguousarray(value, dtype).reshape(-1, columns * rows)
         if columns == 1:
-            getattr(gl, f"Uniform{rows}{letter}v")(location, min(count, len(array)), array)
+            getattr(gl, f"Uniform{rows}{letter}v")(location, min(length or 1, len(array)), array)
         else:  # transposed, so that a NumPy matrix means what it looks like
-            getattr(gl, f"UniformMatrix{_shape(columns, rows)}fv")(location, min(count, len(array)), True, array)
+            getattr(gl, f"UniformMatrix{_shape(columns, rows)}fv")(location, min(length or 1, len(array)), True, array)
 
     return set_array
 
@@ -104,14 +106,14 @@ class _Slot:
 
 
 class Program:
-    def __init__(self, vertex: Source, fragment: Source) -> None:
+    def __init__(self, vertex: Source, fragment: Source, version: int = 330) -> None:
         self._name = gl.CreateProgram()
         self._slots: list[_Slot] = []
         self.samplers: list[tuple[str, int]] = []
         """Name and texture target, by texture unit."""
         try:
-            _attach(self._name, gl.VERTEX_SHADER, vertex)
-            _attach(self._name, gl.FRAGMENT_SHADER, fragment)
+            _attach(self._name, gl.VERTEX_SHADER, vertex, version)
+            _attach(self._name, gl.FRAGMENT_SHADER, fragment, version)
             gl.LinkProgram(self._name)
             if not _status(gl.GetProgramiv, self._name, gl.LINK_STATUS):
                 raise ShaderError(describe_log(_log(gl.GetProgramInfoLog, self._name), fragment))
@@ -137,11 +139,12 @@ class Program:
             raise ShaderError(f"The uniform '{without_prefixes(name)}' is a kind of sampler other than 2D and 3D.")
         letter, columns, rows = _types()[kind[0]]
         initial: Any = None
-        if count[0] == 1 and columns == 1:
+        length = count[0] if text.value.endswith(b"[0]") else 0
+        if not length and columns == 1:
             numbers = (ctypes.c_float * 4)()
             gl.GetUniformfv(self._name, location, numbers)
             initial = numbers[0] if rows == 1 else tuple(numbers[:rows])
-        self._slots.append(_Slot(name, _setter(location, letter, columns, rows, count[0]), initial, initial))
+        self._slots.append(_Slot(name, _setter(location, letter, columns, rows, length), initial, initial))
 
     def attribute(self, name: str) -> int:
         return int(gl.GetAttribLocation(self._name, name.encode()))

@@ -15,6 +15,9 @@ from .texture import RenderTexture, new_texture, pixel_type, pointer
 from .workspace import Workspace
 
 
+_NO_VOLUME = np.broadcast_to(np.uint8(0), (1, 1, 1, 4))
+
+
 @dataclass(frozen=True)
 class Sampled:
     """A texture value with a filter and wrap other than linear and clamped."""
@@ -71,6 +74,7 @@ def _opened(workspace: Workspace, path: Path) -> Any:
 
 def volume_name(workspace: Workspace, array: Any) -> int:
     """A 3D texture from a depth x height x width x 3 or 4 array, indexed as [z, y, x]."""
+    array = _NO_VOLUME if array is None else array
     if not isinstance(array, np.ndarray) or array.shape[3:] not in ((3,), (4,)) or array.dtype not in FORMAT_OF:
         raise FrameError("A sampler3D takes a depth x height x width x 3 or 4 array of uint8, uint16 or float32.")
 

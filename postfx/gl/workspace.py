@@ -109,7 +109,13 @@ class Workspace:
         if self._hoists and not any(vertex.origins):  # the vertex shader is ours
             with suppress(ShaderError):  # then the text as written either works or gives the true error
                 return Program(*hoisted(vertex, fragment))
-        return Program(vertex, fragment)
+        try:
+            return Program(vertex, fragment)
+        except ShaderError:
+            # Shaders from other hosts lean on what 4.1 added, such as ints that convert to uints.
+            with suppress(ShaderError):
+                return Program(vertex, fragment, version=410)
+            raise
 
     def history(self, name: str, width: int, height: int, format: str) -> list[RenderTexture]:
         """Two textures of the current pass that outlast the frame, cleared at first. Reverse the list to swap them."""

@@ -32,8 +32,6 @@ from .timeline import Item, Span, at_rate, within
 Progress = Callable[[int, int | None], None]
 """Called with the frames done and an estimate of the total."""
 
-_RUN_UP_MARGIN = 2  # frames can be further apart than the nominal rate says
-
 
 @dataclass
 class Hdr(Effect):
@@ -124,7 +122,12 @@ class Job:
 
     def _items(self, span: Span, tracks: bool, wanted: Callable[[Planes], bool]) -> Iterator[Item]:
         run_up = 0 if self.footage.still and self._still_at is not None else self.chain._run_up()
-        start = Fraction(0) if run_up is None else max(span.start - run_up * _RUN_UP_MARGIN / self.footage.rate, Fraction(0))
+        if run_up is None:
+            start = Fraction(0)
+        elif self.options.fps:
+            start = max(span.start - run_up / self.options.fps, Fraction(0))
+        else:
+            start = self.source.before(span.start, run_up)
         items = self.source.read(start, tracks=tracks)
         if self._still_at is not None:
             items = self._up_to_still(items, self._still_at)
@@ -212,17 +215,22 @@ class Job:
                 count += isinstance(item, Picture)
                 if progress:
                     progress(count, total)
-            self.check_complete(count if span == self.span else 1, self.source.damage())
+            self.check_damage()
+            if span is self.span:
+                self.check_frames(count)
             encoder.finish()
         return count
 
-    def check_complete(self, frames: int, damage: str | None) -> None:
-        if damage and self.options.strict:
-            raise MediaError(f"{damage} Leave out --strict to render the rest.")
+    def check_damage(self) -> None:
+        if damage := self.source.damage():
+            if self.options.strict:
+                raise MediaError(f"{damage} Leave out --strict to render the rest.")
+            self._notices.append(damage)
+
+    def check_frames(self, frames: int) -> None:
         if not frames:
             length = f", which lasts {float(self.footage.duration):g} s" if self.footage.duration else ""
             raise MediaError(f"There is no frame at {float(self.span.start):g} s in {self.input}{length}.")
-        self._notices += [damage] if damage else []
 
     def __enter__(self) -> "Job":
         return self

@@ -138,7 +138,7 @@ class Panel:
 
     def _pass(self, passes: list[Pass], index: int, each: Pass) -> bool:
         changed = False
-        if each._has_common("enabled"):
+        if each._is_common("enabled"):
             changed, each.enabled = imgui.checkbox("##enabled", each.enabled)
         for label, direction, to in (("up", imgui.Dir.UP, index - 1), ("down", imgui.Dir.DOWN, index + 1)):
             imgui.same_line()
@@ -153,7 +153,7 @@ class Panel:
         if not imgui.collapsing_header(each._label(), flags=imgui.TreeNodeFlags.DEFAULT_OPEN)[0]:
             return changed
         for name, parameter in each._parameters().items():
-            if name == "enabled" and each._has_common(name):
+            if name == "enabled" and each._is_common(name):
                 continue
             try:
                 edited, value = _widget(parameter, getattr(each, name))

@@ -123,6 +123,14 @@ class Source(ABC):
     def read(self, start: Fraction = Fraction(0), *, tracks: bool = False) -> Iterator[Picture | Packets]:
         """Everything in order, from the frame that shows at `start` or an earlier one. Call it once."""
 
+    def before(self, time: Fraction, frames: int) -> Fraction:
+        """A time that is at least this many frames before another."""
+        return max(time - frames / self.footage.rate, Fraction(0))
+
+    def keyframes(self) -> list[Fraction] | None:
+        """The times from which reading costs nothing extra; None if that is every frame's."""
+        return None
+
     def damage(self) -> str | None:
         """What was wrong with the part that has been read."""
         return None

@@ -114,6 +114,9 @@ class AnimationSource(ArraySource):
             yield array, time, self._delay()
             time += self._delay()
 
+    def before(self, time: Fraction, frames: int) -> Fraction:
+        return Fraction(0)
+
     def damage(self) -> str | None:
         return self._fault
 

@@ -1,6 +1,7 @@
 """Reading a video file, stream or pipe."""
 
 import contextlib
+import heapq
 import itertools
 import os
 import re
@@ -226,6 +227,24 @@ class VideoSource(Source):
         ):
             if happened and notice not in self.notices:
                 self.notices.append(notice)
+
+    def _index(self) -> Iterator[tuple[Fraction, bool]]:
+        """Each frame's time, and whether it is a keyframe, in the order of the file and without decoding."""
+        with open_container(self.name) as container, contextlib.suppress(av.FFmpegError):
+            for count, packet in enumerate(container.demux(container.streams[self.stream.index])):
+                if packet.size:
+                    stamp = packet.dts if packet.pts is None else packet.pts
+                    yield count / self.footage.rate if stamp is None else stamp * self._tick - self.origin, packet.is_keyframe
+
+    def keyframes(self) -> list[Fraction]:
+        return sorted({time for time, is_key in self._index() if is_key})
+
+    def before(self, time: Fraction, frames: int) -> Fraction:
+        if not (frames and time and self.seekable):
+            return Fraction(0) if frames else time
+        # The nominal rate will not do, since the true one may vary.
+        near = itertools.takewhile(lambda entry: entry[0] < time + 2, self._index())
+        return max(min(heapq.nlargest(frames + 1, (t for t, _ in near if t < time)), default=Fraction(0)), Fraction(0))
 
     def packets(self) -> Iterator[Any]:
         """Every packet from the beginning, with nothing decoded. Use it in place of `read`."""

@@ -1,0 +1,1 @@
+"""Shader files written for other programs, as passes."""

@@ -1,0 +1,4 @@
+#ifndef UNITY_LIGHTING_COMMON_INCLUDED
+#define UNITY_LIGHTING_COMMON_INCLUDED
+fixed4 _LightColor0;
+#endif

@@ -1,0 +1,1 @@
+// Every shader already has what this file declares.

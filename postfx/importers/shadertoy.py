@@ -1,0 +1,170 @@
+"""Shadertoy: one file with `mainImage`, or the site's JSON export with its buffers."""
+
+import functools
+import logging
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from ..chain.parameters import Parameter
+from ..chain.shader_pass import uniform_parameter
+from ..errors import ShaderError
+from ..gl.arrays import Array
+from ..gl.declarations import declarations
+from ..gl.draw import FULL_SCREEN, draw
+from ..gl.samplers import Sampled, as_texture
+from ..gl.source import Source, join, parse
+from ..gl.texture import RenderTexture
+from ..gl.workspace import Workspace, current_workspace
+from .imported import Imported, date, frame_step, free_name, modernized, parse_json
+
+_PRELUDE = Path(__file__).with_suffix(".glsl").read_text(encoding="utf-8")
+_MAIN = """void main() {{
+    vec4 pf_color = vec4(0.0);
+    mainImage(pf_color, gl_FragCoord.xy);
+    pf_result = vec4(pf_color.rgb, {alpha});
+}}"""
+_FRAME_ALPHA = "texelFetch(pf_frame, ivec2(gl_FragCoord.xy), 0).a"
+_BUILT_IN = r"i(?:Resolution|Time|TimeDelta|FrameRate|Frame|Mouse|Date|SampleRate|Channel(?:[0-3]|Time|Resolution))"
+_REDECLARED = re.compile(rf"\buniform[ \t]+\w+[ \t]+{_BUILT_IN}[ \t]*(\[4\])?[ \t]*;")
+
+
+@dataclass(frozen=True)
+class _Channel:
+    kind: str
+    """frame, buffer, parameter, or noise: a parameter that stands in for one of the site's textures."""
+    name: str = ""
+    filter: str = "linear"
+    wrap: str = "clamp"
+
+
+@dataclass(frozen=True)
+class _Tab:
+    fragment: Source
+    channels: dict[int, _Channel]
+    buffer: str | None
+    """None for the Image tab."""
+
+
+@functools.cache
+def _noise() -> Array:
+    noise = np.random.RandomState(1).randint(0, 256, (256, 256, 4)).astype(np.uint8)  # a stream that NumPy never changes
+    noise.flags.writeable = False
+    return noise
+
+
+class Shadertoy(Imported):
+    def __init__(self, tabs: list[tuple[Source, dict[int, _Channel], str | None]], files: dict[str, Path], path: Path) -> None:
+        parameters: dict[str, Parameter] = {}
+        self._tabs = []
+        for source, channels, buffer in tabs:
+            text = _REDECLARED.sub("", source.text).replace("iGlobalTime", "iTime")
+            # Terse shaders add to their output colour, trusting it to start at zero.
+            source = source.with_text(re.sub(r"(\bmainImage\s*\(\s*)out\b", r"\1inout", text))
+            found = declarations(source)
+            parameters |= {uniform.name: uniform_parameter(uniform) for uniform in found.uniforms}
+            self._remembers |= buffer is not None or bool(found.words & {"iFrame", "iTimeDelta", "iFrameRate"})
+            if "iMouse" in found.words:
+                parameters["iMouse"] = Parameter("iMouse", "vector", None, help="In pixels; by default, the pointer.", size=4)
+            for name in (channel.name for channel in channels.values() if channel.kind in ("parameter", "noise")):
+                parameters[name] = Parameter(name, "texture", files.get(name))
+            main = _MAIN.format(alpha=_FRAME_ALPHA if buffer is None else "pf_color.a")
+            self._tabs.append(_Tab(join([_PRELUDE, modernized(source), main]), channels, buffer))
+        self._declare(parameters.values(), path, [path, *(file for tab in self._tabs for file in tab.fragment.files)])
+
+    def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
+        workspace = current_workspace()
+        own = self._own_values(workspace)
+        shared = {free_name(name): value for name, value in own.items()} | {
+            "iResolution": (*dst.size, 1),
+            "iTime": workspace.time,
+            "iTimeDelta": frame_step(workspace),
+            "iFrameRate": 1 / frame_step(workspace),
+            "iFrame": workspace.frame_index,
+            "iMouse": own.get("iMouse") or workspace.mouse,
+            "iDate": date(workspace),
+            "iChannelTime": (workspace.time,) * 4,
+            "pf_frame": src,
+        }
+        for tab in self._tabs:
+            sizes = np.zeros((4, 3))
+            values = shared | {"iChannelResolution": sizes}
+            for number, channel in tab.channels.items():
+                texture = _texture(workspace, channel, src, own)
+                values[f"iChannel{number}"] = Sampled(texture, channel.filter, channel.wrap)
+                sizes[number] = (*texture.size, 1)
+            pair = [] if tab.buffer is None else workspace.history(tab.buffer, *dst.size, "rgba32f")
+            draw(workspace, workspace.program(FULL_SCREEN, tab.fragment), pair[1] if pair else dst, values)
+            pair.reverse()
+
+
+def _texture(workspace: Workspace, channel: _Channel, src: RenderTexture, own: dict[str, Any]) -> RenderTexture:
+    if channel.kind == "frame":
+        return src
+    if channel.kind == "buffer":
+        return workspace.history(channel.name, *src.size, "rgba32f")[0]
+    value = own[channel.name]
+    return as_texture(workspace, _noise() if value is None and channel.kind == "noise" else value)
+
+
+def from_source(source: Source, path: Path) -> Shadertoy:
+    channels = {n: _Channel("parameter", f"iChannel{n}", wrap="repeat") for n in (1, 2, 3)}
+    return Shadertoy([(source, {0: _Channel("frame"), **channels}, None)], {}, path)
+
+
+def from_export(text: str, path: Path) -> Shadertoy:
+    export = parse_json(text, path)
+    try:
+        export = export.get("shaders", export) if isinstance(export, dict) else export
+        if isinstance(export, list):
+            if len(export) != 1:
+                raise ShaderError(f"{path} holds {len(export)} shaders. Export the one that you want by itself.")
+            export = export[0]
+        return _from_render_passes(export.get("Shader", export)["renderpass"], path)
+    except (AttributeError, KeyError, TypeError, ValueError, IndexError):
+        raise ShaderError(f"{path} is not a Shadertoy export: it needs a 'renderpass' list, each with its 'code'.") from None
+
+
+def _from_render_passes(passes: list[dict[str, Any]], path: Path) -> Shadertoy:
+    def of_type(kind: str) -> list[dict[str, Any]]:
+        return sorted((each for each in passes if each.get("type", "image") == kind), key=lambda each: each.get("name", ""))
+
+    def code(each: dict[str, Any]) -> Source:
+        return parse(each["code"], f"{path} ({each.get('name') or each.get('type', 'image')})", path)
+
+    if of_type("cubemap"):
+        raise ShaderError(f"{path} has a Cubemap tab, which postfx does not support.")
+    if len(of_type("image")) != 1 or len(of_type("buffer")) > 4:
+        raise ShaderError(f"{path} must have one Image tab, and at most four buffers.")
+    common = [code(each) for each in of_type("common")]
+    inputs = [entry.get("ctype") or entry["type"] for each in passes for entry in each.get("inputs", [])]
+    has_camera = "webcam" in inputs or "video" in inputs
+    tabs, files = [], {}
+    for each in (*of_type("buffer"), *of_type("image")):
+        buffer = str(each["outputs"][0]["id"]) if each.get("type") == "buffer" else None
+        channels = {0: _Channel("frame")}
+        for entry in each.get("inputs", []):
+            kind, number = entry.get("ctype") or entry["type"], range(4)[entry["channel"]]
+            name = (re.sub(r"\W", "", each.get("name", "")) + "_") * (buffer is not None) + f"iChannel{number}"
+            channel = _Channel("parameter", name)  # sound and keyboard are black unless the user says otherwise
+            if kind in ("cubemap", "volume"):
+                raise ShaderError(f"{path}: {name} is a {kind} texture, which postfx does not support.")
+            if kind == "buffer":
+                channel = _Channel("buffer", str(entry["id"]))
+            elif kind in ("webcam", "video") or (kind == "texture" and number == 0 and not has_camera):
+                channel = _Channel("frame")
+            elif kind == "texture":
+                channel = _Channel("noise", name)
+                file = path.absolute().with_name(PurePosixPath(entry.get("src") or entry.get("filepath") or "-").name)
+                if file.is_file():
+                    files[name] = file
+                else:
+                    logging.getLogger("postfx").warning(f"{path}: {file.name} is not beside it, so {name} is noise unless you set it.")
+            sampler = entry.get("sampler", {})
+            filter = sampler.get("filter") if sampler.get("filter") in ("nearest", "mipmap") else "linear"
+            channels[number] = replace(channel, filter=filter, wrap="repeat" if sampler.get("wrap") == "repeat" else "clamp")
+        tabs.append((join([*common, code(each)]), channels, buffer))
+    return Shadertoy(tabs, files, path)
