@@ -21,7 +21,7 @@ class Ascii(Effect):
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         cell = glyph_atlas.cell_pixels(src.height, self.value("rows"))
         if self.glyphs or self.font:
-            sheet = glyph_atlas.from_font(self.glyphs or " .:-=+*#%@", self.font, cell, by_weight=True)
+            sheet = glyph_atlas.from_font(self.glyphs or " .:-=+*#%@", self.value("font"), cell, by_weight=True)
         else:
             sheet = glyph_atlas.from_strokes(RAMP, cell, 0.07)
         return sheet | cell_averages(src, self.value("rows"), aspect=0.75)

@@ -1,6 +1,7 @@
-from dataclasses import dataclass
 import math
+from dataclasses import dataclass
 from typing import Any
+
 import numpy as np
 
 from postfx import Effect, Number, Vector, param

@@ -11,4 +11,6 @@ class Edges(Effect):
     threshold: Number = param(0.02, 0, 1, "Weaker edges are ignored.")
     width: Number = param(2.5, 0.5, 12, "In 1080ths of the frame's height; at least a pixel.")
     color: Color = param((0.85, 1.0, 1.0), "The colour of the lines.")
-    background: Color = param((0.0, 0.0, 0.0, 0.85), "Laid over the picture behind the lines; alpha 0 keeps the picture.")
+    background: Color = param(
+        (0.0, 0.0, 0.0, 0.85), "Laid over the picture behind the lines; alpha 0 keeps the picture."
+    )

@@ -75,11 +75,13 @@ def from_font(characters: str, font: Path | None, cell: int, by_weight: bool = F
     def drawn(character: str) -> Coverage:
         image = Image.new("L", (size, size))
         ImageDraw.Draw(image).text((size / 2, size / 2), character, 255, face, anchor="mm")
-        return np.asarray(image) / 255
+        return np.asarray(image, np.float32) / np.float32(255)
 
     glyphs, absent = [drawn(character) for character in characters], drawn("\uffff")
     if missing := [c for c, g in zip(characters, glyphs, strict=True) if not c.isspace() and np.array_equal(g, absent)]:
-        raise ParameterError(f"{font or 'The default font'} has no '{''.join(missing[:12])}'. Set 'font' to one that does.")
+        raise ParameterError(
+            f"{font or 'The default font'} has no '{''.join(missing[:12])}'. Set 'font' to one that does."
+        )
     return _pack([_resized(glyph, cell) for glyph in (sorted(glyphs, key=np.sum) if by_weight else glyphs)])
 
 

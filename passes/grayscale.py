@@ -6,4 +6,3 @@ from postfx import Effect
 @dataclass
 class Grayscale(Effect):
     """Remove the colour, keeping the brightness."""
-

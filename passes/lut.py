@@ -1,7 +1,8 @@
-from dataclasses import dataclass
 import functools
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
 import numpy as np
 
 from postfx import Effect, File, param

@@ -30,9 +30,11 @@ class MatrixRain(Effect):
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         cell = glyph_atlas.cell_pixels(height, self.value("rows"))
         if self.atlas is not None:
-            sheet = glyph_atlas.from_picture(self.value("atlas"), self.value("atlas_grid"), self.value("threshold"), cell)
+            sheet = glyph_atlas.from_picture(
+                self.value("atlas"), self.value("atlas_grid"), self.value("threshold"), cell
+            )
         elif self.glyphs or self.font:
-            sheet = glyph_atlas.from_font(self.glyphs or "0123456789", self.font, cell)
+            sheet = glyph_atlas.from_font(self.glyphs or "0123456789", self.value("font"), cell)
         else:
             sheet = glyph_atlas.from_strokes(KANA + DIGITS, cell)
         changes, change_fraction = split(current_time() * self.value("change_rate"))

@@ -36,4 +36,6 @@ class Rain(Pass):
         values = {name: self.value(name) for name in ("wind", "jitter", "color", "seed")}
         blit(src, dst)
         drops = _triangles(self.value("count"))
-        draw_mesh(drops, dst, _DROPS, laps=laps, lap_fraction=fraction, moment=moment, streak=self.value("length"), **values)
+        draw_mesh(
+            drops, dst, _DROPS, laps=laps, lap_fraction=fraction, moment=moment, streak=self.value("length"), **values
+        )

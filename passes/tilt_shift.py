@@ -1,5 +1,5 @@
-from dataclasses import dataclass
 import math
+from dataclasses import dataclass
 from typing import Any
 
 from postfx import Effect, Number, RenderTexture, param

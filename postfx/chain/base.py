@@ -42,14 +42,14 @@ def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, kw_only=True)
 class Pass(metaclass=_PassType):
     """One step of a chain. Override `on_render_image` to make its draws."""
 
-    opacity: Number = param(1.0, 0, 1, "How much of the result shows over the pass's input.", kw_only=True)
-    blend: Blend = param("normal", "How the result is combined with the input.", kw_only=True)
-    enabled: bool = param(True, "A pass that is switched off costs nothing.", kw_only=True)
-    mask: Texture = param(None, "Limits the pass to where this is bright and opaque.", kw_only=True)
+    opacity: Number = param(1.0, 0, 1, "How much of the result shows over the pass's input.")
+    blend: Blend = param("normal", "How the result is combined with the input.")
+    enabled: bool = param(True, "A pass that is switched off costs nothing.")
+    mask: Texture = param(None, "Limits the pass to where this is bright and opaque.")
 
     keeps_history: ClassVar[bool] = False
     """Whether the picture depends on earlier frames. Set it to use `previous_output`."""
@@ -102,9 +102,13 @@ class Pass(metaclass=_PassType):
         """How many earlier frames the picture depends on; None for all of them."""
         return self.run_up if self._wants_output() else 0
 
+    def _assets(self) -> tuple[Path, ...]:
+        """The files that are read while drawing."""
+        return tuple(value for name in self._parameters() if isinstance(value := getattr(self, name), Path))
+
     def _files(self) -> tuple[Path, ...]:
         """Every file of the user's that the picture depends on."""
-        return tuple(value for name in self._parameters() if isinstance(value := getattr(self, name), Path))
+        return self._assets()
 
     def _is_common(self, name: str) -> bool:
         """Whether it is one of the four parameters above, and not a shader's own uniform of the same name."""

@@ -139,8 +139,9 @@ class Chain(Pass):
 
         passes, settings = read_chain(Path(path))
         chain = cls(*passes, **settings)
-        for each in (chain, *passes):
-            each._chain_file = Path(path).absolute()
+        chain._chain_file = Path(path).absolute()
+        for each in passes:
+            each._chain_file = chain._chain_file
         return chain
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -148,7 +149,9 @@ class Chain(Pass):
         from .files import write_chain
 
         if not self._is_plain():
-            raise ParameterError("A chain file cannot hold a chain's own opacity, blend or mask; set them on its passes.")
+            raise ParameterError(
+                "A chain file cannot hold a chain's own opacity, blend or mask; set them on its passes."
+            )
         write_chain(Path(path), self._flattened(disabled_too=True), {"precision": self.precision, "fuse": self.fuse})
 
     def __enter__(self) -> Self:
@@ -198,6 +201,9 @@ class Chain(Pass):
     def _run_up(self) -> int | None:
         frames = [each._run_up() for each in self._flattened()]
         return None if None in frames else sum(filter(None, frames))
+
+    def _assets(self) -> tuple[Path, ...]:
+        return (*super()._assets(), *(file for each in self.passes for file in each._assets()))
 
     def _files(self) -> tuple[Path, ...]:
         return tuple(dict.fromkeys([*super()._files(), *(file for each in self.passes for file in each._files())]))

@@ -33,7 +33,9 @@ def read_chain(path: Path) -> tuple[list[Pass], dict[str, Any]]:
     settings = {key: document[key] for key in _SETTINGS if key in document}
     for key, value in settings.items():
         if value not in _SETTINGS[key]:
-            raise ParameterError(f"{path}: '{key}' takes {' or '.join(map(str, _SETTINGS[key])).lower()}, not {value!r}.")
+            raise ParameterError(
+                f"{path}: '{key}' takes {' or '.join(map(str, _SETTINGS[key])).lower()}, not {value!r}."
+            )
     tables = document.get("pass", [])
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise ParameterError(f"{path}: begin each pass with [[pass]], in double brackets.")

@@ -62,7 +62,11 @@ def own_shader(name: str) -> str:
 
 
 def compose(
-    group: Sequence[Stage], clamp: bool, reads: Layout = "texture", writes: Layout = "texture", target_clamps: bool = False
+    group: Sequence[Stage],
+    clamp: bool,
+    reads: Layout = "texture",
+    writes: Layout = "texture",
+    target_clamps: bool = False,
 ) -> Source:
     """The fragment shader. Stage n's uniforms have `prefix(n)`; its opacity and mask are `pf_opacityN`, `pf_maskN`."""
     parts: list[Source | str] = [EFFECT_PRELUDE, own_shader("mixing.glsl"), own_shader(f"read_{reads}.glsl")]

@@ -55,7 +55,9 @@ class Keyframes:
 
 
 def _is_key(key: Any) -> bool:
-    return isinstance(key, (list, tuple)) and len(key) == 2 and isinstance(key[0], numbers.Real) and math.isfinite(key[0])
+    return (
+        isinstance(key, (list, tuple)) and len(key) == 2 and isinstance(key[0], numbers.Real) and math.isfinite(key[0])
+    )
 
 
 def _between(a: float, b: float, amount: float) -> float:

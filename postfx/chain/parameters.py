@@ -100,7 +100,7 @@ class Parameter:
         }[self.kind]
 
     def _refusal(self, value: Any, owner: str, error: Exception) -> ParameterError:
-        if isinstance(error, (ParameterError, _Missing)) or isinstance(value, np.ndarray) and str(error):
+        if isinstance(error, (ParameterError, _Missing)) or (isinstance(value, np.ndarray) and str(error)):
             return ParameterError(f"{owner}: '{self.name}': {error}")
         shown = "those keyframes" if isinstance(value, Keyframes) else repr(value)[:80]
         return ParameterError(f"{owner}: '{self.name}' takes {self.expects()}, not {shown}.")
@@ -179,11 +179,11 @@ def _existing(value: Any) -> Path:
     return path
 
 
-def param(default: Any, /, *details: Any, kw_only: bool = False) -> Any:
+def param(default: Any, /, *details: Any) -> Any:
     """A dataclass field that is a parameter: `param(default, minimum, maximum, help)` or `param(default, help)`."""
     if len(details) not in (1, 3):
         raise TypeError("Write param(default, minimum, maximum, help) or param(default, help).")
-    return dataclasses.field(default=default, metadata={"postfx": (None, None, *details)[-3:]}, kw_only=kw_only)
+    return dataclasses.field(default=default, metadata={"postfx": (None, None, *details)[-3:]})
 
 
 @functools.cache

@@ -88,7 +88,9 @@ def plan(passes: Sequence[Pass], mode: Mode, target_clamps: bool = True) -> list
         if not is_shader(each) and each._is_plain() and not stage.keeps_history and (target_clamps or not mode.clamp):
             steps.append(Step((each,), scopes=(scope,)))
         elif mode.fuse and last.stages and can_join(last.stages, stage):
-            steps[-1] = replace(last, passes=(*last.passes, each), stages=(*last.stages, stage), scopes=(*last.scopes, scope))
+            steps[-1] = replace(
+                last, passes=(*last.passes, each), stages=(*last.stages, stage), scopes=(*last.scopes, scope)
+            )
         else:
             steps.append(Step((each,), (stage,), mode.clamp, target_clamps=target_clamps, scopes=(scope,)))
     return steps

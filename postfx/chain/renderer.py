@@ -82,7 +82,7 @@ class Renderer:
         workspace = self.workspace
         size = (out.width, out.height) if isinstance(out, Planes) else (out.shape[1], out.shape[0])
         if size != texture.size:
-            blit(texture, texture := workspace.pool.acquire(*size, texture.format))
+            blit(texture, texture := workspace.pool.acquire(size[0], size[1], texture.format))
         if isinstance(out, Planes):
             target, steps = BlockTarget(workspace, out), compiled(workspace, [], Mode(), True, writes="blocks")
             draw_steps(workspace, steps, texture, target, size, {"pf_from_rgb": out.encoding.from_rgb()})

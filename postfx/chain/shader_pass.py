@@ -62,7 +62,9 @@ class ShaderPass(Discovered, Effect):
         self._code = require_effect(load(shader))
         self._text = shader if isinstance(shader, str) else None
         uniforms = (u for u in declarations(self._code).uniforms if u.name not in SUPPLIED)
-        self._declare(map(uniform_parameter, uniforms), None if isinstance(shader, str) else Path(shader), self._code.files)
+        self._declare(
+            map(uniform_parameter, uniforms), None if isinstance(shader, str) else Path(shader), self._code.files
+        )
         self._update(parameters)
 
     def _source(self) -> Source:

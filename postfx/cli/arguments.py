@@ -77,7 +77,13 @@ def parser() -> argparse.ArgumentParser:
 
     live = command("live", "show effects on a camera, in a window")
     add = live.add_argument
-    add("source", nargs="?", default="camera:0", metavar="SOURCE", help="camera:N (default 0), a file, a URL or testcard")
+    add(
+        "source",
+        nargs="?",
+        default="camera:0",
+        metavar="SOURCE",
+        help="camera:N (default 0), a file, a URL or testcard",
+    )
     _add_chain(live)
     _add_output(live)
     add("--mirror", action="store_true", help="flip the camera left to right")

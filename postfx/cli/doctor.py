@@ -10,7 +10,11 @@ from ..gl.context import shared_context
 from ..gl.drivers import has_display
 from ..importers import hlsl
 
-_EXTRAS = (("panel", "slimgui", "live"), ("virtual camera", "pyvirtualcam", "virtualcam"), ("cluster", "distributed", "cluster"))
+_EXTRAS = (
+    ("panel", "slimgui", "live"),
+    ("virtual camera", "pyvirtualcam", "virtualcam"),
+    ("cluster", "distributed", "cluster"),
+)
 
 
 def _line(subject: str, finding: object) -> None:
@@ -41,7 +45,10 @@ def _media() -> bool:
     _line("encoders", ", ".join(survey.software_encoders()))
     _line("hardware encoders", ", ".join(survey.hardware_encoders()) or "none")
     cameras = survey.cameras()
-    _line("cameras", "try camera:0, camera:1 ..." if cameras is None else ", ".join(cameras) or "none; testcard needs none")
+    _line(
+        "cameras",
+        "try camera:0, camera:1 ..." if cameras is None else ", ".join(cameras) or "none; testcard needs none",
+    )
     return True
 
 
@@ -51,5 +58,7 @@ def run_doctor(options: Namespace) -> int:
     _line("display", "yes" if has_display() else "none; `postfx live` needs --no-window")
     _line("Unity shaders", f"no. {hlsl.INSTALL_HINT}" if hlsl.missing_tools() else "yes")
     for subject, module, extra in _EXTRAS:
-        _line(subject, "yes" if importlib.util.find_spec(module) else f"no. In postfx's folder: pip install '.[{extra}]'")
+        _line(
+            subject, "yes" if importlib.util.find_spec(module) else f"no. In postfx's folder: pip install '.[{extra}]'"
+        )
     return 0 if all(works) else 1

@@ -75,7 +75,11 @@ def run_list(options: Namespace) -> int:
 
 def run_check(options: Namespace) -> int:
     path = Path(options.file)
-    chain = Chain.load(path) if path.suffix.lower() == ".toml" else Chain(new_pass(f"./{path}" if not path.anchor else str(path)))
+    chain = (
+        Chain.load(path)
+        if path.suffix.lower() == ".toml"
+        else Chain(new_pass(f"./{path}" if not path.anchor else str(path)))
+    )
     for each in chain.passes:  # one at a time, so that a pass that is switched off is compiled too
         trial = copy.copy(each)
         if trial._is_common("enabled"):

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ..chain.chain import Chain
-from ..media.options import Options
 from ..jobs.render import render
 from ..media.formats import kind_of
+from ..media.options import Options
 from .chains import chain_of
 from .progress import progress_bar
 
@@ -72,5 +72,7 @@ def run_batch(options: Namespace) -> int:
             on_failure=lambda message: print(f"error: {message}", file=sys.stderr),
         )
     if not options.quiet or tally.failed:
-        print(f"{tally.rendered} rendered, {tally.skipped} skipped as up to date, {tally.failed} failed", file=sys.stderr)
+        print(
+            f"{tally.rendered} rendered, {tally.skipped} skipped as up to date, {tally.failed} failed", file=sys.stderr
+        )
     return 1 if tally.failed else 0

@@ -78,10 +78,11 @@ def _cgl(cgl: _Library) -> Binding | None:
 
 @functools.cache
 def _systems() -> list[Callable[[], Binding | None]]:
-    candidates = {
+    by_platform: dict[str, list[tuple[str, Callable[[_Library], Binding | None]]]] = {
         "win32": [("opengl32", _wgl)],
         "darwin": [("/System/Library/Frameworks/OpenGL.framework/OpenGL", _cgl)],
-    }.get(sys.platform, [("libEGL.so.1", _egl), ("libGL.so.1", _glx)])
+    }
+    candidates = by_platform.get(sys.platform, [("libEGL.so.1", _egl), ("libGL.so.1", _glx)])
     systems: list[Callable[[], Binding | None]] = []
     for name, query in candidates:
         try:

@@ -50,7 +50,11 @@ class Material:
         if "main" in declarations(source).names:
             self._fragment, own = source, ""
         else:
-            parts = [EFFECT_PRELUDE, isolated(require_effect(source), 0), own_shader("material_main.glsl")]
+            parts: list[Source | str] = [
+                EFFECT_PRELUDE,
+                isolated(require_effect(source), 0),
+                own_shader("material_main.glsl"),
+            ]
             self._fragment, own = join(parts), prefix(0)
         stages = ((self._vertex, ""), (source, own))
         self._declare([(u.name, own + u.name) for stage, own in stages for u in declarations(stage).uniforms])

@@ -36,7 +36,7 @@ class Encoding:
         step = 1 << (self.bits - 8)
         spans = [(1 << self.bits) - 1] * 3 if self.full_range else [219 * step, 224 * step, 224 * step]
         offsets = [0 if self.full_range else 16 * step, 128 * step, 128 * step]
-        matrix = np.column_stack([np.array([luma, blue, red]) * np.array(spans)[:, None], offsets])
+        matrix: Array = np.column_stack([np.array([luma, blue, red]) * np.array(spans)[:, None], offsets])
         return matrix / (255 if self.bits == 8 else 65535)
 
     def to_rgb(self) -> Array:

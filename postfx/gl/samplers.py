@@ -14,7 +14,6 @@ from .arrays import FORMAT_OF, Array, as_frame
 from .texture import RenderTexture, new_texture, pixel_type, pointer
 from .workspace import Workspace
 
-
 _NO_VOLUME = np.broadcast_to(np.uint8(0), (1, 1, 1, 4))
 
 
@@ -82,7 +81,9 @@ def volume_name(workspace: Workspace, array: Any) -> int:
         name, data = new_texture(gl.TEXTURE_3D), np.ascontiguousarray(array)
         depth, height, width, channels = data.shape
         internal, layout = getattr(gl, FORMAT_OF[data.dtype].upper()), gl.RGB if channels == 3 else gl.RGBA
-        gl.TexImage3D(gl.TEXTURE_3D, 0, internal, width, height, depth, 0, layout, pixel_type(data.dtype), pointer(data))
+        gl.TexImage3D(
+            gl.TEXTURE_3D, 0, internal, width, height, depth, 0, layout, pixel_type(data.dtype), pointer(data)
+        )
         return name, array
 
     key = object() if array.flags.writeable else ("volume", id(array))

@@ -87,7 +87,7 @@ def _mapped(target: int, array: Array, offset: int, access: int) -> Array:
     if not address:
         raise DriverError("The OpenGL driver could not map a pixel buffer. Set POSTFX_PATH=software to do without.")
     memory = (ctypes.c_ubyte * array.nbytes).from_address(address)
-    return np.frombuffer(memory, array.dtype).reshape(array.shape)
+    return np.frombuffer(memoryview(memory), array.dtype).reshape(array.shape)
 
 
 class BufferedTransfers:

@@ -62,7 +62,9 @@ def compile_pass(source: Source, vertex_entry: str, fragment_entry: str, where: 
             return f"#define pf_in_{semantic} {wanted}({'gl_FragCoord' if semantic == 'VPOS0' else '0'})"
         qualifiers, given = written[semantic]
         padding = ", 0" * max(_components(wanted) - _components(given), 0)
-        return f"{qualifiers}in {given} pf_out_{semantic};\n#define pf_in_{semantic} {wanted}(pf_out_{semantic}{padding})"
+        return (
+            f"{qualifiers}in {given} pf_out_{semantic};\n#define pf_in_{semantic} {wanted}(pf_out_{semantic}{padding})"
+        )
 
     fragment = re.sub(_VARIABLE.format(direction="in"), fragment_input, fragment, flags=re.MULTILINE)
     both = vertex + fragment
@@ -107,7 +109,9 @@ def _stage(source: Source, stage: str, entry: str, where: str) -> str:
 
 def _run(command: list[str], where: str, text: str = "") -> subprocess.CompletedProcess[str]:
     try:
-        return subprocess.run(command, input=text, capture_output=True, encoding="ascii", errors="replace", timeout=_SECONDS)
+        return subprocess.run(
+            command, input=text, capture_output=True, encoding="ascii", errors="replace", timeout=_SECONDS
+        )
     except subprocess.TimeoutExpired:
         raise ShaderError(f"{where}: {command[0]} had not finished after {_SECONDS} seconds.") from None
 
@@ -122,11 +126,21 @@ def _translate(source: Source, stage: str, entry: str, where: str) -> str:
         if "Entry point not found" in result.stdout:
             raise ShaderError(f"{where}: there is no function named '{entry}'.")
         if result.returncode or not file.exists():
-            log = re.sub(r"^.*(compilation terminated|SPIR-V is not generated).*$", "", result.stdout + result.stderr, flags=re.M)
+            log = re.sub(
+                r"^.*(compilation terminated|SPIR-V is not generated).*$", "", result.stdout + result.stderr, flags=re.M
+            )
             raise ShaderError(describe_log(log or "glslang crashed on this shader", source))
         module = spirv.with_hlsl_remainders(file.read_bytes())
         file.write_bytes(module)
-        command = [_TOOLS[1], str(file), "--version", "330", "--no-es", "--no-420pack-extension", "--glsl-emit-ubo-as-plain-uniforms"]
+        command = [
+            _TOOLS[1],
+            str(file),
+            "--version",
+            "330",
+            "--no-es",
+            "--no-420pack-extension",
+            "--glsl-emit-ubo-as-plain-uniforms",
+        ]
         for direction, location, semantic in spirv.interface(module):
             name = f"pf_target{location}" if (stage, direction) == ("frag", "out") else f"pf_{direction}_{semantic}"
             command += ["--rename-interface-variable", direction, str(location), name]

@@ -62,7 +62,7 @@ def with_default(parameter: Parameter, default: Any, where: str) -> Parameter:
     ends = (parameter.minimum, parameter.maximum)
     if ends[0] is None or ends[1] is None:
         return replace(parameter, default=default, minimum=None, maximum=None)
-    everything = [*ends, *(default if isinstance(default, tuple) else [default])]
+    everything = [ends[0], ends[1], *(default if isinstance(default, tuple) else [default])]
     return replace(parameter, default=default, minimum=min(everything), maximum=max(everything))
 
 

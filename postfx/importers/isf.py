@@ -71,7 +71,9 @@ class Isf(Imported):
         vertex_path = next((p for p in map(path.with_suffix, (".vs", ".VS", ".vert")) if p.is_file()), None)
         vertex = modernized(load(vertex_path), "out") if vertex_path else "void main() { isf_vertShaderInit(); }"
         self._vertex = join([_PRELUDE, *uniforms, _VERTEX_PRELUDE, vertex])
-        self._fragment = join([_PRELUDE, *uniforms, "in vec2 isf_FragNormCoord;\nout vec4 pf_result;", modernized(fragment)])
+        self._fragment = join(
+            [_PRELUDE, *uniforms, "in vec2 isf_FragNormCoord;\nout vec4 pf_result;", modernized(fragment)]
+        )
         counts_frames = declarations(fragment).words & {"FRAMEINDEX", "TIMEDELTA"}
         self._remembers = bool(counts_frames) or any(buffer.persistent for buffer in self._buffers.values())
         self._declare(parameters, path, (*fragment.files, *self._vertex.files))
@@ -88,7 +90,9 @@ class Isf(Imported):
         parameters, types = [], {}
         for name, kind, entry in inputs:
             if kind not in _TYPES:
-                raise ShaderError(f"{self._where(name)}: '{name}' is an input of type {entry['TYPE']}, which postfx does not support.")
+                raise ShaderError(
+                    f"{self._where(name)}: '{name}' is an input of type {entry['TYPE']}, which postfx does not support."
+                )
             types[name] = _TYPES[kind][0]
             if name != self._frame:
                 parameters.append(self._parameter(name, kind, entry))
@@ -97,7 +101,9 @@ class Isf(Imported):
             if entry.get("TYPE") == "cube":
                 raise ShaderError(f"{self._where(name)}: '{name}' is a cube map, which postfx does not support.")
             types[name] = "sampler2D"
-            parameters.append(with_default(Parameter(name, "texture", None), self._path.parent / entry["PATH"], self._where(name)))
+            parameters.append(
+                with_default(Parameter(name, "texture", None), self._path.parent / entry["PATH"], self._where(name))
+            )
         return parameters, types
 
     def _parameter(self, name: str, isf_type: str, entry: dict[str, Any]) -> Parameter:
@@ -109,14 +115,30 @@ class Isf(Imported):
         if kind == "bool":
             return Parameter(name, kind, _is_on(default), help=help)
         if size > 1:
-            default = [*map(float, default or ()), 0, 0, 0, 1][:size] if len(default or ()) != 3 else default[:size]
+            default = (
+                [*map(float, default or ()), 0, 0, 0, 1][:size] if len(default or ()) != 3 else (default or ())[:size]
+            )
             slider = (min(low), max(high)) if isinstance(low, list) and isinstance(high, list) else None
-            return with_default(Parameter(name, kind, 0, help=help, size=size, slider=slider), default, self._where(name))
+            return with_default(
+                Parameter(name, kind, 0, help=help, size=size, slider=slider), default, self._where(name)
+            )
         if values:
             help = f"{help} {', '.join(f'{v}: {label}' for v, label in zip(values, entry.get('LABELS', []), strict=False))}"
         low, high = (None if end is None else float(end) for end in (low, high))
-        default = float(default) if default is not None else values[0] if values else (low or 0) if (high or 0) < 0 or (low or 0) > 0 else 0
-        return with_default(Parameter(name, kind, 0, low, high, help.strip()), int(default) if kind == "int" else default, self._where(name))
+        default = (
+            float(default)
+            if default is not None
+            else values[0]
+            if values
+            else (low or 0)
+            if (high or 0) < 0 or (low or 0) > 0
+            else 0
+        )
+        return with_default(
+            Parameter(name, kind, 0, low, high, help.strip()),
+            int(default) if kind == "int" else default,
+            self._where(name),
+        )
 
     def _read_passes(self, header: dict[str, Any]) -> None:
         kept = header.get("PERSISTENT_BUFFERS") or {}  # version 1
@@ -144,7 +166,9 @@ class Isf(Imported):
         try:
             return max(int(evaluate(expression, variables)), 1)
         except ValueError as error:
-            raise ShaderError(f"{self._where(expression)}: the size '{expression[:80]}' cannot be worked out: {error}.") from None
+            raise ShaderError(
+                f"{self._where(expression)}: the size '{expression[:80]}' cannot be worked out: {error}."
+            ) from None
 
     def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
         workspace = current_workspace()
@@ -166,7 +190,14 @@ class Isf(Imported):
         for index, name in enumerate(self._targets):
             target = pairs[name][1] if name else dst
             values |= {free_name(each): pair[0] for each, pair in pairs.items()}
-            draw(workspace, program, target, values | {"PASSINDEX": index, "RENDERSIZE": target.size}, None if name else state, QUAD)
+            draw(
+                workspace,
+                program,
+                target,
+                values | {"PASSINDEX": index, "RENDERSIZE": target.size},
+                None if name else state,
+                QUAD,
+            )
             if name:
                 pairs[name].reverse()
         if last := self._targets[-1]:

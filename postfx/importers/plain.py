@@ -23,7 +23,9 @@ class PlainShader(Imported):
         own = [uniform for uniform in found.uniforms if not _SUPPLIED.fullmatch(uniform.name)]
         self._declare(map(uniform_parameter, own), path, source.files)
         self._remembers = bool(found.words & {"u_frame", "u_delta"})
-        old_style = bool(found.words & {"gl_FragColor", "gl_FragData"}) and not re.search(r"^\s*out\s", source.text, re.M)
+        old_style = bool(found.words & {"gl_FragColor", "gl_FragData"}) and not re.search(
+            r"^\s*out\s", source.text, re.M
+        )
         self._fragment = join(["out vec4 pf_result;" * old_style, modernized(source)])
         varyings = {name: kind for kind, name in _VARYING.findall(source.text)}
         self._vertex = join(

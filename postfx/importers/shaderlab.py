@@ -122,7 +122,9 @@ class _Parser:
         source = parse(token["code"], str(self._path), self._path, INCLUDES, self._line())
         if surface := re.search(r"^[ \t]*#[ \t]*pragma[ \t]+surface\b", source.text, re.MULTILINE):
             origin = source.origin(source.text.count("\n", 0, surface.start()) + 1)
-            raise ShaderError(f"{origin}: this is a surface shader, which needs lights and a scene. Only image effects run.")
+            raise ShaderError(
+                f"{origin}: this is a surface shader, which needs lights and a scene. Only image effects run."
+            )
         return source
 
     def shader(self) -> Shader:
@@ -209,7 +211,7 @@ class _Parser:
     def _used(self, reference: str) -> list[LabPass]:
         shader_name, _, pass_name = reference.rpartition("/")
         if self._path.resolve() in self._users:
-            self._fail(f"UsePass \"{reference}\" leads back to this shader.")
+            self._fail(f'UsePass "{reference}" leads back to this shader.')
         for file in sorted(self._path.parent.glob("*")):
             if file.suffix.lower() != ".shader" or not file.is_file():
                 continue

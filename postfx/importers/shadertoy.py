@@ -51,13 +51,17 @@ class _Tab:
 
 @functools.cache
 def _noise() -> Array:
-    noise = np.random.RandomState(1).randint(0, 256, (256, 256, 4)).astype(np.uint8)  # a stream that NumPy never changes
+    noise = (
+        np.random.RandomState(1).randint(0, 256, (256, 256, 4)).astype(np.uint8)
+    )  # a stream that NumPy never changes
     noise.flags.writeable = False
     return noise
 
 
 class Shadertoy(Imported):
-    def __init__(self, tabs: list[tuple[Source, dict[int, _Channel], str | None]], files: dict[str, Path], path: Path) -> None:
+    def __init__(
+        self, tabs: list[tuple[Source, dict[int, _Channel], str | None]], files: dict[str, Path], path: Path
+    ) -> None:
         parameters: dict[str, Parameter] = {}
         self._tabs = []
         for source, channels, buffer in tabs:
@@ -68,7 +72,9 @@ class Shadertoy(Imported):
             parameters |= {uniform.name: uniform_parameter(uniform) for uniform in found.uniforms}
             self._remembers |= buffer is not None or bool(found.words & {"iFrame", "iTimeDelta", "iFrameRate"})
             if "iMouse" in found.words:
-                parameters["iMouse"] = Parameter("iMouse", "vector", None, help="In pixels; by default, the pointer.", size=4)
+                parameters["iMouse"] = Parameter(
+                    "iMouse", "vector", None, help="In pixels; by default, the pointer.", size=4
+                )
             for name in (channel.name for channel in channels.values() if channel.kind in ("parameter", "noise")):
                 parameters[name] = Parameter(name, "texture", files.get(name))
             main = _MAIN.format(alpha=_FRAME_ALPHA if buffer is None else "pf_color.a")
@@ -125,12 +131,16 @@ def from_export(text: str, path: Path) -> Shadertoy:
             export = export[0]
         return _from_render_passes(export.get("Shader", export)["renderpass"], path)
     except (AttributeError, KeyError, TypeError, ValueError, IndexError):
-        raise ShaderError(f"{path} is not a Shadertoy export: it needs a 'renderpass' list, each with its 'code'.") from None
+        raise ShaderError(
+            f"{path} is not a Shadertoy export: it needs a 'renderpass' list, each with its 'code'."
+        ) from None
 
 
 def _from_render_passes(passes: list[dict[str, Any]], path: Path) -> Shadertoy:
     def of_type(kind: str) -> list[dict[str, Any]]:
-        return sorted((each for each in passes if each.get("type", "image") == kind), key=lambda each: each.get("name", ""))
+        return sorted(
+            (each for each in passes if each.get("type", "image") == kind), key=lambda each: each.get("name", "")
+        )
 
     def code(each: dict[str, Any]) -> Source:
         return parse(each["code"], f"{path} ({each.get('name') or each.get('type', 'image')})", path)
@@ -162,9 +172,13 @@ def _from_render_passes(passes: list[dict[str, Any]], path: Path) -> Shadertoy:
                 if file.is_file():
                     files[name] = file
                 else:
-                    logging.getLogger("postfx").warning(f"{path}: {file.name} is not beside it, so {name} is noise unless you set it.")
+                    logging.getLogger("postfx").warning(
+                        f"{path}: {file.name} is not beside it, so {name} is noise unless you set it."
+                    )
             sampler = entry.get("sampler", {})
             filter = sampler.get("filter") if sampler.get("filter") in ("nearest", "mipmap") else "linear"
-            channels[number] = replace(channel, filter=filter, wrap="repeat" if sampler.get("wrap") == "repeat" else "clamp")
+            channels[number] = replace(
+                channel, filter=filter, wrap="repeat" if sampler.get("wrap") == "repeat" else "clamp"
+            )
         tabs.append((join([*common, code(each)]), channels, buffer))
     return Shadertoy(tabs, files, path)

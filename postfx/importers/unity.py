@@ -29,7 +29,9 @@ _FROM_THE_SCENE = {
     r"_(Last)?CameraDepth(Normals)?Texture|_CameraGBufferTexture\d|_CameraMotionVectorsTexture": "depth",
     r"_LightColor0|_WorldSpaceLightPos0|_ShadowMapTexture": "lights",
 }
-_TEXTURE = re.compile(r"\b(?:Texture|sampler)[23]D\w*(?:<\w+>)?\s+(\w+)\s*[;:]|\bUNITY_DECLARE_\w*TEX\w*\(\s*(\w+)\s*\)")
+_TEXTURE = re.compile(
+    r"\b(?:Texture|sampler)[23]D\w*(?:<\w+>)?\s+(\w+)\s*[;:]|\bUNITY_DECLARE_\w*TEX\w*\(\s*(\w+)\s*\)"
+)
 _COMBINED = "SPIRV_Cross_Combined"
 """What SPIRV-Cross puts before the joined names of a Texture2D and its SamplerState."""
 
@@ -73,19 +75,26 @@ class UnityMaterial(Material):
         each, keywords = self._passes[index], self._keywords.active(index, values)
         if (index, keywords) not in self._compiled:
             if not each.has_program:
-                raise ShaderError(f"{each.where}: this is a fixed-function pass, with no CGPROGRAM, which postfx does not support.")
+                raise ShaderError(
+                    f"{each.where}: this is a fixed-function pass, with no CGPROGRAM, which postfx does not support."
+                )
             source = join([*(f"#define {keyword} 1" for keyword in sorted(keywords)), _PRELUDE, *each.code])
             entries = [_entry(source, stage, each) for stage in ("vertex", "fragment")]
             try:
                 compiled = compile_pass(source, entries[0], entries[1], each.where)
             except ShaderError:
                 lines = zip(source.text.split("\n"), source.origins, strict=True)
-                written = " ".join(line for line, origin in lines if origin and not origin.file.startswith(str(INCLUDES)))
+                written = " ".join(
+                    line for line, origin in lines if origin and not origin.file.startswith(str(INCLUDES))
+                )
                 _refuse_scene(source, re.findall(r"\w+", written))
                 raise
             _refuse_scene(source, map(self._texture_name, compiled.used))
             for name in compiled.used:
-                if (kind := compiled.uniforms[name][0]).startswith("sampler") and kind not in ("sampler2D", "sampler3D"):
+                if (kind := compiled.uniforms[name][0]).startswith("sampler") and kind not in (
+                    "sampler2D",
+                    "sampler3D",
+                ):
                     raise ShaderError(f"{_last_use(source, name)}: {name} is a {kind}, which postfx does not support.")
             self._compiled[index, keywords] = compiled
         return self._compiled[index, keywords]
@@ -122,7 +131,9 @@ class UnityMaterial(Material):
     def _value(self, workspace: Workspace, name: str, kind: str, length: int, values: dict[str, Any]) -> Any:
         value = values.get(self._texture_name(name))
         if kind == "sampler2D":
-            state = name.lower().removeprefix(f"{_COMBINED}{self._texture_name(name)}".lower()) * name.startswith(_COMBINED)
+            state = name.lower().removeprefix(f"{_COMBINED}{self._texture_name(name)}".lower()) * name.startswith(
+                _COMBINED
+            )
             clamps = "clamp" in state or (isinstance(value, RenderTexture) and "repeat" not in state)
             return Sampled(value, "nearest" if "point" in state else "linear", "clamp" if clamps else "repeat")
         if name.endswith("_TexelSize"):
@@ -157,7 +168,9 @@ def _last_use(source: Source, name: str) -> Origin | None:
 def _refuse_scene(source: Source, names: Iterable[str]) -> None:
     for name in sorted(set(names)):
         if need := _scene_need(name):
-            raise NeedsScene(f"{_last_use(source, name)}: this shader needs {need} ({name}), which a video does not have.")
+            raise NeedsScene(
+                f"{_last_use(source, name)}: this shader needs {need} ({name}), which a video does not have."
+            )
 
 
 def _entry(source: Source, stage: str, each: LabPass) -> str:
@@ -181,7 +194,9 @@ def _built_in(workspace: Workspace, dst: RenderTexture) -> dict[str, tuple[float
 class UnityShader(Imported):
     def __init__(self, text: str, path: Path) -> None:
         self._material = material = UnityMaterial(text, path)
-        choice = Parameter("pass_index", "int", -1, -1, len(material._passes) - 1, "Which Pass to draw; -1 for all in turn.")
+        choice = Parameter(
+            "pass_index", "int", -1, -1, len(material._passes) - 1, "Which Pass to draw; -1 for all in turn."
+        )
         self._declare([*material._parameters.values(), choice], path, material._files)
         self._remembers = any("unity_DeltaTime" in compiled.used for compiled in material._compiled.values())
 

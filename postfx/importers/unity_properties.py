@@ -10,7 +10,9 @@ from .shaderlab import Property, Shader
 
 _GREY = (0.5, 0.5, 0.5, 0.5)
 _TEXTURES = {"white": (1, 1, 1, 1), "black": (0, 0, 0, 0), "bump": (0.5, 0.5, 1, 0.5), "red": (1, 0, 0, 0)}
-_VARIANTS = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+(multi_compile|shader_feature)(?:_local)?(?:_vertex|_fragment)?[ \t]+(.*)$", re.M)
+_VARIANTS = re.compile(
+    r"^[ \t]*#[ \t]*pragma[ \t]+(multi_compile|shader_feature)(?:_local)?(?:_vertex|_fragment)?[ \t]+(.*)$", re.M
+)
 
 
 def property_parameter(each: Property) -> Parameter:
@@ -18,7 +20,9 @@ def property_parameter(each: Property) -> Parameter:
     if each.type in ("3d", "cube", "2darray", "cubearray"):
         return Parameter(name, "texture", None, help=label)
     if each.type in ("2d", "rect", "any") and isinstance(default, str):
-        return with_default(Parameter(name, "texture", None, help=label), _TEXTURES.get(default.lower(), _GREY), each.where)
+        return with_default(
+            Parameter(name, "texture", None, help=label), _TEXTURES.get(default.lower(), _GREY), each.where
+        )
     if each.type in ("color", "vector") and isinstance(default, tuple):
         padded = (*(*default, 0, 0)[:3], (*default[3:], 1)[0])
         return with_default(Parameter(name, each.type, 0, help=label, size=4, pads=True), padded, each.where)
@@ -26,7 +30,9 @@ def property_parameter(each: Property) -> Parameter:
         low, high = each.range if len(each.range) == 2 else (None, None)
         toggles = any("Toggle" in attribute for attribute in each.attributes)
         whole = (each.type.startswith("int") or "IntRange" in each.attributes) and default[0].is_integer()
-        return with_default(Parameter(name, "int" if whole else "float", 0, low, high, label, is_switch=toggles), default[0], each.where)
+        return with_default(
+            Parameter(name, "int" if whole else "float", 0, low, high, label, is_switch=toggles), default[0], each.where
+        )
     raise ShaderError(f"{each.where}: the property {name} has a type or default that postfx does not support.")
 
 
@@ -37,7 +43,11 @@ def uniform_parameter(name: str, glsl_type: str, length: int) -> Parameter:
     if glsl_type[-1].isdigit():
         return Parameter(name, "vector", (0.0,) * int(glsl_type[-1]), size=int(glsl_type[-1]), pads=True)
     # SPIRV-Cross gives a bool as a uint.
-    return Parameter(name, "float", 0.0) if glsl_type == "float" else Parameter(name, "int", 0, is_switch=glsl_type == "uint")
+    return (
+        Parameter(name, "float", 0.0)
+        if glsl_type == "float"
+        else Parameter(name, "int", 0, is_switch=glsl_type == "uint")
+    )
 
 
 class Keywords:
@@ -47,8 +57,12 @@ class Keywords:
         self._properties = shader.properties
         self._sets: list[list[list[str]]] = []
         for each in shader.passes:
-            lines = [(kind, re.findall(r"\w+", words)) for code in each.code for kind, words in _VARIANTS.findall(code.text)]
-            self._sets.append([["_"] * (kind == "shader_feature" and len(words) == 1) + words for kind, words in lines if words])
+            lines = [
+                (kind, re.findall(r"\w+", words)) for code in each.code for kind, words in _VARIANTS.findall(code.text)
+            ]
+            self._sets.append(
+                [["_"] * (kind == "shader_feature" and len(words) == 1) + words for kind, words in lines if words]
+            )
 
     def parameters(self) -> dict[str, Parameter]:
         names = (name for sets in self._sets for names in sets for name in names if name.strip("_"))

@@ -17,10 +17,10 @@ from ..gl.arrays import Array, as_frame
 from ..media.convert import Converter, from_array
 from ..media.footage import Footage, Picture, Size
 from ..media.formats import Encoder, kind_of, plan_output
+from ..media.options import Options, parse_rate, parse_seconds
 from ..media.outputs import check_target, staged_sink
 from ..media.sinks import Sink
 from .job import Job
-from ..media.options import Options, parse_rate, parse_seconds
 from .render import Seconds
 
 
@@ -79,7 +79,9 @@ class VideoWriter:
         self._rate = parse_rate(fps) or Fraction(30)
         self._kind, self._format = kind_of(self._name, several_frames=True)
         if self._kind == "still":
-            raise ParameterError(f"{self._name} holds one picture. Write a video, or a sequence such as 'frame%04d.png'.")
+            raise ParameterError(
+                f"{self._name} holds one picture. Write a video, or a sequence such as 'frame%04d.png'."
+            )
         check_target(self._name, self._kind, overwrite)
         self._stack = ExitStack()
         self._sink: Sink | None = None
@@ -96,7 +98,9 @@ class VideoWriter:
         sink = self._sink = self._sink or self._open(array, deep=frame.dtype == np.uint16)
         footage = sink.output.footage
         if array.shape[:2] != (footage.height, footage.width):
-            raise FrameError(f"The frame is {array.shape[1]}x{array.shape[0]}, and the first was {footage.width}x{footage.height}.")
+            raise FrameError(
+                f"The frame is {array.shape[1]}x{array.shape[0]}, and the first was {footage.width}x{footage.height}."
+            )
         if array.shape[2] == 4 and not sink.output.alpha:
             array = np.round(array[..., :3] * (array[..., 3:] / np.iinfo(array.dtype).max)).astype(array.dtype)
         held, moment = self._held, parse_seconds(time, "time")

@@ -21,12 +21,12 @@ from ..gl.planes import Planes
 from ..media.convert import Converter
 from ..media.footage import BT2020, PQ, Colour, Picture
 from ..media.formats import Output, kind_of, plan_output
+from ..media.options import Options
 from ..media.pictures import SequenceSource
 from ..media.sinks import Sink
 from ..media.sources import open_source
-from ..media.video import VideoSource
-from ..media.options import Options
 from ..media.threads import Consumer, Producer
+from ..media.video import VideoSource
 from .timeline import Item, Span, at_rate, within
 
 Progress = Callable[[int, int | None], None]
@@ -70,11 +70,11 @@ class Job:
             footage = replace(footage, rate=options.fps, time_base=1 / options.fps)
         self.footage = replace(footage, alpha=footage.alpha or chain.makes_alpha())
 
-    def plan(self, name: str) -> Output:
-        """Decides what to write, and fits the job to it."""
+    def plan(self, name: str, one_file: bool = False) -> Output:
+        """Decides what to write, and fits the job to it. With `one_file`, a % in the name is never a number."""
         options, footage = self.options, self.footage
         several = options.duration is not None if footage.still else options.time is None
-        kind, format = kind_of(name, several)
+        kind, format = kind_of(name.replace("%", "_") if one_file else name, several)
         if kind == "still" or (footage.still and not several):
             if options.duration:
                 raise ParameterError(f"{name} holds one picture. With --duration, write a video or 'frame%04d.png'.")
@@ -102,9 +102,8 @@ class Job:
         self.span = Span(self._still_at)
 
     @property
-    def inputs(self) -> list[Path]:
-        files = self.source.files if isinstance(self.source, SequenceSource) else [Path(self.input)]
-        return [*files, *self.chain._files()]
+    def source_files(self) -> list[Path]:
+        return self.source.files if isinstance(self.source, SequenceSource) else [Path(self.input)]
 
     @property
     def notices(self) -> list[str]:
@@ -135,7 +134,11 @@ class Job:
             items = at_rate(items, self.options.fps)
         converter = Converter()
         for item in within(items, span, run_up, tracks):
-            yield replace(item, frame=converter.drawable(item.frame, wanted)) if self.passes and isinstance(item, Picture) else item
+            yield (
+                replace(item, frame=converter.drawable(item.frame, wanted))
+                if self.passes and isinstance(item, Picture)
+                else item
+            )
 
     @staticmethod
     def _up_to_still(items: Iterable[Item], time: Fraction) -> Iterator[Item]:
@@ -159,7 +162,9 @@ class Job:
                 spent = 0.0
             yield item
 
-    def frames(self, blank: Callable[[], Planes | Array], span: Span, *, tracks: bool = False) -> Generator[Item, None, None]:
+    def frames(
+        self, blank: Callable[[], Planes | Array], span: Span, *, tracks: bool = False
+    ) -> Generator[Item, None, None]:
         """Finished frames, each in a fresh `blank()` unless no pass touches it, while decoding runs ahead."""
         with ExitStack() as stack:
             mode = self.chain._mode(self.options.precision, settled=True, opaque=not self.footage.alpha)
@@ -209,7 +214,10 @@ class Job:
                 self.profile.add("encode", clock.perf_counter() - start)
 
         count, total = 0, self.expected_frames
-        with Consumer(write, sink.finish, sink.close) as encoder, closing(self.frames(sink.blank, span, tracks=tracks)) as items:
+        with (
+            Consumer(write, sink.finish, sink.close) as encoder,
+            closing(self.frames(sink.blank, span, tracks=tracks)) as items,
+        ):
             for item in items:
                 encoder.put(item)
                 count += isinstance(item, Picture)

@@ -14,9 +14,9 @@ from ..chain.profile import Profile
 from ..chain.renderer import Renderer
 from ..errors import ParameterError
 from ..media.footage import Size
+from ..media.options import Options
 from ..media.outputs import check_target, staged_sink
 from .job import Job, Progress
-from ..media.options import Options
 
 Seconds = float | Fraction | str
 
@@ -66,7 +66,14 @@ def render(
         raise ParameterError(f"'jobs' takes a whole number from 1, not {jobs!r}.")
     split = Split(jobs, executor, resume) if (jobs or 1) > 1 or executor or resume else None
     report = render_file(
-        as_chain(chain), os.fspath(input), os.fspath(output), options, overwrite, split, Profile() if profile else None, progress
+        as_chain(chain),
+        os.fspath(input),
+        os.fspath(output),
+        options,
+        overwrite,
+        split,
+        Profile() if profile else None,
+        progress,
     )
     for notice in report.notices:
         logging.getLogger("postfx").warning(notice)
@@ -90,12 +97,13 @@ def render_file(
     profile: Profile | None = None,
     progress: Progress | None = None,
     renderer: Renderer | None = None,
+    one_file: bool = False,
 ) -> Report:
     began = clock.perf_counter()
     with Job(chain, input, options, renderer) as job:
         job.profile = profile
-        output = job.plan(name)
-        check_target(name, output.kind, overwrite, job.inputs)
+        output = job.plan(name, one_file)
+        check_target(name, output.kind, overwrite, [*job.source_files, *chain._files()])
         notices = []
         if split:
             from . import segments  # it brings multiprocessing, which most renders do without
@@ -104,7 +112,11 @@ def render_file(
                 notices.append(f"It was rendered here, in one piece: {obstacle}.")
                 split = None
         if split:
-            frames, notices = segments.render_in_segments(job, output, name, split.jobs, split.executor, split.resume, progress)
+            if profile is not None:
+                raise ParameterError("--profile times one process. Leave out --jobs, --scheduler and --resume.")
+            frames, notices = segments.render_in_segments(
+                job, output, name, split.jobs, split.executor, split.resume, progress
+            )
         else:
             with staged_sink(name, output, job.source, job.span.start, options.duration) as sink:
                 frames = job.run(sink, job.span, progress, tracks=output.kind == "video")

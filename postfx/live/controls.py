@@ -81,7 +81,9 @@ class Controls:
             try:
                 from .panel import Panel
             except ImportError:
-                raise PostFXError("The panel needs the 'live' extra: in postfx's folder, `pip install '.[live]'`.") from None
+                raise PostFXError(
+                    "The panel needs the 'live' extra: in postfx's folder, `pip install '.[live]'`."
+                ) from None
             self._panel = Panel(self._window, self._session.say)
         self._panel.visible = not self._panel.visible
         self._session.renderer.profile = Profile(_PROFILED_FRAMES) if self._panel.visible else None

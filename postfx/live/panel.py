@@ -25,13 +25,12 @@ def _slider(parameter: Parameter, value: Any) -> tuple[bool, Any]:
     suffix = ("int" if parameter.kind == "int" else "float") + (str(len(parts)) if len(parts) > 1 else "")
     number = int if parameter.kind == "int" else float
     current = tuple(parts) if len(parts) > 1 else number(parts[0])
-    result: tuple[bool, Any]
     if low is None or high is None or high - low > 10**6:
-        result = getattr(imgui, f"drag_{suffix}")(name, current, 0.2 if number is int else 0.01)
+        changed, value = getattr(imgui, f"drag_{suffix}")(name, current, 0.2 if number is int else 0.01)
     else:
         wide = imgui.SliderFlags.LOGARITHMIC if low >= 0 and high >= 50 else imgui.SliderFlags.NONE
-        result = getattr(imgui, f"slider_{suffix}")(name, current, number(low), number(high), flags=wide)
-    return result
+        changed, value = getattr(imgui, f"slider_{suffix}")(name, current, number(low), number(high), flags=wide)
+    return changed, value
 
 
 def _held_in_range(parameter: Parameter, value: Any) -> Any:
@@ -58,8 +57,16 @@ def _widget(parameter: Parameter, value: Any) -> tuple[bool, Any]:
         changed, text = imgui.input_text(name, shown, imgui.InputTextFlags.ENTER_RETURNS_TRUE)
         return changed, parameter.parse(text, name) if changed and text else parameter.default
     if parameter.size > 1:
-        value = Parameter(name, "vector", 0, size=parameter.size).check(value or 0, name) if not isinstance(value, tuple) else value
-    changed, value = getattr(imgui, f"color_edit{len(value)}")(name, value) if parameter.kind == "color" else _slider(parameter, value)
+        value = (
+            Parameter(name, "vector", 0, size=parameter.size).check(value or 0, name)
+            if not isinstance(value, tuple)
+            else value
+        )
+    changed, value = (
+        getattr(imgui, f"color_edit{len(value)}")(name, value)
+        if parameter.kind == "color"
+        else _slider(parameter, value)
+    )
     return changed, _held_in_range(parameter, value)
 
 

@@ -52,7 +52,9 @@ def preview(
     outlets: list[OutletMaker] = []
     if output:
         format = live_sinks.stream_format(output)
-        outlets.append(lambda size: Outlet(output, live_sinks.plan_live(format, size, feed.rate), live_sinks.open_stream))
+        outlets.append(
+            lambda size: Outlet(output, live_sinks.plan_live(format, size, feed.rate), live_sinks.open_stream)
+        )
     if virtual_camera:
         live_sinks.virtual_camera_module()
         outlets.append(lambda size: _virtual_camera(size, feed.rate))

@@ -77,7 +77,9 @@ def _fresh(old: Pass, changed: set[Path]) -> Pass:
     for name, parameter in old._parameters().items():
         value = getattr(old, name)
         # What the user set is kept; a default that was edited in the file takes effect.
-        if name in new._parameters() and not (isinstance(value, type(parameter.default)) and value == parameter.default):
+        if name in new._parameters() and not (
+            isinstance(value, type(parameter.default)) and value == parameter.default
+        ):
             with suppress(ParameterError):
                 setattr(new, name, value)
     return new

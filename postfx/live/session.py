@@ -35,7 +35,9 @@ def fresh_name(extension: str) -> str:
 
 
 class Session:
-    def __init__(self, chain: Chain, feed: Feed, renderer: Renderer, outlets: list[OutletMaker], record: str | None) -> None:
+    def __init__(
+        self, chain: Chain, feed: Feed, renderer: Renderer, outlets: list[OutletMaker], record: str | None
+    ) -> None:
         self.chain, self.feed, self.renderer = chain, feed, renderer
         self.frames = 0
         self.paused = False

@@ -39,7 +39,11 @@ def letterbox(picture: tuple[int, int], window: tuple[int, int]) -> tuple[int, i
 @functools.lru_cache(maxsize=2)
 def _caption(message: str, size: int, room: int) -> Array:
     font, columns = ImageFont.load_default(size), max(int(room / size / 0.55), 10)
-    lines = [part for line in message.split("\n") for part in textwrap.wrap(line, columns, expand_tabs=False, replace_whitespace=False) or [""]][:30]
+    lines = [
+        part
+        for line in message.split("\n")
+        for part in textwrap.wrap(line, columns, expand_tabs=False, replace_whitespace=False) or [""]
+    ][:30]
     cells = [(size * (0.6 + 5 * column), size * (0.4 + 1.3 * row), cell)
              for row, line in enumerate(lines) for column, cell in enumerate(line.split("\t"))]  # fmt: skip
     width = max(left + font.getlength(cell) for left, _, cell in cells) + 0.6 * size

@@ -35,9 +35,13 @@ def camera_of(name: str) -> int | str | None:
 def explain_refusal(name: str, code: int | None) -> str:
     """`code` is the errno from opening the device, or None if that worked or cannot be tried."""
     if code in (errno.EACCES, errno.EPERM):
-        return f"Using {name} is not permitted. Join the 'video' group: `sudo usermod -aG video $USER`, then log in again."
+        return (
+            f"Using {name} is not permitted. Join the 'video' group: `sudo usermod -aG video $USER`, then log in again."
+        )
     if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO):
-        return f"{name} was not found: no such camera is connected. `postfx doctor` lists cameras; `testcard` needs none."
+        return (
+            f"{name} was not found: no such camera is connected. `postfx doctor` lists cameras; `testcard` needs none."
+        )
     if code == errno.ENOTTY:
         return f"{name} is not a camera. `postfx doctor` lists those that are."
     if sys.platform == "linux":
@@ -82,9 +86,7 @@ def _open_stream(url: str) -> cv2.VideoCapture:
         return cv2.VideoCapture(url, cv2.CAP_FFMPEG, [*settings, cv2.CAP_PROP_N_THREADS, 1])
 
 
-def captured(
-    name: str, size: tuple[int, int] | None, rate: Fraction | None
-) -> Iterator[tuple[Array, str]]:
+def captured(name: str, size: tuple[int, int] | None, rate: Fraction | None) -> Iterator[tuple[Array, str]]:
     """BGR frames from a camera or URL, each with what the device says of its format. Ends with a MediaError."""
     device = camera_of(name)
     capture = _open_stream(name) if device is None else _open_camera(name, device, size, rate)

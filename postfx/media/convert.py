@@ -15,7 +15,9 @@ from .footage import FULL, LIMITED, LUMA_WEIGHTS, Colour
 from .geometry import has_alpha
 
 # swscale's quick paths truncate, which darkens a picture by more than a level each time.
-_EXACT = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT | Interpolation.FULL_CHR_H_INP
+_EXACT = (
+    Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT | Interpolation.FULL_CHR_H_INP
+)
 _PLANAR = re.compile(r"yuvj?(420|422|444|440|411)p(?:(9|10|12|14|16)le)?")
 _CHROMA_SHIFTS = {"420": (1, 1), "422": (1, 0), "444": (0, 0), "440": (0, 1), "411": (2, 0)}
 _SWS_MATRICES = {1: "itu709", 4: "fcc", 5: "itu601", 6: "itu601", 7: "smpte240m", 9: "bt2020"}

@@ -22,7 +22,18 @@ ALIASES = {
     "vp9": "libvpx-vp9", "vp8": "libvpx", "av1": "libsvtav1", "prores": "prores_ks",
 }  # fmt: skip
 HARDWARE = ("nvenc", "qsv", "vaapi", "videotoolbox", "amf", "v4l2m2m", "mf", "vulkan")
-X264_PRESETS = ("ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow", "slower", "veryslow", "placebo")
+X264_PRESETS = (
+    "ultrafast",
+    "superfast",
+    "veryfast",
+    "faster",
+    "fast",
+    "medium",
+    "slow",
+    "slower",
+    "veryslow",
+    "placebo",
+)
 _FOR_PLAYERS = ("h264", "hevc", "vp8", "vp9", "av1", "mpeg4", "mpeg2video")
 """Formats that players expect as limited-range 4:2:0."""
 _NO_ALPHA_IN = ("mp4", "avi", "mpegts")
@@ -65,7 +76,9 @@ def kind_of(name: str, several_frames: bool) -> tuple[str, str]:
     if suffix in CONTAINERS:
         return "video", CONTAINERS[suffix]
     if suffix not in WRITTEN:
-        raise ParameterError(f"Cannot tell what to write from the name '{name}'. {suggestion(suffix, CONTAINERS | WRITTEN)}")
+        raise ParameterError(
+            f"Cannot tell what to write from the name '{name}'. {suggestion(suffix, CONTAINERS | WRITTEN)}"
+        )
     if (pattern := Pattern.of(path)) and (pattern.digits or several_frames):
         return "sequence", WRITTEN[suffix]
     return ("video", "webp") if suffix == ".webp" and several_frames else ("still", WRITTEN[suffix])
@@ -79,7 +92,9 @@ def plan_output(kind: str, format: str, footage: Footage, encoder: Encoder, *, t
         output = Output(kind, format, footage.width, footage.height, deep, alpha, footage, time_base=Fraction(1, 1000))
         if format == "webp":
             return replace(output, codec="libwebp_anim", pixel_format="bgra", options={"quality": "90"})
-        return replace(output, codec="gif", pixel_format="pal8", time_base=Fraction(1, 100)) if kind == "video" else output
+        return (
+            replace(output, codec="gif", pixel_format="pal8", time_base=Fraction(1, 100)) if kind == "video" else output
+        )
 
     if to_pipe and encoder == Encoder() and not footage.alpha:  # lossless, and still with its colour tags
         encoder = Encoder("libx264", 0, "ultrafast")
@@ -88,7 +103,9 @@ def plan_output(kind: str, format: str, footage: Footage, encoder: Encoder, *, t
     pixels = _pixel_format(codec, footage, for_players, footage.alpha and format not in _NO_ALPHA_IN)
     full_range = pixels.name.startswith("yuvj") or (footage.colour.full_range and not for_players)
     # Subsampled chroma needs even sides, in these formats at least.
-    across, down = (2 if side(64) < 64 and codec.name != "ffv1" else 1 for side in (pixels.chroma_width, pixels.chroma_height))
+    across, down = (
+        2 if side(64) < 64 and codec.name != "ffv1" else 1 for side in (pixels.chroma_width, pixels.chroma_height)
+    )
     width, height = footage.width + footage.width % across, footage.height + footage.height % down
     notices = []
     if (width, height) != (footage.width, footage.height):
@@ -124,7 +141,9 @@ def _find_encoder(name: str) -> av.Codec:
                 f"The hardware encoder '{name}' is not available in this build of FFmpeg. `postfx doctor` lists those "
                 "that work here."
             ) from None
-        raise ParameterError(f"There is no encoder '{name}'. {suggestion(name, [*ALIASES, 'ffv1', 'libx264'])}") from None
+        raise ParameterError(
+            f"There is no encoder '{name}'. {suggestion(name, [*ALIASES, 'ffv1', 'libx264'])}"
+        ) from None
     if codec.type != "video":
         raise ParameterError(f"'{name}' is not a video encoder.")
     return codec

@@ -84,7 +84,7 @@ class Conformer:
         width, height = (frame.height, frame.width) if is_sideways(filters) else (frame.width, frame.height)
         self._shape = self._shape or Fraction(width, height)
         if (width, height) != self._size:
-            filters += self._scaling(Fraction(width, height) / self._shape, has_alpha(frame.format))
+            filters += self._scaling(width / height / self._shape, has_alpha(frame.format))
         if not filters:
             return None
         graph = av.filter.Graph()
@@ -97,12 +97,14 @@ class Conformer:
         graph.link_nodes(*nodes).configure()
         return graph
 
-    def _scaling(self, widening: Fraction, alpha: bool) -> list[Filter]:
+    def _scaling(self, widening: float, alpha: bool) -> list[Filter]:
         """A frame of another shape than the first is fitted inside black bars."""
         width, height = self._size
-        fitted = abs(widening - 1) > Fraction(1, 50)
+        fitted = abs(widening - 1) > 0.02
         if fitted:
-            width, height = (max(2 * int(side / 2), 2) for side in (width * min(widening, 1), height / max(widening, 1)))
+            width, height = (
+                max(2 * int(side / 2), 2) for side in (width * min(widening, 1), height / max(widening, 1))
+            )
         filters = [("scale", f"{width}:{height}:flags=bicubic+accurate_rnd+full_chroma_int+full_chroma_inp")]
         if alpha:  # in 16 bits, since premultiplying in 8 loses the colour of faint pixels
             filters = [("format", "gbrap16le"), ("premultiply", "inplace=1"), *filters, ("unpremultiply", "inplace=1")]

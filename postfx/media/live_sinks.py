@@ -31,14 +31,18 @@ def recording_format(name: str) -> str:
 
 def stream_format(url: str) -> str:
     if not is_url(url) or url.lower().startswith("file:"):
-        raise ParameterError(f"--output takes a URL, such as udp://127.0.0.1:5000, not '{url}'. For a file, use --record.")
+        raise ParameterError(
+            f"--output takes a URL, such as udp://127.0.0.1:5000, not '{url}'. For a file, use --record."
+        )
     return _STREAM_FORMATS.get(url.partition(":")[0].lower(), "mpegts")
 
 
 def plan_live(format: str, size: tuple[int, int], rate: Fraction) -> Output:
     """An encoder that holds no frame back and leaves the processor to the effects."""
     output = plan_output("video", format, Footage(*size, rate, Fraction(1, 90_000)), Encoder(preset="ultrafast"))
-    prompt = {"deadline": "realtime", "lag-in-frames": "0"} if format == "webm" else {"tune": "zerolatency", "crf": "20"}
+    prompt = (
+        {"deadline": "realtime", "lag-in-frames": "0"} if format == "webm" else {"tune": "zerolatency", "crf": "20"}
+    )
     return replace(output, options={**output.options, **prompt, "g": str(max(round(2 * rate), 1))})
 
 
@@ -55,7 +59,9 @@ def virtual_camera_module() -> Any:
     try:
         import pyvirtualcam
     except ImportError:
-        raise MediaError("A virtual camera needs pyvirtualcam: in postfx's folder, `pip install '.[virtualcam]'`.") from None
+        raise MediaError(
+            "A virtual camera needs pyvirtualcam: in postfx's folder, `pip install '.[virtualcam]'`."
+        ) from None
     return pyvirtualcam
 
 

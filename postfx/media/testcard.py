@@ -39,7 +39,7 @@ class TestCard:
         self._disk(self._scene, 0.68, 0.47, 0.085, (255, 244, 210))
         u = np.linspace(0, 1, 200)
         for top, phase, colour in ((0.55, 1.0, (132, 66, 104)), (0.61, 4.0, (70, 42, 84))):
-            ridge = top + sum(0.04 / k * np.sin(k * (7 * u + phase * k)) for k in (1, 2, 3, 5, 9))
+            ridge = top + np.sum([0.04 / k * np.sin(k * (7 * u + phase * k)) for k in (1, 2, 3, 5, 9)], axis=0)
             outline = [self._point(0, 1), *map(self._point, u, ridge), self._point(1, 1)]
             cv2.fillPoly(self._scene, [np.array(outline, np.int32)], colour, cv2.LINE_AA, _SUBPIXEL)
         for left in np.arange(0.03, 0.42, 0.043):

@@ -41,8 +41,8 @@ class _Player:
         time = Fraction(max(seconds, 0)) + _SLACK
         time = time % self._length if self._length else time
         behind = time < self._picture.time and not self._from_start
-        if not footage.still and (behind or _SEEK_BEYOND < time - self._picture.time - self._picture.duration):
-            self._restart(min(time, max((footage.duration or 0) - 1, Fraction(0))))
+        if not footage.still and (behind or time - self._picture.time - self._picture.duration > _SEEK_BEYOND):
+            self._restart(min(time, max((footage.duration or Fraction(0)) - 1, Fraction(0))))
         while not footage.still and time >= self._picture.time + self._picture.duration:
             if (following := next(self._pictures, None)) is None:
                 self._length = self._picture.time + self._picture.duration

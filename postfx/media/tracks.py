@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import av
 import av.filter
@@ -89,7 +89,7 @@ class _Transcode:
         layout = stream.layout.name
         if "channels" in layout or (codec in ("aac", "libopus") and stream.channels > 2):
             layout = av.AudioLayout({1: "mono", 2: "stereo", 6: "5.1"}.get(stream.channels, f"{stream.channels}c")).name
-        self.stream: Any = container.add_stream(codec, rate, layout=layout, time_base=Fraction(1, rate))
+        self.stream = cast(Any, container.add_stream(codec, rate, layout=layout, time_base=Fraction(1, rate)))
         if codec.startswith(_LOSSLESS_SOUND):
             self.stream.format = stream.format.name
         else:
@@ -146,12 +146,14 @@ class _Transcode:
 class Tracks:
     """Adds a source's other streams to a container, and carries their packets across."""
 
-    def __init__(self, source: VideoSource, container: OutputContainer, cut: bool, notice: Callable[[str], None]) -> None:
+    def __init__(
+        self, source: VideoSource, container: OutputContainer, cut: bool, notice: Callable[[str], None]
+    ) -> None:
         self._container, self._origin, self._notice = container, source.origin, notice
         self._format = container.format.name
         self._routes: dict[int, _Copy | _Transcode] = {}
         self._covers: list[tuple[Any, bytes]] = []
-        self._chapters = source.container.chapters()
+        self._chapters: list[Any] = source.container.chapters()
         container.metadata.update(kept_tags(source.container.metadata))
         for stream in source.container.streams:
             if stream.index == source.stream.index:
@@ -215,7 +217,7 @@ class Tracks:
         chapters = []
         for chapter in self._chapters:
             tick = chapter["time_base"] or Fraction(1, 1000)
-            first, last = (max(chapter[side] * tick - self._start, 0) for side in ("start", "end"))  # type: ignore[literal-required]
+            first, last = (max(chapter[side] * tick - self._start, 0) for side in ("start", "end"))
             last = last if end is None else min(last, end - start)
             if first < last:
                 chapters.append(chapter | {"start": round(first / tick), "end": round(last / tick)})

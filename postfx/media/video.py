@@ -115,7 +115,7 @@ class VideoSource(Source):
         upright = upright_filters(frame)
         pixel_shape = self.stream.sample_aspect_ratio or 1
         width, height = frame.width, frame.height
-        if abs(pixel_shape - 1) > Fraction(1, 200):
+        if abs(float(pixel_shape) - 1) > 0.005:
             width = max(2 * round(width * pixel_shape / 2), 2)
             limits.check_frame_size(width, height, self.name)
             self.notices.append(f"{self.name} has non-square pixels; they were made square, keeping its shape.")
@@ -234,7 +234,10 @@ class VideoSource(Source):
             for count, packet in enumerate(container.demux(container.streams[self.stream.index])):
                 if packet.size:
                     stamp = packet.dts if packet.pts is None else packet.pts
-                    yield count / self.footage.rate if stamp is None else stamp * self._tick - self.origin, packet.is_keyframe
+                    yield (
+                        count / self.footage.rate if stamp is None else stamp * self._tick - self.origin,
+                        packet.is_keyframe,
+                    )
 
     def keyframes(self) -> list[Fraction]:
         return sorted({time for time, is_key in self._index() if is_key})
@@ -246,12 +249,16 @@ class VideoSource(Source):
         near = itertools.takewhile(lambda entry: entry[0] < time + 2, self._index())
         return max(min(heapq.nlargest(frames + 1, (t for t, _ in near if t < time)), default=Fraction(0)), Fraction(0))
 
-    def packets(self) -> Iterator[Any]:
-        """Every packet from the beginning, with nothing decoded. Use it in place of `read`."""
-        self.container.close()
-        self._open()
-        with contextlib.suppress(av.FFmpegError):  # whoever decodes that part reports it
-            yield from (packet for packet in self.container.demux() if packet.size)
+    def packets(self, end: Fraction | None) -> Iterator[tuple[Fraction, Any]]:
+        """The other streams' packets with their times, and nothing decoded. Use it in place of `read`."""
+        others = [stream for stream in self.container.streams if stream.index != self.stream.index]
+        with open_container(self.name) as container, contextlib.suppress(av.FFmpegError):  # a worker reports damage
+            for packet in container.demux([container.streams[stream.index] for stream in others]) if others else ():
+                time = (packet.pts or 0) * packet.time_base - self.origin if packet.size else Fraction(0)
+                if end is not None and time > end + _SOUND_LEAD:
+                    return
+                if packet.size:
+                    yield time, packet
 
     def damage(self) -> str | None:
         faults = [f"{self._bad_frames} damaged frame{'s' * (self._bad_frames != 1)}"] * bool(self._bad_frames)

@@ -51,7 +51,9 @@ class VideoSink(Sink):
         self._container = av.open(address or io.BytesIO(), "w", format=output.format, metadata_errors="surrogateescape")
         try:
             self._add_picture_stream()
-            self._tracks = Tracks(source, self._container, bool(start or duration), self.notices.append) if source else None
+            self._tracks = (
+                Tracks(source, self._container, bool(start or duration), self.notices.append) if source else None
+            )
             if source:
                 tags = kept_tags(source.stream.metadata)
                 self._stream.metadata.update({k: v for k, v in tags.items() if not (start and k == "timecode")})
@@ -67,7 +69,9 @@ class VideoSink(Sink):
         try:
             stream: Any = self._container.add_stream(output.codec, output.footage.rate, dict(output.options))
         except ValueError:
-            raise ParameterError(f"{output.format} cannot hold {output.codec}. Choose another --codec or extension.") from None
+            raise ParameterError(
+                f"{output.format} cannot hold {output.codec}. Choose another --codec or extension."
+            ) from None
         self._stream, encoder = stream, stream.codec_context
         encoder.width, encoder.height, encoder.pix_fmt = output.width, output.height, output.pixel_format
         encoder.time_base = stream.time_base = output.time_base
@@ -102,7 +106,9 @@ class VideoSink(Sink):
             return {}
         unusual = sorted(tag for tag in self._container.metadata if tag.lower() not in _MP4_TAGS)
         if unusual and self._tracks and self._tracks.has_cover:
-            self.notices.append(f"These tags were dropped, as MP4 cannot hold them beside cover art: {', '.join(unusual)}.")
+            self.notices.append(
+                f"These tags were dropped, as MP4 cannot hold them beside cover art: {', '.join(unusual)}."
+            )
             unusual = []
         return {"movflags": "+faststart" + "+use_metadata_tags" * bool(unusual)}
 
@@ -124,7 +130,9 @@ class VideoSink(Sink):
     def encode(self, picture: Picture) -> Packets:
         """Packets stamped with time from the start of the input."""
         output = self.output
-        frame = self._converter.encodable(picture.frame, (output.width, output.height), output.pixel_format, output.colour)
+        frame = self._converter.encodable(
+            picture.frame, (output.width, output.height), output.pixel_format, output.colour
+        )
         return self._encode(frame, picture)
 
     def _encode(self, frame: av.VideoFrame, picture: Picture) -> Packets:

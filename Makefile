@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench docs run-packages test-packages
+
+demo: .venv/.run | run-packages
+	$(BIN)/postfx demo demo.mp4 -y
+	@echo "Wrote demo.mp4. Next: $(BIN)/postfx live -e matrix_rain -e bloom"
+
+test: .venv/.dev | test-packages
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.bench | test-packages
+	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: .venv/.run | run-packages
+	$(BIN)/python docs/generate.py
+
+run-packages:
+	@sh scripts/system-packages.sh libegl1 libegl-mesa0 libgl1 libopengl0 libgl1-mesa-dri libglib2.0-0
+
+test-packages: run-packages
+	@sh scripts/system-packages.sh ffmpeg git xvfb xdotool libglx-mesa0 libsm6 libxext6 glslang-tools spirv-cross \
+		fonts-dejavu-core
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/system-packages.sh python3 python3-venv
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "postfx needs Python 3.11: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@

@@ -1,0 +1,153 @@
+"""Rendering many files."""
+
+import logging
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..chain.chain import Chain
+from ..chain.renderer import Renderer
+from ..errors import DriverError, MediaError, ParameterError, ShaderError
+from ..media.formats import CONTAINERS, kind_of
+from ..media.options import Options
+from ..media.stills import WRITTEN
+from ..staging import cannot_write
+from . import fingerprint
+from .job import Progress
+from .ledger import Ledger
+from .render import render_file
+from .workers import require_visible, run_all
+
+_OTHER_VIDEO = (
+    ".mts",
+    ".m2ts",
+    ".mpg",
+    ".mpeg",
+    ".wmv",
+    ".flv",
+    ".3gp",
+    ".mxf",
+    ".ogv",
+    ".vob",
+    ".h264",
+    ".hevc",
+    ".y4m",
+)
+_OTHER_PICTURES = (".bmp", ".ppm", ".pgm")
+_MEDIA = {*CONTAINERS, *WRITTEN, *_OTHER_VIDEO, *_OTHER_PICTURES}
+
+
+@dataclass
+class Tally:
+    rendered: int = 0
+    skipped: int = 0
+    failed: int = 0
+
+
+def _found(name: str, out_dir: Path) -> Iterator[tuple[Path, Path]]:
+    """Each input file, with its place in the tree."""
+    root = Path(name)
+    if not root.is_dir():
+        yield root, Path(root.name)
+        return
+    for folder, folders, files in os.walk(root):
+        folders[:] = sorted(f for f in folders if f[0] != "." and Path(folder, f).resolve() != out_dir.resolve())
+        for file in sorted(files):
+            if file[0] != "." and Path(file).suffix.lower() in _MEDIA:
+                yield Path(folder, file), Path(folder, file).relative_to(root)
+
+
+def plan_batch(inputs: Sequence[str], out_dir: Path, extension: str | None) -> dict[Path, Path]:
+    """The output for each input."""
+    if extension:
+        kind_of(f"any.{extension.lstrip('.')}", several_frames=False)
+    sources: dict[str, Path] = {}
+    plan: dict[Path, Path] = {}
+    for input, place in (pair for name in inputs for pair in _found(name, out_dir)):
+        suffix = place.suffix.lower()
+        if extension or suffix not in CONTAINERS | WRITTEN:
+            place = place.with_suffix(
+                f".{extension.lstrip('.')}" if extension else ".png" if suffix in _OTHER_PICTURES else ".mp4"
+            )
+        first = sources.setdefault(str(place).casefold(), input)  # as many file systems see it
+        if first.resolve() != input.resolve():
+            raise ParameterError(
+                f"{first} and {input} would both be written to {out_dir / place}. Rename one, or run them apart."
+            )
+        plan[first] = out_dir / place
+    if not plan:
+        raise MediaError(f"There is no video or picture in {', '.join(inputs)}.")
+    for clash in {path.resolve() for path in plan} & {path.resolve() for path in plan.values()}:
+        raise ParameterError(f"{clash} is an input, so it cannot also be an output. Choose another --out-dir.")
+    return plan
+
+
+@dataclass(frozen=True)
+class _File:
+    input: str
+    output: Path
+    out_dir: Path
+    options: Options
+    overwrite: bool
+    exists: bool
+
+    def __call__(self, chain: Chain, renderer: Renderer) -> tuple[str, ...]:
+        for path in (self.out_dir, *[Path(self.input)] * self.exists, *chain._assets()):
+            require_visible(path)
+        try:
+            self.output.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise cannot_write(self.output, error) from None
+        return render_file(
+            chain, self.input, str(self.output), self.options, self.overwrite, renderer=renderer, one_file=True
+        ).notices
+
+
+def render_batch(
+    chain: Chain,
+    inputs: Sequence[str],
+    out_dir: Path,
+    options: Options,
+    *,
+    extension: str | None,
+    overwrite: bool,
+    jobs: int | None,
+    executor: Executor | None,
+    progress: Progress | None,
+    on_failure: Callable[[str], None],
+) -> Tally:
+    plan, ledger, tally = plan_batch(inputs, out_dir, extension), Ledger(out_dir), Tally()
+    settings = fingerprint.of_settings(chain, options)
+    prints = {input: fingerprint.of_job(settings, [input]) for input in plan}
+    todo = {input: output for input, output in plan.items() if not ledger.is_current(output, prints[input])}
+    tally.skipped = len(plan) - len(todo)
+    ledger.claim(output for output in todo.values() if overwrite or ledger.owns(output) or not os.path.lexists(output))
+    tasks = {
+        input: _File(
+            str(input.absolute() if input.exists() else input),
+            output.absolute(),
+            out_dir.absolute(),
+            options,
+            ledger.owns(output),
+            input.exists(),
+        )
+        for input, output in todo.items()
+    }
+    with closing(run_all(chain, tasks, jobs or 1, executor)) as results:
+        for input, result in results:
+            if isinstance(result, (ShaderError, DriverError)):  # every other file would fail the same way
+                raise result
+            if isinstance(result, Exception):
+                tally.failed += 1
+                on_failure(str(result) if input.name in str(result) else f"{input}: {result}")
+            else:
+                tally.rendered += 1
+                ledger.record(plan[input], prints[input])
+                for notice in result:
+                    logging.getLogger("postfx").warning(notice if input.name in notice else f"{input}: {notice}")
+            if progress:
+                progress(tally.rendered + tally.failed, len(todo))
+    return tally

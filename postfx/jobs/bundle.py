@@ -1,0 +1,47 @@
+"""A chain as bytes for another process, with the small files that it uses."""
+
+import io
+import pickle
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from ..chain.chain import Chain
+from ..errors import ParameterError
+
+SMALL_BYTES = 16 << 20
+
+
+def pack(chain: Chain, with_files: bool) -> bytes:
+    files = {path for path in chain._assets() if with_files and path.is_file() and path.stat().st_size <= SMALL_BYTES}
+    contents = {path: (path.name, path.read_bytes()) for path in files}
+
+    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+        def persistent_id(self, value: Any) -> Any:
+            return contents.get(value) if isinstance(value, Path) else None
+
+    data = io.BytesIO()
+    try:
+        Packer(data).dump(chain)
+    except (pickle.PicklingError, TypeError) as error:
+        raise ParameterError(
+            f"The chain cannot be sent to other processes: {error}. Render it without 'jobs'."
+        ) from None
+    return data.getvalue()
+
+
+def unpack(data: bytes, folder: Path) -> Chain:
+    """The chain's files are written under `folder`, which must outlive it."""
+    written: dict[tuple[str, bytes], Path] = {}
+
+    class Unpacker(pickle.Unpickler):
+        def persistent_load(self, file: tuple[str, bytes]) -> Path:
+            if file not in written:
+                path = written[file] = folder / str(len(written)) / file[0]
+                path.parent.mkdir()
+                path.write_bytes(file[1])
+            return written[file]
+
+    chain: Chain = Unpacker(io.BytesIO(data)).load()
+    return chain

@@ -1,0 +1,162 @@
+"""Rendering one film as segments, in several processes, and joining them without encoding again."""
+
+import bisect
+import logging
+import math
+import os
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from pathlib import Path
+
+from ..chain.chain import Chain
+from ..chain.renderer import Renderer
+from ..media.formats import Output
+from ..media.options import Options
+from ..media.outputs import staged_sink
+from ..media.segment_file import SegmentSink, read_segment
+from ..media.video import VideoSource
+from ..media.video_sink import VideoSink
+from ..staging import staged
+from . import fingerprint
+from .job import Job, Progress
+from .store import Finished, Store
+from .timeline import Span
+from .workers import WorkerError, require_visible, run_all
+
+_SEGMENTS_PER_JOB = 4  # so that the workers finish close together
+_SHORTEST, _LONGEST = Fraction(1), Fraction(30)  # seconds
+_log = logging.getLogger("postfx")
+
+
+def obstacle(job: Job, output: Output, name: str) -> str | None:
+    if job.chain._run_up() is None:
+        return "the chain keeps history, and does not say how many frames of run-up it needs"
+    if name == "-" or (isinstance(job.source, VideoSource) and not os.path.isfile(job.input)):
+        return "a pipe or stream cannot be split"
+    if output.kind != "video" or output.format in ("gif", "webp"):
+        return "only video outputs are split"
+    if output.alpha and output.codec.startswith("libvpx"):
+        return "VP9 with alpha cannot be joined"
+    return None
+
+
+def choose_cuts(keyframes: Sequence[Fraction], start: Fraction, end: Fraction, length: Fraction) -> list[Fraction]:
+    """Keyframes that divide start..end into parts of at least about `length`."""
+    cuts = [start]
+    while (index := bisect.bisect_left(keyframes, cuts[-1] + length)) < len(keyframes) and keyframes[
+        index
+    ] < end - length / 4:
+        cuts.append(keyframes[index])
+    return cuts[1:]
+
+
+def _cuts(job: Job, jobs: int) -> list[Fraction]:
+    keyframes, footage, start = job.source.keyframes(), job.footage, job.span.start
+    end = job.span.end or footage.duration or (max(keyframes) + _SHORTEST if keyframes else start)
+    length = min(max((end - start) / (jobs * _SEGMENTS_PER_JOB), _SHORTEST), _LONGEST)
+    if isinstance(job.source, VideoSource) and not job.source.seekable:  # each segment decodes from the beginning
+        length = max((end - start) / max(jobs, _SEGMENTS_PER_JOB), _SHORTEST)
+    if keyframes is None:
+        keyframes = [Fraction(second) for second in range(math.ceil(end))]
+    return choose_cuts(keyframes, start, end, length)
+
+
+@dataclass(frozen=True)
+class _Segment:
+    input: str
+    files: list[Path]
+    name: str
+    options: Options
+    span: Span
+    store: Store
+    index: int
+
+    def __call__(self, chain: Chain, renderer: Renderer) -> Finished:
+        for path in (*self.files, self.store.folder / "job.json", *chain._assets()):
+            require_visible(path)
+        path = self.store.packets(self.index)
+        with Job(chain, self.input, self.options, renderer) as job, staged(path) as part:
+            sink = SegmentSink(self.name, job.plan(self.name), part)
+            header = sink.header.hex()
+            frames = job.run(sink, self.span)
+        finished = Finished(frames, path.stat().st_size, header, job.notices)
+        self.store.mark_finished(self.index, finished)
+        return finished
+
+
+def render_in_segments(
+    job: Job,
+    output: Output,
+    name: str,
+    jobs: int | None,
+    executor: Executor | None,
+    resume: bool,
+    progress: Progress | None,
+) -> tuple[int, list[str]]:
+    """The number of frames, and notices."""
+    with closing(VideoSink(name, output, None)) as trial:  # a wrong codec is found before any work
+        header = trial.header.hex()
+    files = [path.absolute() for path in job.source_files if path.exists()]
+    store = Store.beside(Path(name), fingerprint.of_job(fingerprint.of_settings(job.chain, job.options), files))
+    cuts = store.stored_cuts() if resume else None
+    if cuts is None:
+        if resume and store.folder.exists():
+            _log.warning("The input, chain or options have changed since the interrupted render, so it starts again.")
+        store.begin(cuts := _cuts(job, jobs or (16 if executor else 1)))
+    spans = [Span(start, end) for start, end in pairwise([job.span.start, *cuts, job.span.end]) if start is not None]
+    done = {n: found for n in range(len(spans)) if (found := store.finished(n)) and found.header == header}
+    if done:
+        _log.warning(f"Resuming: {len(done)} of {len(spans)} segments are already finished.")
+
+    input = os.path.abspath(job.input) if files else job.input
+    tasks = {
+        n: _Segment(input, files[:1], name, job.options, span, store, n)
+        for n, span in enumerate(spans)
+        if n not in done
+    }
+    try:
+        with closing(run_all(job.chain, tasks, jobs or 1, executor)) as results:
+            for index, result in results:
+                if isinstance(result, Exception):
+                    raise result
+                if result.header != header:
+                    raise WorkerError(
+                        f"A worker's {output.codec} writes another header than ours. Install the same PyAV on both."
+                    )
+                done[index] = result
+                if progress:
+                    progress(sum(finished.frames for finished in done.values()), job.expected_frames)
+        frames = sum(finished.frames for finished in done.values())
+        job.check_frames(frames)
+        notices = _join(job, output, name, [store.packets(index) for index in range(len(spans))])
+    except BaseException:
+        if any(finished.frames for finished in map(store.finished, range(len(spans))) if finished):
+            _log.warning(f"Finished segments are kept in {store.folder}. Add --resume to continue from them.")
+        else:
+            store.remove()
+        raise
+    store.remove()
+    return frames, [*(n.replace(input, job.input) for index in sorted(done) for n in done[index].notices), *notices]
+
+
+def _join(job: Job, output: Output, name: str, segments: list[Path]) -> list[str]:
+    source = job.source
+    with staged_sink(name, output, source, job.span.start, job.options.duration) as sink, closing(sink):
+        assert isinstance(sink, VideoSink)
+        tracks = source.packets(job.span.end) if isinstance(source, VideoSource) else iter(())
+        waiting = next(tracks, None)
+        for path in segments:
+            for packet in read_segment(path):
+                while waiting and waiting[0] <= (packet.dts or 0) * output.time_base:
+                    sink.write_packets([waiting[1]])
+                    waiting = next(tracks, None)
+                sink.mux([packet])
+        while waiting:
+            sink.write_packets([waiting[1]])
+            waiting = next(tracks, None)
+        sink.finish(drain=False)
+    return sink.notices

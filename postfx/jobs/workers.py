@@ -1,0 +1,147 @@
+"""Running tasks on any `concurrent.futures.Executor`, or on processes of our own."""
+
+import itertools
+import multiprocessing
+import os
+import pickle
+import signal
+import socket
+import tempfile
+import threading
+from collections.abc import Callable, Generator, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .. import __version__
+from ..chain.chain import Chain
+from ..chain.renderer import Renderer
+from ..errors import PostFXError
+from ..gl.context import shared_context
+from . import bundle
+
+K = TypeVar("K")
+Task = Callable[[Chain, Renderer], Any]
+
+_ATTEMPTS = 3
+_IN_FLIGHT = 256
+_thread = threading.local()
+
+
+class WorkerError(PostFXError):
+    """Something is wrong with a worker, not with the task that it was given."""
+
+
+@dataclass
+class _Loaded:
+    packed: bytes
+    chain: Chain
+    renderer: Renderer
+    folder: "tempfile.TemporaryDirectory[str]"
+
+
+def require_visible(path: Path) -> None:
+    if not path.exists():
+        raise WorkerError(
+            f"The worker on {socket.gethostname()} cannot see {path}. Every worker needs the input, the output's "
+            "folder and any large asset at the same paths, on shared storage."
+        )
+
+
+def run_task(version: str, packed: bytes, task: bytes) -> Any:
+    """What a worker runs. Its arguments are plain, so that a worker of any version gets as far as saying so."""
+    if version != __version__:
+        raise WorkerError(
+            f"The worker on {socket.gethostname()} has postfx version {__version__}, and this machine has "
+            f"{version}. Install the same on both."
+        )
+    loaded: _Loaded | None = getattr(_thread, "loaded", None)
+    if loaded is None or loaded.packed != packed:  # so a worker compiles a chain once, however many tasks it gets
+        folder = tempfile.TemporaryDirectory(prefix="postfx-")
+        loaded = _thread.loaded = _Loaded(
+            packed, bundle.unpack(packed, Path(folder.name)), Renderer(shared_context()), folder
+        )
+    return pickle.loads(task)(loaded.chain, loaded.renderer)
+
+
+def _start_worker(lifeline: Any, started: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    with started.get_lock():
+        os.environ.setdefault("POSTFX_DEVICE", str(started.value))
+        started.value += 1
+
+    def end_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+@contextmanager
+def _processes(count: int) -> Iterator[Executor]:
+    """Workers that end the moment their pipe closes: when we leave the block, or are killed."""
+    context = multiprocessing.get_context("spawn")  # OpenGL does not survive a fork
+    theirs, ours = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(count, context, _start_worker, (theirs, context.Value("i")))
+    with pool, theirs, ours:
+        yield pool
+
+
+def run_all(
+    chain: Chain, tasks: Mapping[K, Task], jobs: int, executor: Executor | None
+) -> Generator[tuple[K, Any], None, None]:
+    """Each task's key with its result, or with the exception that it raised, as they finish."""
+    if executor is None and jobs == 1:
+        yield from _run_here(chain, tasks)
+        return
+    packed, left, failures = bundle.pack(chain, with_files=executor is not None), dict(tasks), 0
+    while left:
+        before = len(left)
+        try:
+            with nullcontext(executor) if executor else _processes(min(jobs, len(left))) as pool:
+                yield from _run_on(pool, packed, left, cancel=executor is not None)
+        except BrokenExecutor:
+            # One death breaks a whole process pool, so start another for what is left.
+            failures = failures + 1 if len(left) == before else 1
+            if executor or failures == _ATTEMPTS:
+                raise WorkerError(
+                    "Worker processes keep dying. They may be out of memory; or, in a script, the call to render() "
+                    "may need to be under `if __name__ == '__main__':`."
+                ) from None
+
+
+def _run_here(chain: Chain, tasks: Mapping[K, Task]) -> Iterator[tuple[K, Any]]:
+    renderer = Renderer(chain._context or shared_context())
+    try:
+        for key, task in tasks.items():
+            try:
+                result = task(chain, renderer)
+            except PostFXError as error:
+                result = error
+            yield key, result
+    finally:
+        renderer.close()
+
+
+def _run_on(pool: Executor, packed: bytes, left: dict[K, Task], cancel: bool) -> Iterator[tuple[K, Any]]:
+    waiting = iter(list(left.items()))
+    running: dict[Future[Any], K] = {}
+    try:
+        while left:
+            for key, task in itertools.islice(waiting, _IN_FLIGHT - len(running)):
+                running[pool.submit(run_task, __version__, packed, pickle.dumps(task))] = key
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                error = WorkerError("The cluster dropped a task.") if future.cancelled() else future.exception()
+                if isinstance(error, (BrokenExecutor, WorkerError)):
+                    raise error
+                if error and not isinstance(error, PostFXError):
+                    error = WorkerError(f"A worker failed: {type(error).__name__}: {error}")
+                key = running.pop(future)
+                del left[key]
+                yield key, error or future.result()
+    finally:
+        for future in running if cancel else ():  # our own processes are ended instead
+            future.cancel()
