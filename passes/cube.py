@@ -10,7 +10,8 @@ from typing import NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from postfx import MediaError, read_picture
+import postfx  # for read_picture, which is looked up late because it loads OpenCV
+from postfx import MediaError
 
 _LARGEST = {"1D": 65_536, "3D": 256}
 _LONGEST_LINE = 4096
@@ -43,7 +44,7 @@ def _load(path: Path, changed: int) -> tuple[Table | None, Table | None]:
 
 
 def _hald(path: Path) -> Table:
-    picture = read_picture(path)
+    picture = postfx.read_picture(path)
     height, width = picture.shape[:2]
     level = round(width ** (1 / 3))
     if not width == height == level**3 or not 2 <= level <= math.isqrt(_LARGEST["3D"]):

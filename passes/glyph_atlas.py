@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from postfx import MediaError, ParameterError, read_picture
+import postfx  # for read_picture, which is looked up late because it loads OpenCV
+from postfx import MediaError, ParameterError
 
 Coverage = NDArray[np.floating[Any]]
 
@@ -87,7 +88,7 @@ def from_font(characters: str, font: Path | None, cell: int, by_weight: bool = F
 
 @functools.lru_cache(maxsize=4)
 def _from_file(path: Path, changed: int, grid: tuple[float, float], threshold: float, cell: int) -> dict[str, Any]:
-    return from_picture(read_picture(path), grid, threshold, cell)
+    return from_picture(postfx.read_picture(path), grid, threshold, cell)
 
 
 def from_picture(atlas: Any, grid: tuple[float, float], threshold: float, cell: int) -> dict[str, Any]:

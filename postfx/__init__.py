@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from . import openers
 from .errors import DriverError, FrameError, MediaError, ParameterError, PostFXError, ShaderError
+from .version import __version__ as __version__
 
 if TYPE_CHECKING:
     from . import easing as easing
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from .jobs.render import render
     from .live.preview import preview
     from .media.stills import read_picture
-
-__version__ = "0.1.0"
 
 __all__ = [
     "Chain",

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any, NoReturn
 
-from .. import __version__
+from ..version import __version__
 
 _EXAMPLES = """examples:
   postfx demo
@@ -118,7 +118,7 @@ def parser() -> argparse.ArgumentParser:
 def parse(arguments: list[str]) -> argparse.Namespace:
     def is_file_name(word: str) -> bool:
         """Such as `-take 1.mp4`. No flag has an extension, though `-emy.frag` is -e with its value."""
-        stem, dot, extension = word.rpartition(".")
+        _, dot, extension = word.rpartition(".")
         is_shader = extension.lower() in ("frag", "glsl", "fs", "shader", "json")
         is_option = word.startswith("--") or (word.startswith("-e") and ("=" in word or is_shader))
         return word.startswith("-") and bool(dot) and extension[:1].isalpha() and not is_option

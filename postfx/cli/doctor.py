@@ -4,7 +4,7 @@ import importlib.util
 import platform
 from argparse import Namespace
 
-from .. import __version__
+from ..version import __version__
 from ..errors import PostFXError
 from ..gl.context import shared_context
 from ..gl.drivers import has_display

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .source import Origin, Source
 
@@ -62,6 +63,7 @@ def _statements(tokens: list[re.Match[str]]) -> Iterator[list[tuple[re.Match[str
         elif not in_body:
             statement.append((token, depth))
         depth += token[0] in "([{"
+    yield statement  # unfinished; the compiler will say where
 
 
 def _declarators(statement: list[tuple[re.Match[str], int]]) -> Iterator[list[tuple[re.Match[str], int]]]:
@@ -77,7 +79,7 @@ def _declarators(statement: list[tuple[re.Match[str], int]]) -> Iterator[list[tu
 
 def _struct_members(tokens: list[re.Match[str]]) -> Iterator[int]:
     inside = False
-    for token, following in zip(tokens, tokens[1:], strict=False):
+    for token, following in pairwise(tokens):
         inside = token[0] == "struct" or (inside and token[0] != "}")
         if inside and following[0] in ";,[" and _is_name(token[0]):
             yield token.start()

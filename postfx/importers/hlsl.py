@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import __version__
+from ..version import __version__
 from ..errors import PostFXError, ShaderError
 from ..gl.program import describe_log
 from ..gl.source import Source

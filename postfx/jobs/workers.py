@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .. import __version__
+from ..version import __version__
 from ..chain.chain import Chain
 from ..chain.renderer import Renderer
 from ..errors import PostFXError

@@ -1,0 +1,106 @@
+import ast
+import hashlib
+
+import numpy as np
+import pytest
+
+import postfx
+from postfx import Chain
+from postfx.chain.parameters import declared_parameters
+from postfx.chain.registry import effects
+from postfx.media.testcard import TestCard as Card
+from postfx.passes import Invert, Vignette
+from support import ROOT, difference, noise, python
+
+every_effect = pytest.mark.parametrize("effect", effects().values(), ids=effects().keys())
+FRAME = np.dstack([Card(96, 54)(1.0), np.full((54, 96), 200, np.uint8)])
+
+
+@every_effect
+def test_zero_opacity_is_the_identity(effect):
+    frame = noise(channels=4)
+    assert np.array_equal(Chain(effect(opacity=0))(frame, 1.5), frame)
+
+
+def test_another_process_draws_the_same_pictures():
+    code = """
+import hashlib, numpy as np
+from postfx import Chain
+from postfx.chain.registry import effects
+for effect in effects().values():
+    print(hashlib.md5(Chain(effect())(np.load("frame.npy"), 1.5)).hexdigest())"""
+    np.save("frame.npy", FRAME)
+    assert python(code).split() == [hashlib.md5(Chain(effect())(FRAME, 1.5)).hexdigest() for effect in effects().values()]
+
+
+@every_effect
+def test_fused_agrees_with_unfused(effect):
+    fused, apart = (Chain(Vignette(), effect(), Invert(), precision="float", fuse=fuse)(FRAME, 1.5) for fuse in (True, False))
+    assert difference(fused, apart) <= 1
+
+
+@every_effect
+def test_tiny_frames_odd_sizes_and_the_ends_of_each_range_are_finite(effect):
+    instance = effect()
+    chain = Chain(instance, precision="float")
+    frames = [np.float32(noise(*size, 4) // 85 / 3) for size in ((1, 1), (19, 33), (33, 2))]
+    assert all(np.isfinite(chain(frame, 1.5)).all() for frame in frames)
+    for name, parameter in declared_parameters(effect).items():
+        for value in parameter.choices or {parameter.minimum, parameter.maximum} - {None}:
+            setattr(instance, name, value)
+            assert all(np.isfinite(chain(frame, 1.5)).all() for frame in frames), (name, value)
+        setattr(instance, name, parameter.default)
+
+
+@every_effect
+def test_alpha_survives(effect):
+    alpha = Chain(effect())(FRAME, 1.5)[..., 3]
+    assert alpha.max() == 200
+    assert alpha.min() == 200 or effect().makes_alpha()
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [*(e() for e in effects().values()), *(effects()["tutorial"](step=n) for n in (20, 21)), effects()["rain"](jitter=0)],
+    ids=lambda effect: effect._label(),
+)
+def test_motion_after_a_day_is_as_smooth_as_at_first(effect):
+    """A float32 clock would by then tick every 8 ms: nothing would move, and then everything would."""
+    chain = Chain(effect, precision="float")
+
+    def steps(start):
+        pictures = [chain(np.float32(FRAME / 255), start + n * 0.002) for n in range(9)]
+        return np.abs(np.diff(pictures, axis=0)).mean(axis=(1, 2, 3))
+
+    early, late = steps(0.31), steps(86_400.31)
+    assert (late > 0).sum() >= (early > 0).sum() - 1
+    assert np.median(late) <= 4 * np.median(early) + 1e-6
+
+
+@pytest.mark.parametrize("name", ["bloom", "blur", "tilt_shift", "god_rays", "trails", "pixelate"])
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf, -5])
+def test_one_bad_pixel_does_not_spread(name, bad):
+    frame = np.full((54, 96, 3), 0.3, np.float32)
+    frame[20, 20] = bad
+    chain = Chain(effects()[name](), precision="float")
+    for result in (chain(frame, 0), chain(frame, 0.1)):
+        assert np.isfinite(result).all()
+        assert result[-1, -1].min() > 0.25
+
+
+def test_the_built_ins_use_only_what_postfx_exports():
+    for path in (ROOT / "passes").glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom) and (node.level > 1 or (node.module or "").startswith("postfx")):
+                assert node.module == "postfx", path
+                assert {alias.name for alias in node.names} <= {*postfx.__all__, "easing"}, path
+
+
+def test_a_plug_in_is_found_by_name(tmp_path):
+    (tmp_path / "mine.py").write_text("import postfx\nclass AllRed(postfx.Effect): pass")
+    (tmp_path / "mine.frag").write_text("vec4 effect(vec4 c, vec2 uv) { return vec4(1, 0, 0, 1); }")
+    (info := tmp_path / "mine-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: mine\nVersion: 1")
+    (info / "entry_points.txt").write_text("[postfx.passes]\nred = mine:AllRed\nbroken = absent")
+    code = "import numpy, postfx.chain.registry as r, postfx; print(postfx.Chain(r.parse_effect('all_red'))(numpy.zeros((1, 1), 'u1')))"
+    assert python(code) == "[[[255   0   0]]]"

@@ -1,0 +1,80 @@
+"""A real X server and a real MJPEG camera on loopback, for tests and benchmarks."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+
+class Display:
+    def __init__(self, width=1024, height=768):
+        self._folder = tempfile.TemporaryDirectory()
+        reader, writer = os.pipe()
+        command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", f"{width}x{height}x24", "-nolisten", "tcp", "-noreset", "-nocursor"]
+        self._server = subprocess.Popen([*command, "-fbdir", self._folder.name], pass_fds=[writer], stderr=subprocess.DEVNULL)
+        os.close(writer)
+        with os.fdopen(reader) as pipe:
+            self.env = {"DISPLAY": f":{int(pipe.readline())}"}
+        dump = np.memmap(Path(self._folder.name, "Xvfb_screen0"), np.uint8, "r")
+        self.screen = dump[-width * height * 4 :].reshape(height, width, 4)[..., 2::-1]
+        """What is on screen now, as RGB."""
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        return subprocess.run(command, env={**os.environ, **self.env}, capture_output=True, text=True).stdout.strip()
+
+    def close(self):
+        self._server.terminate()
+        self._server.wait()
+        self._folder.cleanup()
+
+
+def jpeg(rgb):
+    return cv2.imencode(".jpg", np.ascontiguousarray(rgb[..., ::-1]), [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
+
+
+class Camera:
+    """Serves `frame(n)`, a JPEG, `rate` times a second. Set `state` to "stalled" or "gone" to misbehave."""
+
+    def __init__(self, frame, rate=30):
+        self.state = "on"
+        self.sent = {}
+        self.connections = 0
+        camera = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                camera.connections += 1
+                if camera.state == "gone":
+                    return
+                self.send_response(200)
+                self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+                self.end_headers()
+                with contextlib.suppress(OSError):
+                    while camera.state != "gone":
+                        number = int(time.monotonic() * rate) + 1
+                        time.sleep(max(number / rate - time.monotonic(), 0))
+                        if camera.state == "on":
+                            data = frame(number)
+                            camera.sent[number] = time.monotonic()
+                            head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(data)}\r\n\r\n"
+                            self.wfile.write(head.encode() + data + b"\r\n")
+
+            def log_message(self, *_):
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self._server.server_port}/camera"
+        threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True).start()
+
+    def close(self):
+        self.state = "gone"
+        self._server.shutdown()
+        self._server.server_close()
