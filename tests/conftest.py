@@ -7,7 +7,9 @@ from hypothesis import HealthCheck, settings
 from rigs import Display
 from support import CARD, TONE, ffmpeg
 
-settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("quick")
 
 # No test may open a window on the developer's own screen.

@@ -17,8 +17,21 @@ class Display:
     def __init__(self, width=1024, height=768):
         self._folder = tempfile.TemporaryDirectory()
         reader, writer = os.pipe()
-        command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", f"{width}x{height}x24", "-nolisten", "tcp", "-noreset", "-nocursor"]
-        self._server = subprocess.Popen([*command, "-fbdir", self._folder.name], pass_fds=[writer], stderr=subprocess.DEVNULL)
+        command = [
+            "Xvfb",
+            "-displayfd",
+            str(writer),
+            "-screen",
+            "0",
+            f"{width}x{height}x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-nocursor",
+        ]
+        self._server = subprocess.Popen(
+            [*command, "-fbdir", self._folder.name], pass_fds=[writer], stderr=subprocess.DEVNULL
+        )
         os.close(writer)
         with os.fdopen(reader) as pipe:
             self.env = {"DISPLAY": f":{int(pipe.readline())}"}

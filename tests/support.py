@@ -52,18 +52,31 @@ def pictures(path, format="rgb24", decoder="", size=None):
     stream = video(path)
     width, height = size or (stream["width"], stream["height"])
     exact = "-sws_flags accurate_rnd+full_chroma_int+neighbor"
-    data = ffmpeg(decoder, "-i", Path(path).absolute(), "-map 0:v:0 -fps_mode passthrough", exact, f"-f rawvideo -pix_fmt {format} -")
-    return np.frombuffer(data, np.uint16 if "le" in format else np.uint8).reshape(-1, height, width, 4 if "rgba" in format else 3)
+    data = ffmpeg(
+        decoder,
+        "-i",
+        Path(path).absolute(),
+        "-map 0:v:0 -fps_mode passthrough",
+        exact,
+        f"-f rawvideo -pix_fmt {format} -",
+    )
+    return np.frombuffer(data, np.uint16 if "le" in format else np.uint8).reshape(
+        -1, height, width, 4 if "rgba" in format else 3
+    )
 
 
 def checksums(path, select="v:0", copy=False):
-    lines = ffmpeg("-i", Path(path), f"-map 0:{select}", "-c copy" if copy else "-fps_mode passthrough", "-f framemd5 -")
+    lines = ffmpeg(
+        "-i", Path(path), f"-map 0:{select}", "-c copy" if copy else "-fps_mode passthrough", "-f framemd5 -"
+    )
     return [line.split(",")[5].strip() for line in lines.decode().splitlines() if line[0] != "#"]
 
 
 def sound(path):
     """Mono samples at 48 kHz, from the file's time zero."""
-    return np.frombuffer(ffmpeg("-i", Path(path), "-map 0:a:0 -af aresample=48000:first_pts=0 -ac 1 -f f32le -"), np.float32)
+    return np.frombuffer(
+        ffmpeg("-i", Path(path), "-map 0:a:0 -af aresample=48000:first_pts=0 -ac 1 -f f32le -"), np.float32
+    )
 
 
 def difference(a, b):
@@ -107,7 +120,14 @@ def run(*arguments, status=0, **settings):
 
 
 def python(code, env=None, **settings):
-    result = subprocess.run([sys.executable, "-c", code], env={**os.environ, **(env or {})}, capture_output=True, text=True, timeout=120, **settings)
+    result = subprocess.run(
+        [sys.executable, "-c", code],
+        env={**os.environ, **(env or {})},
+        capture_output=True,
+        text=True,
+        timeout=120,
+        **settings,
+    )
     assert result.returncode == 0, result.stderr
     return result.stdout.strip()
 

@@ -34,7 +34,9 @@ def test_an_array_comes_back_as_it_went_in(dtype, top, precision, channels):
     assert np.array_equal(Chain()(frame), frame)
 
 
-@pytest.mark.parametrize("view", [np.s_[::-1], np.s_[:, ::2], np.s_[3:9, 5:20], np.s_[..., ::-1], np.s_[..., :3], np.s_[:1, :1]])
+@pytest.mark.parametrize(
+    "view", [np.s_[::-1], np.s_[:, ::2], np.s_[3:9, 5:20], np.s_[..., ::-1], np.s_[..., :3], np.s_[:1, :1]]
+)
 def test_any_strides_are_accepted_and_nothing_is_overwritten(view):
     frame = noise(channels=4)[view]
     frame.flags.writeable = False
@@ -54,7 +56,9 @@ def test_bgr_order_is_taken_and_returned():
     assert difference(red_only(flat((1, 2, 3)), order="bgr"), (0, 0, 3)) == 0
 
 
-@pytest.mark.parametrize("frame", [None, [[1]], np.zeros((4, 4, 3)), np.zeros(4, "u1"), np.zeros((4, 4, 2), "u1"), np.zeros((0, 4, 3), "u1")])
+@pytest.mark.parametrize(
+    "frame", [None, [[1]], np.zeros((4, 4, 3)), np.zeros(4, "u1"), np.zeros((4, 4, 2), "u1"), np.zeros((0, 4, 3), "u1")]
+)
 def test_a_wrong_array_is_named(frame):
     with pytest.raises(FrameError, match=r"NumPy array|dtype|shape"):
         Chain(Invert())(frame)
@@ -139,7 +143,9 @@ def test_an_effect_can_be_declared_with_plain_types_and_used_as_a_step():
 
 
 def test_a_used_chain_pickles():
-    chain = Chain(MatrixRain(rows=9), Chain(Vignette(), opacity=0.5), ShaderPass(GAIN, k=0.9), Gain(), precision="float")
+    chain = Chain(
+        MatrixRain(rows=9), Chain(Vignette(), opacity=0.5), ShaderPass(GAIN, k=0.9), Gain(), precision="float"
+    )
     expected = chain(noise(), 1)
     assert np.array_equal(pickle.loads(pickle.dumps(chain))(noise(), 1), expected)
 
@@ -169,7 +175,9 @@ class Counter(Pass):
         blit(self.previous_output(src), dst, Material("vec4 effect(vec4 c, vec2 uv) { return c + 10.0 / 255.0; }"))
 
 
-@pytest.mark.parametrize("counter", [Counter(), ShaderPass("vec4 effect(vec4 c, vec2 uv) { return previous(uv) + 10.0 / 255.0; }")])
+@pytest.mark.parametrize(
+    "counter", [Counter(), ShaderPass("vec4 effect(vec4 c, vec2 uv) { return previous(uv) + 10.0 / 255.0; }")]
+)
 def test_a_pass_sees_its_own_previous_output(counter):
     chain = Chain(counter, Invert())
     assert [255 - chain(noise(), t)[0, 0, 0] for t in (0, 1, 2, 0.5)] == [10, 20, 30, 10]

@@ -32,7 +32,10 @@ def test_a_version_1_file_opens_whole(data):
     Path("look.toml").write_bytes(data)
     chain = Chain.load("look.toml")
     assert chain.precision == "float"
-    assert chain.passes == [MatrixRain(rows=30, color=(1, 0, 0)), Bloom(intensity=Keyframes([(0, 0), (2, 1.5)], "smoothstep"))]
+    assert chain.passes == [
+        MatrixRain(rows=30, color=(1, 0, 0)),
+        Bloom(intensity=Keyframes([(0, 0), (2, 1.5)], "smoothstep")),
+    ]
 
 
 def test_a_saved_chain_moves_with_its_folder():
@@ -91,7 +94,10 @@ def test_keyframes_ease_hold_and_loop():
 
 @given(st.floats(0, 20), st.text(), st.lists(st.floats(-1e6, 1e6), min_size=1, max_size=4, unique=True))
 def test_any_values_survive_saving(number, text, times):
-    passes = [MatrixRain(glyphs=text), Bloom(intensity=number, threshold=Keyframes([(t, number / 2) for t in sorted(times)]))]
+    passes = [
+        MatrixRain(glyphs=text),
+        Bloom(intensity=number, threshold=Keyframes([(t, number / 2) for t in sorted(times)])),
+    ]
     Chain(*passes).save("any.toml")
     assert Chain.load("any.toml").passes == passes
 
@@ -118,7 +124,11 @@ def test_effects_on_the_command_line_split_only_before_a_key():
     assert parse_effect("matrix_rain:glyphs=a,b:c,seed=3") == MatrixRain(glyphs="a,b:c", seed=3)
 
 
-@given(st.lists(st.sampled_from(["bloom", "tint", "mask", "radius", ":", "=", ",", "#", "0.5", "inf", " ", "é", "/", "~"])).map("".join))
+@given(
+    st.lists(
+        st.sampled_from(["bloom", "tint", "mask", "radius", ":", "=", ",", "#", "0.5", "inf", " ", "é", "/", "~"])
+    ).map("".join)
+)
 def test_any_effect_text_parses_or_is_refused_clearly(text):
     try:
         assert isinstance(parse_effect(f"bloom:{text}"), Bloom)

@@ -28,7 +28,11 @@ NAMES = ["r", "a", "x", "rgb", "_k", "amount", "color", "result", "mask", "opaci
 
 @settings(max_examples=40)
 @given(
-    st.lists(st.tuples(st.sampled_from(list(TEMPLATES)), st.sampled_from(NAMES), st.sampled_from([0.25, 0.5, 1.25])), min_size=1, max_size=5),
+    st.lists(
+        st.tuples(st.sampled_from(list(TEMPLATES)), st.sampled_from(NAMES), st.sampled_from([0.25, 0.5, 1.25])),
+        min_size=1,
+        max_size=5,
+    ),
     st.sampled_from(["8bit", "float"]),
     st.booleans(),
 )
@@ -55,7 +59,9 @@ def test_explain_shows_the_draws(capsys):
 
 
 @pytest.mark.parametrize("fuse", [True, False])
-@pytest.mark.parametrize(("body", "line"), [("\n    return c * wrong;\n}", 4), ("\n    return c\n}", 5), ("\n    return c;", 4)])
+@pytest.mark.parametrize(
+    ("body", "line"), [("\n    return c * wrong;\n}", 4), ("\n    return c\n}", 5), ("\n    return c;", 4)]
+)
 def test_a_compile_error_points_at_the_users_line(fuse, body, line):
     Path("mine.frag").write_text("#include <postfx/hash.glsl>\n// comment\nvec4 effect(vec4 c, vec2 uv) {" + body)
     with pytest.raises(ShaderError, match=rf"^mine\.frag:{line}: ") as caught:

@@ -69,7 +69,10 @@ def test_a_forgotten_chain_frees_its_objects():
 
 
 def test_chains_work_side_by_side_from_any_thread():
-    chains = [Chain(ShaderPass("uniform float k; vec4 effect(vec4 c, vec2 uv) { return c * k; }", k=k)) for k in (0.25, 0.5, 1)]
+    chains = [
+        Chain(ShaderPass("uniform float k; vec4 effect(vec4 c, vec2 uv) { return c * k; }", k=k))
+        for k in (0.25, 0.5, 1)
+    ]
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda n: chains[n % 3](noise(10 + n, seed=n)), range(60)))
     for n, result in enumerate(results):

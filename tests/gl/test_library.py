@@ -41,7 +41,9 @@ def test_shapes_give_true_distances(expression, corners):
 
     outline = np.array(corners, np.float32) * 1000
     u, v = uv(64, 64)
-    expected = np.vectorize(lambda x, y: -cv2.pointPolygonTest(outline, (x, y), True) / 1000)(4000 * u - 2000, 4000 * v - 2000)
+    expected = np.vectorize(lambda x, y: -cv2.pointPolygonTest(outline, (x, y), True) / 1000)(
+        4000 * u - 2000, 4000 * v - 2000
+    )
     assert difference(evaluate(expression, "sdf"), expected) < 1e-3
 
 

@@ -6,7 +6,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from postfx import Chain, Material, Mesh, ParameterError, Pass, PostFXError, ShaderError, ShaderPass, blit, draw_mesh, temporary
+from postfx import (
+    Chain,
+    Material,
+    Mesh,
+    ParameterError,
+    Pass,
+    PostFXError,
+    ShaderError,
+    ShaderPass,
+    blit,
+    draw_mesh,
+    temporary,
+)
 from postfx.gl.declarations import declarations, isolated, without_prefixes, zero_initialized
 from postfx.gl.source import parse
 from support import difference, flat, noise, uv
@@ -52,7 +64,9 @@ def test_a_mesh_is_drawn_through_its_vertex_shader():
         blend="alpha",
     )
     square = Mesh(p=[(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)])
-    result = Chain(Drawing(lambda src, dst: (blit(src, dst), draw_mesh(square, dst, material, shift=(-1, 0)))))(flat((0, 0, 200)))
+    result = Chain(Drawing(lambda src, dst: (blit(src, dst), draw_mesh(square, dst, material, shift=(-1, 0)))))(
+        flat((0, 0, 200))
+    )
     expected = flat((0, 0, 200))
     expected[:18, :32] = (128, 0, 100)
     assert difference(result, expected) <= 1
@@ -78,7 +92,9 @@ def test_blit_outside_a_chain_says_where_it_belongs():
 
 
 def test_uv_starts_at_the_bottom_left():
-    result = Chain(ShaderPass("vec4 effect(vec4 c, vec2 uv) { return vec4(uv, time, resolution.x / 255.0); }"))(noise(channels=4), 0.2)
+    result = Chain(ShaderPass("vec4 effect(vec4 c, vec2 uv) { return vec4(uv, time, resolution.x / 255.0); }"))(
+        noise(channels=4), 0.2
+    )
     u, v = uv(36, 64)
     assert difference(result, np.dstack([255 * u, 255 * v, 51 + 0 * u, 64 + 0 * u])) <= 0.51
 
@@ -127,7 +143,9 @@ def test_a_shader_as_windows_saves_it_is_the_same_shader():
     assert difference(Chain(ShaderPass(Path("a.frag")))(flat((200, 100, 50))), (100, 50, 25)) == 0
 
 
-PIECES = st.sampled_from([*"{}()[];,=.#\n\"\\ ", "uniform ", "float ", "struct ", "for", "a", "b1", "1.e-3", "//", "/*", "*/", "#define "])
+PIECES = st.sampled_from(
+    [*'{}()[];,=.#\n"\\ ', "uniform ", "float ", "struct ", "for", "a", "b1", "1.e-3", "//", "/*", "*/", "#define "]
+)
 
 
 @given(st.lists(PIECES, max_size=40).map("".join))

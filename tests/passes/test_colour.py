@@ -99,7 +99,12 @@ IDENTITY = "".join(f"{r} {g} {b}\n" for b in (0, 1) for g in (0, 1) for r in (0,
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (f'\ufeff# é\nTITLE "a # b"\n\nlut_3d_size\t2 # two\n{IDENTITY.replace("1", "1.0E+00").replace(" ", chr(9))}\n'.replace("\n", "\r\n"), C),
+        (
+            f'\ufeff# é\nTITLE "a # b"\n\nlut_3d_size\t2 # two\n{IDENTITY.replace("1", "1.0E+00").replace(" ", chr(9))}\n'.replace(
+                "\n", "\r\n"
+            ),
+            C,
+        ),
         (f"LUT_3D_SIZE 2\nDOMAIN_MIN 0 0.5 -1\nDOMAIN_MAX 2 1 1\n{IDENTITY}", (C - (0, 0.5, -1)) / (2, 0.5, 2)),
         (f"LUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 0.5\n{IDENTITY}", 2 * C),
         (f"LUT_1D_SIZE 2\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 2\n1 1 1\n0 0 0\n{IDENTITY}", (1 - C) / 2),
@@ -126,7 +131,13 @@ def test_a_bad_cube_is_named(text, message):
         Chain(Lut("a.cube"))(FRAME)
 
 
-@given(st.lists(st.sampled_from(["LUT_1D_SIZE ", "LUT_3D_SIZE ", "DOMAIN_MIN ", "2", "2\n", "0 1 0\n", "nan ", "#", "\n", "1e99 ", "x"])))
+@given(
+    st.lists(
+        st.sampled_from(
+            ["LUT_1D_SIZE ", "LUT_3D_SIZE ", "DOMAIN_MIN ", "2", "2\n", "0 1 0\n", "nan ", "#", "\n", "1e99 ", "x"]
+        )
+    )
+)
 def test_any_cube_loads_or_is_refused_clearly(pieces):
     Path("any.cube").write_text("".join(pieces))
     try:

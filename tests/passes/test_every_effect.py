@@ -30,12 +30,16 @@ from postfx.chain.registry import effects
 for effect in effects().values():
     print(hashlib.md5(Chain(effect())(np.load("frame.npy"), 1.5)).hexdigest())"""
     np.save("frame.npy", FRAME)
-    assert python(code).split() == [hashlib.md5(Chain(effect())(FRAME, 1.5)).hexdigest() for effect in effects().values()]
+    assert python(code).split() == [
+        hashlib.md5(Chain(effect())(FRAME, 1.5)).hexdigest() for effect in effects().values()
+    ]
 
 
 @every_effect
 def test_fused_agrees_with_unfused(effect):
-    fused, apart = (Chain(Vignette(), effect(), Invert(), precision="float", fuse=fuse)(FRAME, 1.5) for fuse in (True, False))
+    fused, apart = (
+        Chain(Vignette(), effect(), Invert(), precision="float", fuse=fuse)(FRAME, 1.5) for fuse in (True, False)
+    )
     assert difference(fused, apart) <= 1
 
 
@@ -61,7 +65,11 @@ def test_alpha_survives(effect):
 
 @pytest.mark.parametrize(
     "effect",
-    [*(e() for e in effects().values()), *(effects()["tutorial"](step=n) for n in (20, 21)), effects()["rain"](jitter=0)],
+    [
+        *(e() for e in effects().values()),
+        *(effects()["tutorial"](step=n) for n in (20, 21)),
+        effects()["rain"](jitter=0),
+    ],
     ids=lambda effect: effect._label(),
 )
 def test_motion_after_a_day_is_as_smooth_as_at_first(effect):

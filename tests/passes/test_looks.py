@@ -52,7 +52,9 @@ def test_matrix_rain_takes_a_font_or_an_atlas_of_either_polarity():
     assert cell[50, 50] == 255
     assert cell[:, :40].max() == cell[:, 60:].max() == 0
     cv2.imwrite("dark.png", np.uint8(255 - 255 * SOLID["atlas"]))
-    assert np.array_equal(Chain(fx.MatrixRain(atlas="dark.png", atlas_grid=(1, 1)))(BLACK), Chain(fx.MatrixRain(**SOLID))(BLACK))
+    assert np.array_equal(
+        Chain(fx.MatrixRain(atlas="dark.png", atlas_grid=(1, 1)))(BLACK), Chain(fx.MatrixRain(**SOLID))(BLACK)
+    )
     with pytest.raises(ParameterError, match="has no '語'"):
         Chain(fx.MatrixRain(glyphs="a語", font=FONT))(BLACK)
 
@@ -63,7 +65,13 @@ def test_digit_columns_slide_down_at_their_own_speeds_with_no_seam():
     a, b = chain(frame, 0), chain(frame, 0.2)
     assert difference(a[..., [0, 2]], (10, 20)) == 0
     assert a[:, ::100, 1].max() == a[::100, :, 1].max() == 0
-    shifts = [min(range(-45, 46), key=lambda s: np.abs(np.roll(a[:, x : x + 100], s, 0)[50:150].astype(int) - b[50:150, x : x + 100]).sum()) for x in range(0, 1000, 100)]
+    shifts = [
+        min(
+            range(-45, 46),
+            key=lambda s: np.abs(np.roll(a[:, x : x + 100], s, 0)[50:150].astype(int) - b[50:150, x : x + 100]).sum(),
+        )
+        for x in range(0, 1000, 100)
+    ]
     assert 0 <= min(shifts) <= max(shifts) <= 40
     assert len(set(shifts)) > 5
 
@@ -122,7 +130,9 @@ def test_pixelate_averages_each_block():
     assert difference(Chain(fx.Pixelate(rows=9))(noise()), blocks.repeat(4, 0).repeat(4, 1)) <= 2
 
 
-@pytest.mark.parametrize("effect", [fx.Ascii(rows=10), fx.Ascii(rows=10, glyphs="#. :", font=FONT), fx.Halftone(rows=12)])
+@pytest.mark.parametrize(
+    "effect", [fx.Ascii(rows=10), fx.Ascii(rows=10, glyphs="#. :", font=FONT), fx.Halftone(rows=12)]
+)
 def test_tone_is_rendered_by_coverage(effect):
     results = [Chain(effect)(flat((level,) * 3, 200, 300)) for level in (10, 100, 230)]
     assert results[0].mean() < results[1].mean() < results[2].mean()
@@ -131,7 +141,9 @@ def test_tone_is_rendered_by_coverage(effect):
 
 def test_edges_are_a_sobel_filter():
     grey = cv2.GaussianBlur(noise()[..., 0], (0, 0), 1)
-    slope = np.hypot(*(cv2.Sobel(grey, cv2.CV_32F, *order, borderType=cv2.BORDER_REPLICATE) for order in ((1, 0), (0, 1))))
+    slope = np.hypot(
+        *(cv2.Sobel(grey, cv2.CV_32F, *order, borderType=cv2.BORDER_REPLICATE) for order in ((1, 0), (0, 1)))
+    )
     edges = fx.Edges(strength=1, threshold=0, color="#ffffff", background="#000000")
     assert difference(Chain(edges)(grey)[..., 0], slope / 8) <= 2
 
@@ -159,7 +171,13 @@ def test_chromatic_aberration_scales_red_up_and_blue_down():
     result = Chain(fx.ChromaticAberration(amount=0.1))(frame)
     for channel, scale in enumerate((1 / 0.9, 1, 1 / 1.1)):
         matrix = cv2.getRotationMatrix2D((79.5, 44.5), 0, scale)
-        assert difference(result[..., channel], cv2.warpAffine(frame[..., channel], matrix, (160, 90), borderMode=cv2.BORDER_REPLICATE)) <= 2
+        assert (
+            difference(
+                result[..., channel],
+                cv2.warpAffine(frame[..., channel], matrix, (160, 90), borderMode=cv2.BORDER_REPLICATE),
+            )
+            <= 2
+        )
 
 
 def test_a_barrel_enlarges_the_middle_and_keeps_the_corners():

@@ -29,11 +29,21 @@ def disk(p, radius):
 
 
 def box(p, half):
-    return np.prod([1 - smooth(h - 0.005, h + 0.005, s * x) for x, h in ((p.real, half.real), (p.imag, half.imag)) for s in (1, -1)], axis=0)
+    return np.prod(
+        [
+            1 - smooth(h - 0.005, h + 0.005, s * x)
+            for x, h in ((p.real, half.real), (p.imag, half.imag))
+            for s in (1, -1)
+        ],
+        axis=0,
+    )
 
 
 def grid(p):
-    return sum(sum(1 - smooth(0, 0.008, abs(x - k / 10)) for k in range(-20, 20)) + 1 - smooth(0.001, 0.015, abs(x)) for x in (p.real, p.imag))
+    return sum(
+        sum(1 - smooth(0, 0.008, abs(x - k / 10)) for k in range(-20, 20)) + 1 - smooth(0.001, 0.015, abs(x))
+        for x in (p.real, p.imag)
+    )
 
 
 def waves(r, t):
@@ -56,7 +66,9 @@ def lesson(step, height, width, t):
         return r - (2 * (np.floor(u * count) + 0.5) / count - 1) * width / height
 
     def axes(x, y, spacing):
-        return paint(1, (0.5, (x % spacing < 0.008) | (y % spacing < 0.008)), ((0, 0, 1), (abs(x) < 0.006) | (abs(y) < 0.007)))
+        return paint(
+            1, (0.5, (x % spacing < 0.008) | (y % spacing < 0.008)), ((0, 0, 1), (abs(x) < 0.006) | (abs(y) < 0.007))
+        )
 
     def mixing():
         colours = (BLUE, RED, YELLOW)
@@ -68,7 +80,14 @@ def lesson(step, height, width, t):
         return strips(painted, added, 1 - taken)
 
     def rotation(q=r * np.exp(-0.2j * pi)):
-        shapes = [(c, s) for c, s in zip((BLUE, RED) * 2, (disk(r - 1, 0.2), disk(q - 1, 0.2), *(box(p + 0.65 - 0.3j, 0.15 + 0.1j) for p in (r, q))), strict=True)]
+        shapes = [
+            (c, s)
+            for c, s in zip(
+                (BLUE, RED) * 2,
+                (disk(r - 1, 0.2), disk(q - 1, 0.2), *(box(p + 0.65 - 0.3j, 0.15 + 0.1j) for p in (r, q))),
+                strict=True,
+            )
+        ]
         return paint(1, (BLUE, 0.4 * grid(r)), (RED, grid(q)), *shapes)
 
     def scaling(q=0.3 * r):
@@ -77,17 +96,28 @@ def lesson(step, height, width, t):
 
     def order():
         p, m, d = in_strip(2), np.exp(-0.6j), 0.4 + 0.5j
-        frames = list(zip((BLUE, RED, YELLOW), np.where(u < 0.5, [p, m * p, m * p - d], [p, p - d, m * (p - d)]), strict=True))
+        frames = list(
+            zip((BLUE, RED, YELLOW), np.where(u < 0.5, [p, m * p, m * p - d], [p, p - d, m * (p - d)]), strict=True)
+        )
         return paint(1, *((c, 0.3 * grid(q)) for c, q in frames), *((c, box(q, 0.1 + 0.2j)) for c, q in frames))
 
     def animation():
         p, s = in_strip(5), 2 * t
         g = (s // 1 + smooth(0, 0.5, s % 1)) * pi / 2
-        spinning = [box((p - 0.2 * cos(5 * t + pi * y) - 1j * y) * np.exp(1j * (3 * t + y)), 0.06 + 0.06j) for y in np.arange(-5, 5) / 5]
+        spinning = [
+            box((p - 0.2 * cos(5 * t + pi * y) - 1j * y) * np.exp(1j * (3 * t + y)), 0.06 + 0.06j)
+            for y in np.arange(-5, 5) / 5
+        ]
         return strips(
             paint(0.3, (BLUE, disk(p - 1j * (t % 2 - 1), 0.1))),
             paint(0.4, (BLUE, disk(p - 0.8j * sin(pi * t), 0.15 + 0.05 * sin(8 * t)))),
-            paint(0.5, (paint(np.array(BLUE), (RED, 0.5 + 0.5 * sin(t))), box(p - 0.2 * cos(5 * t) - 0.3j * sin(5 * t), 0.1 + 0.1j))),
+            paint(
+                0.5,
+                (
+                    paint(np.array(BLUE), (RED, 0.5 + 0.5 * sin(t))),
+                    box(p - 0.2 * cos(5 * t) - 0.3j * sin(5 * t), 0.1 + 0.1j),
+                ),
+            ),
             paint(0.4, *((BLUE, mask) for mask in spinning)),
             paint(0.3, (BLUE, box(p + 0.2 * cos(g) - 0.3j * sin(g), 0.1 + 0.1j + (0.03 - 0.03j) * sin(10 * s)))),
         )
@@ -124,4 +154,6 @@ def test_the_lesson_draws_what_it_teaches(step, size):
 @pytest.mark.parametrize("t", [0, 2.7, 86_400.1])
 def test_plasma_is_its_formula(t):
     u, v = uv(90, 160)
-    assert difference(Chain(Plasma())(noise(90, 160), t), 255 * plasma((2 * u - 1) * 16 / 9 + 1j * (2 * v - 1), t)) <= 0.6
+    assert (
+        difference(Chain(Plasma())(noise(90, 160), t), 255 * plasma((2 * u - 1) * 16 / 9 + 1j * (2 * v - 1), t)) <= 0.6
+    )

@@ -1,0 +1,44 @@
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from postfx.gl.context import shared_context
+
+from . import arrays, files, live, scale
+from .measure import Bench
+
+GROUPS = {
+    "files": files.light_work,
+    "film": files.film_look,
+    "4k": files.four_k,
+    "start": files.start_up,
+    "arrays": arrays.ratios,
+    "effects": arrays.every_effect,
+    "live": live.rate_and_delay,
+    "length": scale.memory_against_length,
+    "split": scale.splitting,
+    "batch": scale.batch,
+    "soak": live.soak,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Prints a Markdown table of ratios.")
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)} (default: all)")
+    parser.add_argument("--footage", type=Path, help="default: cockatoo.mp4, from Debian's python3-imageio")
+    parser.add_argument("--runs", type=int, default=3, help="of each command (default: 3)")
+    options = parser.parse_args()
+    if unknown := set(options.groups) - GROUPS.keys():
+        parser.error(f"no such group: {', '.join(unknown)}")
+    print(f"{shared_context().capabilities.renderer}; {os.cpu_count()} cores; {platform.machine()}\n")
+    print("| work | result | target | met | measured |\n| --- | --- | --- | --- | --- |", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), options.footage, options.runs)
+        for name in options.groups or GROUPS:
+            GROUPS[name](bench)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""File to file, against ffmpeg, MoviePy and an OpenCV loop."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from . import peers
+from .measure import FFMPEG, POSTFX, X264, Bench, Command, call, compare, race
+
+FILM_LOOK = (
+    f"color_grade:contrast={peers.CONTRAST},saturation={peers.SATURATION}",
+    f"chromatic_aberration:amount={peers.ABERRATION}",
+    "bloom",
+    "vignette",
+    f"grain:amount={peers.GRAIN},size=1",
+)
+# It stays in YUV throughout, which is what makes it quick. The colour shift is uniform, not radial.
+FFMPEG_FILM_LOOK = (
+    f"eq=contrast={peers.CONTRAST}:saturation={peers.CONTRAST * peers.SATURATION},chromashift=cbh=1:crh=-1,split[a][b];"
+    "[b]scale=iw/8:ih/8:flags=area,lutyuv=y='max(val-140,0)*0.7',gblur=sigma=5:planes=1,"
+    "scale=1920:1080:flags=fast_bilinear[g];[a][g]blend=c0_mode=addition,vignette=0.62:dither=0,noise=c0s=7:c0f=t"
+)
+THREE_COLOURS = ("color_grade:contrast=1.1,saturation=1.15", "invert", "posterize:levels=32")
+# Posterizing YUV would be another picture, so that step is in RGB.
+FFMPEG_THREE_COLOURS = (
+    "eq=contrast=1.1:saturation=1.265,lutrgb=" + ":".join(f"{c}='round(negval*31/255)*255/31'" for c in "rgb")
+) + ",scale=out_color_matrix=bt709"
+
+
+def _ffmpeg(bench: Bench, source: Path, name: str, graph: str = "null") -> Command:
+    return [*FFMPEG, "-i", source, "-filter_complex", graph, *X264, "-c:a", "copy", bench.folder / name]
+
+
+def _likeness(ours: Path, theirs: Path) -> str:
+    """PSNR at a size where grain has averaged out, and the ratio of file sizes, which follows the grain's strength."""
+
+    def small(path: Path) -> np.ndarray:
+        command = [*FFMPEG, "-i", path, "-vf", "scale=240:135:flags=area", "-frames:v", "60", "-f", "rawvideo"]
+        return np.frombuffer(subprocess.check_output([*command, "-pix_fmt", "yuv444p", "-"]), np.uint8)
+
+    return f"pictures {cv2.PSNR(small(ours), small(theirs)):.0f} dB alike, ours {ours.stat().st_size / theirs.stat().st_size:.2f} of the size"
+
+
+def light_work(bench: Bench) -> None:
+    source, out = bench.clip(1080, 14), bench.folder
+    floor, empty, invert, ours, theirs = race(
+        bench.runs,
+        _ffmpeg(bench, source, "floor.mp4"),
+        bench.render(source, "empty.mp4"),
+        bench.render(source, "invert.mp4", "invert"),
+        bench.render(source, "ours.mp4", *THREE_COLOURS),
+        _ffmpeg(bench, source, "ffmpeg.mp4", FFMPEG_THREE_COLOURS),
+    )
+    compare("empty chain / plain transcode", empty, floor, at_most=1.1)
+    compare("`invert` / plain transcode", invert, floor, at_most=1.35)
+    compare("three colour effects / ffmpeg", ours, theirs, _likeness(out / "ours.mp4", out / "ffmpeg.mp4"), at_most=1.1)
+
+
+def film_look(bench: Bench) -> None:
+    source, out = bench.clip(1080, 5), bench.folder
+    ours, *others = race(
+        bench.runs,
+        bench.render(source, "ours.mp4", *FILM_LOOK),
+        _ffmpeg(bench, source, "ffmpeg.mp4", FFMPEG_FILM_LOOK),
+        *([sys.executable, peers.__file__, name, source, out / f"{name}.mp4"] for name in ("moviepy", "opencv")),
+    )
+    for name, theirs, target in zip(("ffmpeg", "MoviePy", "OpenCV"), others, (1, 0.5, 0.7), strict=True):
+        compare(f"film look / {name}", ours, theirs, _likeness(out / "ours.mp4", out / f"{name.lower()}.mp4"), at_most=target)
+
+
+def four_k(bench: Bench) -> None:
+    timings = race(bench.runs, *(bench.render(bench.clip(height, 2), "ours.mp4", *FILM_LOOK) for height in (2160, 1080)))
+    compare("film look, 4K / 1080p", *timings, at_most=4.4)
+
+
+def start_up(bench: Bench) -> None:
+    first_frame = [*bench.render(bench.clip(1080, 2), "first.mp4", "invert"), "--duration", "0.01"]
+    call(first_frame)  # fills the driver's shader cache
+    numpy, usage, frame = race(3 * bench.runs, [sys.executable, "-c", "import numpy"], [*POSTFX, "--help"], first_frame)
+    compare("`--help` / importing NumPy", usage, numpy, at_most=2)
+    compare("one 1080p frame, start to exit / importing NumPy", frame, numpy, at_most=6)

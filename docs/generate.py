@@ -1,0 +1,116 @@
+"""Writes effects.md, tutorial.md and the pictures in images/. Run it with `make docs`."""
+
+import inspect
+import re
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from postfx import Chain, Pass
+from postfx import passes as fx
+from postfx.chain.base import COMMON
+from postfx.chain.parameters import Parameter, declared_parameters
+from postfx.chain.registry import effects, parse_effect
+from postfx.cli.listing import shown, takes
+from postfx.media.testcard import TestCard
+
+DOCS = Path(__file__).parent
+LESSONS = Path(inspect.getfile(fx.Tutorial)).with_name("lessons")
+LOOKS = sorted((DOCS.parent / "samples" / "looks").glob("*.toml"))
+MADE = "<!-- Written by generate.py. Edit that, or the effects, and run `make docs`. -->\n"
+CARD, TIME = TestCard(1280, 720), 1.2
+
+# For the effects that do nothing until they are told what to do.
+EXAMPLES = {
+    "color_grade": "temperature=-0.7,exposure=0.4,contrast=1.15,saturation=0.7",
+    "transform": "mirror=true,rotate=8,zoom=1.25",
+    "chromatic_aberration": "amount=0.02",
+    "tutorial": "step=17",
+}
+ZOOMED = ("sharpen", "fxaa", "grain")
+
+
+def save(name: str, picture: np.ndarray, width: int) -> str:
+    image = Image.fromarray(picture)
+    size = (width, round(width * image.height / image.width))
+    image.resize(size, Image.Resampling.LANCZOS).save(DOCS / "images" / f"{name}.webp", quality=84, method=6)
+    return f"![{name}](images/{name}.webp)"
+
+
+def example(name: str) -> tuple[Pass, np.ndarray, str]:
+    """The pass, its input, and a caption."""
+    frame, time = CARD(TIME), TIME
+    if name == "lut":
+        blue, green, red = np.mgrid[:16, :16, :16].reshape(3, 64, 64) / 15
+        level = (0.2126 * red + 0.7152 * green + 0.0722 * blue)[..., None]
+        table = 0.4 * np.dstack([red, green, blue]) + 0.6 * level ** (1.2, 0.8, 0.8) + (0.5, 0, -0.3) * level**2
+        Image.fromarray(np.uint8(255 * table.clip(0, 1))).save(DOCS / "images" / "hald.png")
+        return fx.Lut(DOCS / "images" / "hald.png"), frame, "With [this Hald picture](images/hald.png)."
+    poster = Chain(fx.Poster())(frame, time + 8)
+    if name == "overlay":
+        return fx.Overlay(poster, position=(0.76, 0.32), scale=0.36, rotate=6), frame, "With a picture, placed and turned."
+    if name == "chroma_key":
+        poster[(poster == poster[0, 0]).all(axis=2)] = (20, 190, 60)
+        return fx.ChromaKey(background=frame), poster, "With a picture as `background`."
+    if name == "fxaa":
+        frame = np.asarray(Image.fromarray(Chain(fx.Poster())(TestCard(3840, 2160)(0), 9)).resize((1280, 720), 0))
+    if name in EXAMPLES:
+        return parse_effect(f"{name}:{EXAMPLES[name]}"), frame, f"With `{EXAMPLES[name]}`."
+    return effects()[name](), frame, "Enlarged." * (name in ZOOMED)
+
+
+def table(parameters: list[Parameter]) -> str:
+    rows = [f"| `{p.name}` | {shown(p.default)} | {takes(p)} | {p.help} |" for p in parameters]
+    return "\n".join(["| parameter | default | takes | meaning |", "| --- | --- | --- | --- |", *rows]) if rows else ""
+
+
+def effects_page(pictures: bool = True) -> str:
+    parts = [
+        f"{MADE}# Effects",
+        "Each picture is the test card before and after, at the defaults unless its caption says otherwise. In Python "
+        "the names are classes of `postfx.passes`, such as `MatrixRain`. Sizes follow the frame's height unless they "
+        "say pixels, and positions are uv: (0, 0) at the bottom left and (1, 1) at the top right.",
+        " · ".join(f"[{name}](#{name})" for name in effects()),
+        "## Every pass takes",
+        table(list(COMMON.values())),
+    ]
+    for name, effect in effects().items():
+        each, before, caption = example(name)
+        if pictures:
+            chain = Chain(each)
+            for step in range(30 * (name == "trails"), 0, -1):
+                chain(CARD(TIME - step / 30), TIME - step / 30)
+            pair = [before, chain(before, 9 if name == "poster" else TIME)]
+            save(name, np.hstack([p[290:425, 330:570] if name in ZOOMED else p for p in pair]), 1200)
+        own = [p for p in declared_parameters(effect).values() if p.name not in COMMON]
+        parts += [f"## {name}", inspect.getdoc(effect), f"![{name}](images/{name}.webp)", caption, table(own)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def tutorial_page(pictures: bool = True) -> str:
+    parts = [
+        f"{MADE}# Fragment shaders in 21 steps",
+        "A fragment shader is a small program that runs once for each pixel and returns its colour. It cannot see what "
+        "other pixels decided, so every picture is the answer to one question: given where I am, what colour am I?",
+        "See a step with `postfx live testcard -e tutorial:step=7`. To experiment, copy "
+        "[passes/lessons](../passes/lessons) and run `postfx live testcard -e lessons/07_a_grid.frag`: the window "
+        "redraws each time you save. In a copy of step 20 or 21, work out its uniforms from `time`.",
+        "Some steps include [common.glsl](../passes/lessons/common.glsl), for three colours and centred coordinates, or "
+        "[shapes.glsl](../passes/lessons/shapes.glsl), for soft disks, rectangles and a grid.",
+    ]
+    for step, path in enumerate(sorted(LESSONS.glob("*.frag")), 1):
+        note, code = re.fullmatch(r"((?://.*\n)+)\s*((?s:.*))", path.read_text(encoding="utf-8")).groups()
+        if pictures:
+            save(f"step-{step}", Chain(fx.Tutorial(step=step))(CARD(0), TIME), 480)
+        title = f"## {step}. {path.stem[3:].replace('_', ' ').capitalize().replace('Uv', 'uv')}"
+        parts += [title, note.replace("// ", "").strip(), f"![step {step}](images/step-{step}.webp)", f"```glsl\n{code}```"]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    (DOCS / "images").mkdir(exist_ok=True)
+    (DOCS / "effects.md").write_text(effects_page(), encoding="utf-8")
+    (DOCS / "tutorial.md").write_text(tutorial_page(), encoding="utf-8")
+    looks = [Chain.load(path)(CARD(TIME), TIME) for path in LOOKS]
+    save("looks", np.vstack([np.hstack(looks[:3]), np.hstack(looks[3:])]), 1800)

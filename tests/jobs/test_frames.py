@@ -1,0 +1,46 @@
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from postfx import FrameError, VideoWriter, read_frames, render
+from postfx.passes import Invert, Trails
+from support import checksums, difference, duration, flat, pictures, times, wait_for
+
+
+def test_processed_frames_come_with_their_times(plain):
+    moments, frames = zip(*read_frames(plain, Invert(), start=1, order="bgr"), strict=True)
+    assert difference(moments, np.arange(25, 50) / 25) < 1e-9
+    assert difference(frames, 255 - pictures(plain)[25:, ..., ::-1]) <= 2
+
+
+def test_leaving_the_loop_early_stops_the_decoder(plain):
+    for time, _ in read_frames(plain):
+        assert time == 0
+        break
+    wait_for(lambda: not any(thread.name == "postfx-decode" for thread in threading.enumerate()))
+
+
+def test_frames_of_ones_own_are_written_at_their_times():
+    frame = flat((0, 0, 0))
+    with VideoWriter("out.mp4", fps=10) as writer:
+        for level, time in ((50, None), (100, None), (150, 0.75), (200, None)):
+            frame[:] = (level, 40, 60)
+            writer.write(frame, time)
+    assert difference(times("out.mp4"), (0, 0.1, 0.75, 0.85)) < 1e-4
+    assert duration("out.mp4") >= 0.85
+    assert difference(pictures("out.mp4")[:, 9, 9], [(level, 40, 60) for level in (50, 100, 150, 200)]) <= 3
+
+
+def test_a_writer_that_fails_leaves_no_file():
+    with pytest.raises(FrameError, match="the first was 64x36"), VideoWriter("out.mp4") as writer:
+        writer.write(flat((0, 0, 0)))
+        writer.write(flat((0, 0, 0), 10, 10))
+    assert not list(Path().iterdir())
+
+
+def test_a_cut_shows_history_as_the_full_render_would(plain):
+    render(Trails(), plain, "whole.mkv", crf=0)
+    render(Trails(), plain, "cut.mkv", crf=0, start=1.2)
+    assert checksums("cut.mkv") == checksums("whole.mkv")[30:]

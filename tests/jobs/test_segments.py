@@ -1,0 +1,238 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+import cv2
+import numpy as np
+import psutil
+import pytest
+
+from postfx import Chain, Material, Pass, ShaderPass, blit, render
+from postfx.chain.chain import as_chain
+from postfx.jobs import bundle, fingerprint
+from postfx.media.options import Options
+from postfx.passes import Bloom, Grain, Invert, MatrixRain, Trails
+from support import CARD, TONE, checksums, ffmpeg, finish, noise, run, start, times, video, wait_for
+
+SLOW = "-e matrix_rain -e bloom -e grain --crf 0 --size 480x270"
+
+
+def same_film(a, b):
+    return np.array_equal(times(a), times(b)) and all(
+        checksums(a, *track) == checksums(b, *track) for track in (("v:0",), ("a", True))
+    )
+
+
+@pytest.fixture(scope="module")
+def film(tmp_path_factory):
+    """Twelve seconds, with what one process makes of them."""
+    folder = tmp_path_factory.mktemp("film")
+    ffmpeg(CARD.replace("d=2", "d=12"), TONE.replace("d=2", "d=12"), "-pix_fmt yuv420p -g 25", folder / "in.mp4")
+    run("render", folder / "in.mp4", folder / "single.mkv", SLOW)
+    return folder / "in.mp4", folder / "single.mkv"
+
+
+def finished_segments():
+    return list(Path().glob(".out.mkv.segments/*-*.json"))
+
+
+@pytest.mark.parametrize(
+    ("name", "recipe", "settings"),
+    [
+        ("open-gop.mp4", "-x264-params open-gop=1:keyint=20:bframes=3:b-adapt=0", {}),
+        ("variable.mkv", "-vf select='lt(n,40)+not(mod(n,3))' -fps_mode vfr -g 10", {}),
+        ("open-gop.ts", "-c:v mpeg2video -bf 2 -g 15", {"codec": "ffv1", "crf": None}),
+        ("interlaced.mp4", "-vf scale=160:96,interlace -flags +ildct+ilme -g 10", {}),
+        ("b-frames.avi", "-c:v mpeg4 -bf 2", {}),
+        ("cut.mp4", "-g 12", {"start": 0.7, "duration": 3.5, "fps": 30}),
+    ],
+)
+def test_segments_give_the_same_film_as_one_run(name, recipe, settings):
+    ffmpeg(CARD.replace("d=2", "d=5"), TONE.replace("d=2", "d=5"), "-pix_fmt yuv420p", recipe, name)
+    settings, steps = {"crf": 0, **settings}, []
+    render(Grain(), name, "single.mkv", **settings)
+    with ThreadPoolExecutor(2) as pool:
+        render(Grain(), name, "split.mkv", executor=pool, progress=lambda done, _: steps.append(done), **settings)
+    assert len(steps) >= 3
+    assert same_film("split.mkv", "single.mkv")
+    assert not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"), [("out.mp4", None), ("out.mp4", "hevc"), ("out.webm", None), ("out.mov", "prores")]
+)
+def test_lossy_segments_join_with_every_frame_at_its_time(name, codec):
+    ffmpeg(
+        CARD.replace("d=2", "d=5"),
+        "-pix_fmt yuv420p -vf select='lt(mod(n,25),12)+not(mod(n,5))' -fps_mode vfr -g 12 in.mp4",
+    )
+    with ThreadPoolExecutor(2) as pool:
+        render(Invert(), "in.mp4", name, executor=pool, codec=codec)
+    assert np.allclose(times(name), times("in.mp4"), atol=1e-3)
+    assert video(name)["color_space"] == "smpte170m"
+    ffmpeg("-xerror -i", name, "-f null -")
+
+
+class Echo(Pass):
+    """Its picture depends on the two frames before."""
+
+    keeps_history = True
+    run_up = 2
+    shift = Material(
+        "uniform sampler2D last; vec4 effect(vec4 c, vec2 uv) { return vec4(c.g, texture(last, uv).rg, 1); }"
+    )
+
+    def on_render_image(self, src, dst):
+        blit(src, dst, self.shift, last=self.previous_output(src))
+
+
+def test_history_is_split_only_if_it_declares_its_run_up(plain):
+    for effect, notices in ((Trails(), 1), (Echo(), 0)):
+        render(effect, plain, "single.mkv", crf=0, overwrite=True)
+        with ThreadPoolExecutor(2) as pool:
+            report = render(effect, plain, "split.mkv", crf=0, executor=pool, overwrite=True)
+        assert sum("one piece" in notice for notice in report.notices) == notices
+        assert same_film("split.mkv", "single.mkv")
+
+
+def test_functions_of_time_reach_other_processes(plain):
+    chain = Invert(opacity=lambda t: t / 2)
+    render(chain, plain, "single.mkv", crf=0)
+    render(chain, plain, "split.mkv", crf=0, jobs=2)
+    assert same_film("split.mkv", "single.mkv")
+
+
+def test_a_chain_travels_with_its_shader_text_and_assets(tmp_path):
+    cv2.imwrite("mask.png", noise())
+    Path("a.frag").write_text("vec4 effect(vec4 c, vec2 uv) { return c.bgra; }")
+    chain = Chain(ShaderPass(Path("a.frag"), mask="mask.png"))
+    expected, packed = chain(noise(seed=1)), bundle.pack(chain, with_files=True)
+    for name in ("mask.png", "a.frag"):
+        os.remove(name)
+    assert np.array_equal(bundle.unpack(packed, tmp_path)(noise(seed=1)), expected)
+
+
+def test_a_killed_worker_process_is_replaced(film):
+    process = start("render", film[0], "out.mkv --jobs 2", SLOW)
+    wait_for(finished_segments)
+    next(child for child in psutil.Process(process.pid).children() if "spawn_main" in " ".join(child.cmdline())).kill()
+    finish(process)
+    assert same_film("out.mkv", film[1])
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+def test_a_killed_render_resumes_from_its_finished_segments(film, number, status):
+    process = start("render", film[0], "out.mkv --jobs 2", SLOW)
+    wait_for(finished_segments)
+    workers = psutil.Process(process.pid).children()
+    process.send_signal(number)
+    finish(process, status)
+    wait_for(lambda: all(not worker.is_running() or worker.status() == "zombie" for worker in workers))
+    assert not Path("out.mkv").exists()
+    assert f"Resuming: {len(finished_segments())} of" in run("render", film[0], "out.mkv --resume", SLOW)
+    assert same_film("out.mkv", film[1])
+    assert os.listdir() == ["out.mkv"]
+
+
+def interrupted(source, effect):
+    def stop(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        render(effect, source, "out.mkv", crf=0, resume=True, progress=stop)
+
+
+def test_segments_of_another_chain_are_not_reused(plain):
+    interrupted(plain, Invert())
+    render(Chain(), plain, "out.mkv", crf=0, resume=True)
+    assert checksums("out.mkv") == checksums(plain)
+
+
+def test_a_newer_store_is_refused_and_left_alone(plain):
+    interrupted(plain, Invert())
+    manifest = Path(".out.mkv.segments/job.json")
+    assert json.loads(manifest.read_text()).keys() == {"version", "fingerprint", "cuts"}
+    manifest.write_text('{"version": 2}')
+    assert "version 2" in run("render", plain, "out.mkv --resume", status=1)
+    assert finished_segments()
+
+
+def test_version_1_fingerprints_stay_as_they_are():
+    """If this changes, jobs that users have stored will start again."""
+    chain = Chain(MatrixRain(rows=30), Bloom(tint="#ff0000"))
+    assert fingerprint.of_settings(as_chain(chain), Options.parse(crf=20, start="1.5"))[:16] == "FINGERPRINT"
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    """Starts workers, each with optional code to run first, on a real scheduler on loopback."""
+    folder = tmp_path_factory.mktemp("dask")
+    with ExitStack() as stack:
+
+        def dask(*arguments, before=""):
+            code = f"{before}\nfrom dask.__main__ import main; main()"
+            log = stack.enter_context(open(folder / f"{len(list(folder.iterdir()))}.log", "w"))
+            process = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-c",
+                    code,
+                    *arguments,
+                    "--host",
+                    "127.0.0.1",
+                    "--no-dashboard",
+                    "--dashboard-address",
+                    "127.0.0.1:0",
+                ],
+                cwd=folder,
+                stderr=log,
+            )
+            stack.callback(process.wait)
+            stack.callback(process.kill)
+            return process, lambda pattern: wait_for(lambda: re.search(pattern, Path(log.name).read_text()))
+
+        address = dask("scheduler", "--port", "0")[1](r"Scheduler at: +(\S+)")[1]
+
+        def worker(before=""):
+            process, said = dask("worker", address, "--no-nanny", "--nthreads", "1", before=before)
+            said("Registered to")
+            return process
+
+        yield address, worker
+
+
+def test_a_cluster_survives_the_death_of_a_worker(film, cluster):
+    address, worker = cluster
+    workers = [worker(), worker()]
+    process = start("render", film[0], "out.mkv --scheduler", address, SLOW)
+    wait_for(finished_segments)
+    os.kill(workers[0].pid, signal.SIGKILL)
+    assert process.poll() is None
+    finish(process)
+    assert same_film("out.mkv", film[1])
+
+    Path("in").mkdir()
+    cv2.imwrite("in/a.png", noise())
+    assert "1 rendered" in run("batch in --out-dir stills -e invert --scheduler", address)
+    assert np.array_equal(cv2.imread("stills/a.png"), 255 - noise())
+
+
+def test_a_worker_of_another_version_says_so(plain, cluster):
+    cluster[1]("import postfx.version; postfx.version.__version__ = '0.0.1'")
+    assert "version 0.0.1" in run("render", plain, "out.mkv --scheduler", cluster[0], status=1)
+    assert not os.listdir()
+
+
+def test_a_worker_that_cannot_see_the_input_says_so(plain, cluster):
+    cluster[1]()
+    Path("in.mp4").write_bytes(plain.read_bytes())
+    # Each process has its own /proc/self, so the worker looks in another folder.
+    assert "cannot see /proc/self/cwd/in.mp4" in run(
+        "render /proc/self/cwd/in.mp4 out.mkv --scheduler", cluster[0], status=1
+    )

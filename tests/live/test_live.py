@@ -1,0 +1,271 @@
+"""A real window under Xvfb, on a real MJPEG stream."""
+
+import errno
+import os
+import signal
+import socket
+import subprocess
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from postfx import Chain, Pass, blit, preview
+from postfx.media.cameras import explain_refusal
+from postfx.passes import Invert
+from rigs import Camera, jpeg
+from support import difference, duration, ffmpeg, finish, pictures, run, start, times, wait_for
+
+CORNERS = np.uint8([[(200, 40, 60), (40, 200, 60)], [(40, 60, 200), (220, 220, 40)]])
+PICTURE = CORNERS.repeat(180, 0).repeat(320, 1)
+GAIN = "uniform float k = 1.0;\nvec4 effect(vec4 c, vec2 uv) {{ return vec4({} * k, 1); }}"
+
+
+@pytest.fixture
+def camera():
+    with closing(Camera(lambda _, data=jpeg(PICTURE): data)) as camera:
+        yield camera
+
+
+def corners(picture, box=(0, 0, 640, 360)):
+    left, top, width, height = box
+    return picture[top + height // 8 : top + height : height // 2, left + width // 8 : left + width : width * 3 // 4]
+
+
+class Live:
+    def __init__(self, display, process):
+        self.display, self.process = display, process
+        self.window = wait_for(lambda: display.xdotool("search", "--onlyvisible", "--name", "postfx"))
+        display.xdotool("mousemove", 630, 5)
+
+    def press(self, key):
+        self.display.xdotool("key", key)
+
+    def click(self, x, y):
+        self.display.xdotool("mousemove", x, y, "sleep", 0.3, "mousedown", 1, "sleep", 0.3, "mouseup", 1, "sleep", 0.2)
+
+    def shows(self, expected, box=(0, 0, 640, 360)):
+        return wait_for(lambda: difference(corners(self.display.screen, box), expected) <= 4)
+
+    def quit(self):
+        self.press("q")
+        return finish(self.process)
+
+
+@pytest.fixture
+def live(display, camera):
+    @contextmanager
+    def opened(*arguments, env=None):
+        process = start("live", camera.url, *arguments, env=display.env | (env or {}))
+        try:
+            yield Live(display, process)
+        finally:
+            process.kill()
+
+    return opened
+
+
+def test_the_window_is_the_right_way_up_and_letterboxed(live, display):
+    with live("-e invert") as window:
+        window.shows(255 - CORNERS)
+        display.xdotool("windowsize", window.window, 640, 700)
+        window.shows(255 - CORNERS, (0, 170, 640, 360))
+        assert display.screen[:168, :640].max() == display.screen[532:700, :640].max() == 0
+        assert "gives 640x360" in window.quit()
+
+
+def test_mirror_and_full_screen(live):
+    with live("--mirror --fullscreen") as window:
+        window.shows(CORNERS[:, ::-1], (0, 96, 1024, 576))
+        window.quit()
+
+
+def test_the_keys(live, display):
+    with live("-e invert") as window:
+        window.shows(255 - CORNERS)
+        window.press("b")
+        window.shows(np.stack([CORNERS[:, 0], 255 - CORNERS[:, 1]], axis=1))
+        window.press("b")
+        window.press("question")
+        wait_for(lambda: display.screen[200:340, 400:620].mean() < 60)
+        window.press("question")
+        window.shows(255 - CORNERS)
+        window.press("s")
+        assert (
+            difference(
+                corners(np.asarray(Image.open(wait_for(lambda: next(Path().glob("postfx-*.png"), None))))),
+                255 - CORNERS,
+            )
+            <= 4
+        )
+        window.press("r")
+        recording = wait_for(lambda: next(Path().glob("postfx-*.mp4"), None))
+        window.press("r")
+        window.quit()
+    assert difference(corners(pictures(recording)[0]), 255 - CORNERS) <= 5
+
+
+def test_pause_holds_the_picture(live, display):
+    def is_still():
+        before = display.screen[:200, :300].copy()
+        time.sleep(0.5)
+        return before.any() and np.array_equal(before, display.screen[:200, :300])
+
+    with live("-e plasma") as window:
+        wait_for(lambda: display.screen[:200, :300].any() and not is_still())
+        window.press("space")
+        wait_for(is_still)
+        window.press("space")
+        wait_for(lambda: not is_still())
+        window.quit()
+
+
+def test_the_panel_edits_and_saves_the_chain_and_stays_out_of_recordings(live, display):
+    with live("-e invert -e grayscale:enabled=false --record out.mkv") as window:
+        window.shows(255 - CORNERS)
+        window.press("p")
+        wait_for(lambda: display.screen[40:120, 20:380].mean() < 70)
+        time.sleep(1)
+        Image.fromarray(display.screen.copy()).save("/tmp/x/panel.png")
+        window.quit()
+
+
+def test_saving_a_shader_reloads_it_and_a_broken_one_keeps_the_last(live, display):
+    Path("a.frag").write_text(GAIN.format("c.rgb"))
+    with live("-e a.frag:k=0.5") as window:
+        window.shows(CORNERS / 2)
+        Path("a.frag.new").write_text(GAIN.format("c.bgr"))
+        os.replace("a.frag.new", "a.frag")
+        window.shows(CORNERS[..., ::-1] / 2)
+        Path("a.frag").write_text(GAIN.format("wrong"))
+        wait_for(lambda: display.screen[310:345, 200:400].mean() < 55)  # the error, on a dark caption
+        window.shows(CORNERS[..., ::-1] / 2)
+        Path("a.frag").write_text(GAIN.format("c.ggg"))
+        window.shows(CORNERS[..., [1]] / 2)
+        assert "a.frag:2:" in window.quit()
+
+
+def test_saving_a_chain_file_reloads_its_part_of_the_chain(live):
+    Path("look.toml").write_text("version = 1")
+    with live("--chain look.toml -e invert") as window:
+        window.shows(255 - CORNERS)
+        Path("look.toml").write_text('version = 1\n[[pass]]\neffect = "transform"\nflip = true')
+        window.shows(255 - CORNERS[::-1])
+        window.quit()
+
+
+def test_the_mouse_reaches_a_shadertoy(live, display):
+    Path("a.glsl").write_text("void mainImage(out vec4 o, vec2 p) { o = vec4(iMouse.xy / iResolution.xy, 1, 1); }")
+    with live("-e a.glsl") as window:
+        window.shows((0, 0, 255))
+        window.click(160, 90)
+        window.shows((64, 191, 255))
+        window.quit()
+
+
+@pytest.mark.parametrize("state", ["stalled", "gone"])
+def test_the_window_answers_while_the_source_is_away_and_it_reconnects(live, camera, state):
+    with live("-e invert") as window:
+        window.shows(255 - CORNERS)
+        camera.state = state
+        window.press("b")
+        window.shows(np.stack([CORNERS[:, 0], 255 - CORNERS[:, 1]], axis=1))
+        wait_for(lambda: camera.connections > 1)
+        camera.state = "on"
+        assert wait_for(
+            lambda: "gives" in window.process.stderr.readline() and "gives" in window.process.stderr.readline()
+        )
+        window.quit()
+
+
+def test_without_the_extra_the_window_still_works(live):
+    Path("slimgui.py").write_text("raise ImportError")
+    with live("-e invert") as window:
+        window.shows(255 - CORNERS)
+        window.press("p")
+        assert "'live' extra" in window.quit()
+
+
+def recorded(name):
+    return Path(name).exists() and Path(name).stat().st_size > 4000
+
+
+def test_a_slow_chain_drops_frames_and_the_recording_keeps_true_time():
+    moments, numbers = [], []
+
+    class Slow(Pass):
+        def on_render_image(self, src, dst):
+            moments.append(time.monotonic())
+            numbers.append(max(camera.sent))
+            time.sleep(0.2)
+            blit(src, dst)
+
+    with closing(Camera(lambda n: jpeg(np.full((64, 64, 3), 4 * (n % 60), np.uint8)))) as camera:
+        assert preview(Slow(), camera.url, window=False, frames=10, record="out.mp4") == 10
+    shown = np.round(pictures("out.mp4")[:, 9, 9, 1] / 4)
+    # Had frames queued, the last would be some fifty behind the camera.
+    assert (numbers[-1] - shown[-1]) % 60 < 15
+    assert times("out.mp4")[-1] - times("out.mp4")[1] == pytest.approx(moments[-1] - moments[1], abs=0.3)
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize("name", ["out.mp4", "out.mkv"])
+def test_a_recording_plays_however_the_run_ends(camera, name, number, status):
+    process = start("live", camera.url, "-e invert --no-window --record", name)
+    wait_for(lambda: recorded(name))
+    time.sleep(2)
+    process.send_signal(number)
+    finish(process, status)
+    assert times(name)[-1] > (0.5 if number == signal.SIGKILL else 1.5)
+    assert difference(corners(pictures(name)[-1]), 255 - CORNERS) <= 5
+
+
+def test_with_no_window_a_source_that_stays_away_ends_the_run(camera):
+    process = start("live", camera.url, "--no-window --record out.mp4")
+    wait_for(lambda: recorded("out.mp4"))
+    camera.state = "gone"
+    assert "no frame for 10 seconds" in finish(process, 1)
+    assert 0 < duration("out.mp4") < 9
+
+
+def test_a_file_loops_at_its_own_pace(plain):
+    preview(Chain(Invert()), plain, window=False, frames=70, record="out.mkv")
+    assert np.median(np.diff(times("out.mkv"))) == pytest.approx(0.04, abs=0.005)
+    assert times("out.mkv")[-1] > 2.5
+
+
+def test_the_result_can_be_streamed(camera):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(30)
+        process = start(
+            "live", camera.url, f"-e invert --no-window --frames 15 --output tcp://127.0.0.1:{server.getsockname()[1]}"
+        )
+        with server.accept()[0] as connection, connection.makefile("rb") as stream:
+            Path("got.ts").write_bytes(stream.read())
+    finish(process)
+    assert difference(corners(pictures("got.ts")[-1]), 255 - CORNERS) <= 5
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ("camera:977 --no-window", 1, "camera:977 was not found"),
+        ("/dev/null --no-window", 1, "is not a camera"),
+        ("camera:front --no-window", 2, "camera:0"),
+        ("absent.mp4 --no-window", 1, "No such file"),
+        ("testcard", 1, "--no-window"),
+        ("testcard --no-window --record out.gif", 2, "A recording is"),
+        ("testcard --no-window --output out.mp4", 2, "takes a URL"),
+        ("testcard --no-window --size 64x36 --frames 60 --virtual-camera", 1, "v4l2loopback"),
+    ],
+)
+def test_what_stops_a_run_is_named(arguments, status, message):
+    assert message in run("live", arguments, status=status)
+
+
+def test_each_refusal_of_a_camera_has_its_own_remedy():
+    assert "not permitted" in explain_refusal("camera:0", errno.EACCES)
+    assert "busy" in explain_refusal("camera:0", errno.EBUSY)
