@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ DOCS = Path(__file__).parent
 LESSONS = Path(inspect.getfile(fx.Tutorial)).with_name("lessons")
 LOOKS = sorted((DOCS.parent / "samples" / "looks").glob("*.toml"))
 MADE = "<!-- Written by generate.py. Edit that, or the effects, and run `make docs`. -->\n"
+SCRATCH = tempfile.TemporaryDirectory()
 CARD, TIME = TestCard(1280, 720), 1.2
 
 # For the effects that do nothing until they are told what to do.
@@ -45,8 +47,8 @@ def example(name: str) -> tuple[Pass, np.ndarray, str]:
         blue, green, red = np.mgrid[:16, :16, :16].reshape(3, 64, 64) / 15
         level = (0.2126 * red + 0.7152 * green + 0.0722 * blue)[..., None]
         table = 0.4 * np.dstack([red, green, blue]) + 0.6 * level ** (1.2, 0.8, 0.8) + (0.5, 0, -0.3) * level**2
-        Image.fromarray(np.uint8(255 * table.clip(0, 1))).save(DOCS / "images" / "hald.png")
-        return fx.Lut(DOCS / "images" / "hald.png"), frame, "With [this Hald picture](images/hald.png)."
+        Image.fromarray(np.uint8(255 * table.clip(0, 1))).save(hald := Path(SCRATCH.name, "hald.png"))
+        return fx.Lut(hald), frame, "With a teal and orange table."
     poster = Chain(fx.Poster())(frame, time + 8)
     if name == "overlay":
         return fx.Overlay(poster, position=(0.76, 0.32), scale=0.36, rotate=6), frame, "With a picture, placed and turned."

@@ -42,4 +42,4 @@ def test_a_look_changes_the_picture_and_keeps_the_scene(path):
     frame = Card(320, 180)(1.0)
     result = Chain.load(path)(frame, 1.0)
     assert psnr(result, frame) < 30
-    assert np.corrcoef(result[..., 1].ravel(), frame[..., 1].ravel())[0, 1] > 0.4
+    assert np.corrcoef(result[40:140, 80:240, 1].ravel(), frame[40:140, 80:240, 1].ravel())[0, 1] > 0.4

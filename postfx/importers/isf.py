@@ -84,7 +84,7 @@ class Isf(Imported):
 
     def _read_inputs(self, header: dict[str, Any]) -> tuple[list[Parameter], dict[str, str]]:
         assert self._path
-        inputs = [(entry["NAME"], entry["TYPE"].lower(), entry) for entry in header.get("INPUTS") or []]
+        inputs = [(str(entry["NAME"]), entry["TYPE"].lower(), entry) for entry in header.get("INPUTS") or []]
         images = [name for name, kind, _ in inputs if kind == "image"]
         self._frame = next((name for name in ("inputImage", "startImage", *images) if name in images), "")
         parameters, types = [], {}
@@ -97,7 +97,7 @@ class Isf(Imported):
             if name != self._frame:
                 parameters.append(self._parameter(name, kind, entry))
         imported = header.get("IMPORTED") or {}
-        for name, entry in imported.items() if isinstance(imported, dict) else ((e["NAME"], e) for e in imported):
+        for name, entry in imported.items() if isinstance(imported, dict) else ((str(e["NAME"]), e) for e in imported):
             if entry.get("TYPE") == "cube":
                 raise ShaderError(f"{self._where(name)}: '{name}' is a cube map, which postfx does not support.")
             types[name] = "sampler2D"

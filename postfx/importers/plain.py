@@ -13,7 +13,7 @@ from ..gl.workspace import current_workspace
 from .imported import QUAD, Imported, date, final_state, frame_step, free_name, modernized
 
 _SUPPLIED = re.compile(r"u_(time|delta|frame|date|resolution|mouse|tex0|\w+Resolution)")
-_VARYING = re.compile(r"^\s*(?:in|varying)\s+(?:\w+p\s+)?(vec[234])\s+(\w+)\s*;", re.MULTILINE)
+_VARYING = re.compile(r"(?:^|(?<=;))\s*(?:in|varying)\s+(?:\w+p\s+)?(vec[234])\s+(\w+)\s*;", re.MULTILINE)
 _VERTEX_VALUES = {"v_color": "vec4(1.0)", "v_normal": "vec4(0.0, 0.0, 1.0, 0.0)", "v_position": "gl_Position"}
 
 

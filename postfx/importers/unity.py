@@ -29,8 +29,8 @@ _FROM_THE_SCENE = {
     r"_(Last)?CameraDepth(Normals)?Texture|_CameraGBufferTexture\d|_CameraMotionVectorsTexture": "depth",
     r"_LightColor0|_WorldSpaceLightPos0|_ShadowMapTexture": "lights",
 }
-_TEXTURE = re.compile(
-    r"\b(?:Texture|sampler)[23]D\w*(?:<\w+>)?\s+(\w+)\s*[;:]|\bUNITY_DECLARE_\w*TEX\w*\(\s*(\w+)\s*\)"
+_TEXTURES = re.compile(
+    r"\b(?:Texture|sampler)[23]D\w*(?:<\w+>)?\s+(\w+(?:\s*,\s*\w+)*)\s*[;:]|\bUNITY_DECLARE_\w*TEX\w*\(\s*(\w+)"
 )
 _COMBINED = "SPIRV_Cross_Combined"
 """What SPIRV-Cross puts before the joined names of a Texture2D and its SamplerState."""
@@ -46,7 +46,7 @@ class UnityMaterial(Material):
         self._keywords = Keywords(shader)
         self._compiled: dict[tuple[int, frozenset[str]], Compiled] = {}
         code = "\n".join(part.text for each in shader.passes for part in each.code)
-        self._textures = {plain or by_macro for plain, by_macro in _TEXTURE.findall(code)}
+        self._textures = {name for found in _TEXTURES.findall(code) for name in re.findall(r"\w+", " ".join(found))}
         properties = {each.name: property_parameter(each) for each in reversed(shader.properties)}
         parameters = {name: properties[name] for name in dict.fromkeys(each.name for each in shader.properties)}
         defaults = {name: parameter.default for name, parameter in parameters.items()}

@@ -171,6 +171,8 @@ def _pixel_format(codec: av.Codec, footage: Footage, for_players: bool, alpha: b
 
     offered = codec.video_formats or [av.VideoFormat("rgba" if alpha else "yuv420p")]
     usable = [format for format in offered if len(format.components) >= 3 and "f" not in format.name]
+    if codec.name == "ffv1":  # FFmpeg 5 and older cannot read these; 16 bits hold the same
+        usable = [format for format in usable if not (has_alpha(format) and bit_depth(format) in (12, 14))]
     return min(usable or [av.VideoFormat("yuv420p")], key=cost)
 
 

@@ -105,7 +105,8 @@ class Conformer:
             width, height = (
                 max(2 * int(side / 2), 2) for side in (width * min(widening, 1), height / max(widening, 1))
             )
-        filters = [("scale", f"{width}:{height}:flags=bicubic+accurate_rnd+full_chroma_int+full_chroma_inp")]
+        kernel = "bilinear" if alpha else "bicubic"  # overshoot would clip colour and alpha by different amounts
+        filters = [("scale", f"{width}:{height}:flags={kernel}+accurate_rnd+full_chroma_int+full_chroma_inp")]
         if alpha:  # in 16 bits, since premultiplying in 8 loses the colour of faint pixels
             filters = [("format", "gbrap16le"), ("premultiply", "inplace=1"), *filters, ("unpremultiply", "inplace=1")]
         return filters + [("pad", f"{self._size[0]}:{self._size[1]}:-1:-1")] * fitted

@@ -16,6 +16,7 @@ from .pictures import Pattern
 from .sinks import PictureSink, Sink
 from .video import VideoSource
 from .video_sink import VideoSink
+from .webp_sink import WebpSink
 
 
 def check_target(name: str, kind: str, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
@@ -70,7 +71,7 @@ def staged_sink(
             elif output.format == "gif":
                 yield GifSink(name, output, part, video, start)
             else:
-                yield VideoSink(name, output, f"file:{part}", video, start, duration)
+                yield (WebpSink if output.format == "webp" else VideoSink)(name, output, f"file:{part}", video, start, duration)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 _WINDOW = 4
-CLOCK_RESET = Fraction(2)
+CLOCK_RESET = Fraction(1, 2)
 """A step back of more than this many seconds is a new clock, as where two recordings were joined."""
 
 
@@ -30,7 +30,7 @@ class Restamper(Generic[T]):
         follows = Fraction(0) if self._latest is None else self._latest + (duration or self._step)
         if stamp is None:
             stamp = follows
-        elif (stamp := stamp + self._offset) < follows - CLOCK_RESET and self._latest is not None:
+        elif (stamp := stamp + self._offset) < follows - max(CLOCK_RESET, 2 * _WINDOW * self._step) and self._latest is not None:
             self._offset += follows - stamp
             stamp = follows
         self._latest = stamp if self._latest is None else max(stamp, self._latest)

@@ -63,7 +63,7 @@ class _Copy:
         duration = packet.duration or 0
         stamp = self._next if packet.pts is None else packet.pts - round(start / self._tick) + self._offset
         if self._is_sound and self._last is not None and stamp <= self._last:
-            if (self._last - stamp) * self._tick > CLOCK_RESET - 1:
+            if (self._last - stamp) * self._tick > CLOCK_RESET:
                 self._offset += self._next - stamp
             stamp = self._next if self._offset else self._last + 1
         self._last, self._next = stamp, stamp + duration

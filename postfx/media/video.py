@@ -47,10 +47,13 @@ def open_container(name: str) -> InputContainer:
         address, options["protocol_whitelist"] = f"file:{os.path.abspath(name)}", "file"
     try:
         return av.open(address, "r", options=options, metadata_errors="surrogateescape")
-    except (av.InvalidDataError, EOFError):
-        raise MediaError(f"{name} is not a video or picture that can be read, or its header is damaged.") from None
     except av.FFmpegError as error:
-        raise MediaError(f"Cannot read {name}: {reason(error)}.") from None
+        if is_url(name) or isinstance(error, (FileNotFoundError, PermissionError)):
+            raise MediaError(f"Cannot read {name}: {reason(error)}.") from None
+        # A demuxer's error codes say little, so name the possibilities.
+        raise MediaError(
+            f"{name} is not a video or picture that can be read, or its header is damaged or past the size limit."
+        ) from None
 
 
 def main_video(container: InputContainer, name: str) -> av.VideoStream:

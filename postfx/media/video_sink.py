@@ -16,6 +16,7 @@ from .sinks import Sink
 from .tracks import Tracks, kept_tags
 from .video import VideoSource, reason
 
+_LONGEST_DELAY = 3600  # seconds
 _MP4_TAGS = {
     "title", "artist", "album", "album_artist", "composer", "date", "comment", "genre", "copyright", "description",
     "synopsis", "show", "grouping", "lyrics", "track", "disc", "creation_time", "location", "location-eng", "timecode",
@@ -150,19 +151,21 @@ class VideoSink(Sink):
 
     def _timed(self, packets: Packets) -> Packets:
         for packet in packets:
-            if self.output.format != "webp":  # which is one packet for the whole animation
-                packet.duration = self._durations.pop(packet.pts or 0, packet.duration)
+            assert packet.pts is not None
+            packet.duration = self._durations.pop(packet.pts, packet.duration)
+            # For a clip shorter than its own delay, x265 gives a decoding time that was never set.
+            if packet.dts is None or not 0 <= (packet.pts - packet.dts) * self.output.time_base < _LONGEST_DELAY:
+                packet.dts = packet.pts
         return packets
 
     def mux(self, packets: Packets) -> None:
         for packet in packets:
-            assert packet.pts is not None
+            assert packet.pts is not None and packet.dts is not None
             if self._origin is None:
                 self._begin(packet.pts)
             origin = self._origin or 0
-            dts = packet.pts if packet.dts is None else packet.dts
             # Where two segments meet, the second one's lead-in may reach back into the first.
-            self._last_dts = dts = dts if self._last_dts is None else max(dts, self._last_dts + 1)
+            self._last_dts = dts = packet.dts if self._last_dts is None else max(packet.dts, self._last_dts + 1)
             packet.stream, packet.time_base = self._stream, self.output.time_base
             packet.pts, packet.dts = packet.pts - origin, dts - origin
             with self._writing():

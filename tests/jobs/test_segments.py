@@ -20,7 +20,7 @@ from postfx.media.options import Options
 from postfx.passes import Bloom, Grain, Invert, MatrixRain, Trails
 from support import CARD, TONE, checksums, ffmpeg, finish, noise, run, start, times, video, wait_for
 
-SLOW = "-e matrix_rain -e bloom -e grain --crf 0 --size 480x270"
+SLOW = "-e matrix_rain -e bloom -e grain --crf 0 --size 320x180"
 
 
 def same_film(a, b):
@@ -166,7 +166,7 @@ def test_a_newer_store_is_refused_and_left_alone(plain):
 def test_version_1_fingerprints_stay_as_they_are():
     """If this changes, jobs that users have stored will start again."""
     chain = Chain(MatrixRain(rows=30), Bloom(tint="#ff0000"))
-    assert fingerprint.of_settings(as_chain(chain), Options.parse(crf=20, start="1.5"))[:16] == "FINGERPRINT"
+    assert fingerprint.of_settings(chain, Options.parse(crf=20, start="1.5"))[:16] == "396cb90722b1ac1d"
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from PIL import Image
 
 from postfx import Chain, Pass, blit, preview
 from postfx.media.cameras import explain_refusal
-from postfx.passes import Invert
+from postfx.passes import Ascii, Grayscale, Invert
 from rigs import Camera, jpeg
 from support import difference, duration, ffmpeg, finish, pictures, run, start, times, wait_for
 
@@ -128,9 +128,21 @@ def test_the_panel_edits_and_saves_the_chain_and_stays_out_of_recordings(live, d
         window.shows(255 - CORNERS)
         window.press("p")
         wait_for(lambda: display.screen[40:120, 20:380].mean() < 70)
-        time.sleep(1)
-        Image.fromarray(display.screen.copy()).save("/tmp/x/panel.png")
+        window.click(81, 136)  # move invert down
+        window.click(27, 136)  # switch grayscale on
+        wait_for(lambda: np.ptp(display.screen[90, 560]) <= 1)
+        window.click(106, 228)  # remove invert
+        window.click(127, 159)  # drag grayscale's opacity to the middle
+        window.click(127, 70)
+        window.click(127, 94)  # add the first effect in the list
+        window.click(285, 47)
+        wait_for(Path("look.toml").exists)
         window.quit()
+    grayscale, added = Chain.load("look.toml").passes
+    assert (type(grayscale), grayscale.enabled, added) == (Grayscale, True, Ascii())
+    assert grayscale.opacity == pytest.approx(0.5, abs=0.03)
+    recording = pictures("out.mkv")
+    assert recording[:, 20:170, 20:300].std(axis=(1, 2)).max(axis=1)[: len(recording) // 2].max() < 2
 
 
 def test_saving_a_shader_reloads_it_and_a_broken_one_keeps_the_last(live, display):

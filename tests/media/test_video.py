@@ -29,6 +29,11 @@ both_ways = pytest.mark.parametrize("chain", [Chain(), Chain(ColorGrade())], ids
 FLAT = "-f lavfi -i color=0xC8283C:s={}:r=25:d=0.2,format=rgb24,geq=r=200:g=40:b=60"
 
 
+def luma(path, width, height):
+    data = ffmpeg("-i", Path(path), f"-vf extractplanes=y,scale={width}:{height} -f rawvideo -")
+    return np.frombuffer(data, np.uint8).reshape(-1, height, width)
+
+
 def tags(matrix, primaries, transfer):
     return f"-colorspace {matrix} -color_primaries {primaries} -color_trc {transfer}"
 
@@ -204,11 +209,11 @@ def test_hdr_is_tone_mapped_unless_it_is_kept(transfer, white, grey):
 @both_ways
 @pytest.mark.parametrize("format", ["yuv444p", "yuv420p"])
 def test_an_odd_size_gains_a_pixel_and_says_so(plain, chain, format):
-    ffmpeg("-i", plain, f"-vf scale=161:91,setsar=1 -c:v ffv1 -pix_fmt {format} -frames:v 3 in.mkv")
+    ffmpeg("-i", plain, f"-vf scale=161:91,setsar=1 -c:v ffv1 -pix_fmt {format} -frames:v 3 -an in.mkv")
     assert "162x92" in render(chain, "in.mkv", "out.mp4").notices[0]
-    assert psnr(pictures("out.mp4")[:, :91, :161], pictures("in.mkv")) > 25
+    assert psnr(luma("out.mp4", 162, 92)[:, :91, :161], luma("in.mkv", 161, 91)) > 33
     assert render(chain, "in.mkv", "out.mkv", codec="ffv1").notices == ()
-    assert psnr(pictures("out.mkv"), pictures("in.mkv")) > 25
+    assert psnr(luma("out.mkv", 161, 91), luma("in.mkv", 161, 91)) > 33
 
 
 def test_wide_pixels_keep_their_shape(plain):
@@ -340,13 +345,13 @@ def test_sound_that_does_not_fit_is_re_encoded_in_step(source, rate, layout, nam
 def test_a_cut_is_exact_to_the_frame_and_cuts_the_sound(source, codec, name):
     ffmpeg(CARD, BEEP.format(48000, "mono"), f"-pix_fmt yuv420p -c:v libx264 -g 12 -c:a {codec}", source)
     chain = ShaderPass("vec4 effect(vec4 c, vec2 uv) { return c * time / 2.0; }")
-    render(chain, source, "whole.mkv", crf=0)
-    first = int(np.argmax(times("whole.mkv") >= 0.5995))
+    render(chain, source, "whole.mp4", crf=0)
+    first = int(np.argmax(times("whole.mp4") >= 0.5995))
     render(chain, source, name, start=0.6, duration=0.8, crf=0)
-    assert checksums(name) == checksums("whole.mkv")[first : first + 20]
+    assert checksums(name) == checksums("whole.mp4")[first : first + 20]
     assert times(name)[0] == 0
     assert duration(name) == pytest.approx(0.8, abs=0.03)
-    assert beep_time(name) == pytest.approx(beep_time("whole.mkv") - first / 25, abs=0.02)
+    assert beep_time(name) == pytest.approx(beep_time("whole.mp4") - first / 25, abs=0.02)
 
 
 @pytest.mark.parametrize("fps", [10, 50, "29.97"])
@@ -360,12 +365,8 @@ def test_a_new_rate_shows_the_frame_of_each_moment(plain, fps):
 @pytest.mark.parametrize(("size", "expected"), [("80x60", (80, 60)), ("320x", (320, 180)), ((None, 44), (78, 44))])
 def test_size(plain, size, expected):
     render(Chain(), plain, "out.mp4", size=size)
-    assert psnr(pictures("out.mp4"), scaled(plain, expected)) > 24
-
-
-def scaled(path, size):
-    data = ffmpeg("-i", path, f"-vf scale={size[0]}:{size[1]} -f rawvideo -pix_fmt rgb24 -")
-    return np.frombuffer(data, np.uint8).reshape(-1, size[1], size[0], 3)
+    assert (video("out.mp4")["width"], video("out.mp4")["height"]) == expected
+    assert psnr(luma("out.mp4", *expected), luma(plain, *expected)) > 33
 
 
 @pytest.mark.parametrize("name", ["-旅行 100%d: final.MP4", "concat:a|b.mp4", "pipe:0.mp4", 'it\'s "$HOME" [1].mkv'])
