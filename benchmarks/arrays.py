@@ -1,9 +1,6 @@
 """Array to array, on a 1080p RGB frame."""
 
 import functools
-import os
-import subprocess
-import sys
 from collections.abc import Callable
 
 import cv2
@@ -45,8 +42,15 @@ def _numpy_plasma(height: int, width: int) -> Callable[[], object]:
 def _fusion(frame: np.ndarray) -> None:
     five = (fx.Invert(), fx.Posterize(levels=64), fx.Vignette(), fx.Grayscale(opacity=0.5), fx.Invert())
     profiles = [[Chain(*five, fuse=fuse).profile(frame, frames=3) for fuse in (False, True)] for _ in range(5)]
-    apart, fused = np.median([[sum(ms for step, ms in p.items() if "draw" in step) for p in pair] for pair in profiles], axis=0)
-    report("five colour passes, drawing: unfused / fused", apart / fused, f"{apart:.3g} ms against {fused:.3g} ms", at_least=2.5)
+    apart, fused = np.median(
+        [[sum(ms for step, ms in p.items() if "draw" in step) for p in pair] for pair in profiles], axis=0
+    )
+    report(
+        "five colour passes, drawing: unfused / fused",
+        apart / fused,
+        f"{apart:.3g} ms against {fused:.3g} ms",
+        at_least=2.5,
+    )
 
 
 def _python_cost() -> None:
@@ -80,7 +84,12 @@ def _python_cost() -> None:
 
     longer, shorter, by_hand = race(4 * _ROUNDS, many, one, bare)
     ours, theirs = (longer.wall - shorter.wall) * 1000 / count, by_hand.wall * 1000 / count
-    report("Python's ms for an unfused 16x16 pass", ours - theirs, f"{ours:.3f} ms in all; a bare PyOpenGL draw, {theirs:.3f} ms", at_most=0.05)
+    report(
+        "Python's ms for an unfused 16x16 pass",
+        ours - theirs,
+        f"{ours:.3f} ms in all; a bare PyOpenGL draw, {theirs:.3f} ms",
+        at_most=0.05,
+    )
 
 
 def ratios(bench: Bench) -> None:
@@ -98,7 +107,11 @@ def ratios(bench: Bench) -> None:
     compare("`matrix_rain` / `invert`", rain, invert, at_most=2)
     sigmas = (1, 2, 3, 8, 20, 50)
     blurs = [timing.wall * 1000 for timing in race(5, *(_warm(frame, fx.Blur(sigma=sigma)) for sigma in sigmas))]
-    report("`blur`, slowest / quickest sigma", max(blurs) / min(blurs), ", ".join(f"{s}: {ms:.0f} ms" for s, ms in zip(sigmas, blurs, strict=True)))
+    report(
+        "`blur`, slowest / quickest sigma",
+        max(blurs) / min(blurs),
+        ", ".join(f"{s}: {ms:.0f} ms" for s, ms in zip(sigmas, blurs, strict=True)),
+    )
     _python_cost()
     if not shared_context().capabilities.software:
         (film,) = race(60, _warm(_frame(bench, 2160), *map(parse_effect, FILM_LOOK)))
@@ -112,4 +125,9 @@ def every_effect(bench: Bench) -> None:
         ours, base = race(5, _warm(frame, effect()), invert)
         costs[name] = ours.wall / base.wall
     slowest = sorted(costs, key=costs.get, reverse=True)[:5]
-    report("slowest built-in / `invert`", costs[slowest[0]], ", ".join(f"`{name}` {costs[name]:.1f}" for name in slowest), at_most=6)
+    report(
+        "slowest built-in / `invert`",
+        costs[slowest[0]],
+        ", ".join(f"`{name}` {costs[name]:.1f}" for name in slowest),
+        at_most=6,
+    )

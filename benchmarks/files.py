@@ -68,11 +68,19 @@ def film_look(bench: Bench) -> None:
         *([sys.executable, peers.__file__, name, source, out / f"{name}.mp4"] for name in ("moviepy", "opencv")),
     )
     for name, theirs, target in zip(("ffmpeg", "MoviePy", "OpenCV"), others, (1, 0.5, 0.7), strict=True):
-        compare(f"film look / {name}", ours, theirs, _likeness(out / "ours.mp4", out / f"{name.lower()}.mp4"), at_most=target)
+        compare(
+            f"film look / {name}",
+            ours,
+            theirs,
+            _likeness(out / "ours.mp4", out / f"{name.lower()}.mp4"),
+            at_most=target,
+        )
 
 
 def four_k(bench: Bench) -> None:
-    timings = race(bench.runs, *(bench.render(bench.clip(height, 2), "ours.mp4", *FILM_LOOK) for height in (2160, 1080)))
+    timings = race(
+        bench.runs, *(bench.render(bench.clip(height, 2), "ours.mp4", *FILM_LOOK) for height in (2160, 1080))
+    )
     compare("film look, 4K / 1080p", *timings, at_most=4.4)
 
 

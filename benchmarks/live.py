@@ -53,7 +53,12 @@ def rate_and_delay(bench: Bench) -> None:
                 time.sleep(0.004)
         work = f"live, {height}p `matrix_rain` and `bloom`"
         report(f"{work}: frames a second", len(delays) / _WATCH_SECONDS, f"of {_RATE} sent", at_least=29.5)
-        report(f"{work}: delay in frames, 95th percentile", np.percentile(delays, 95), f"median {np.median(delays):.2f}", at_most=2)
+        report(
+            f"{work}: delay in frames, 95th percentile",
+            np.percentile(delays, 95),
+            f"median {np.median(delays):.2f}",
+            at_most=2,
+        )
 
 
 def soak(bench: Bench) -> None:

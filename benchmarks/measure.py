@@ -59,7 +59,9 @@ def race(rounds: int, *peers: Command | Callable[[], object]) -> list[Timing]:
     return timings
 
 
-def report(work: str, result: float, detail: str, *, at_most: float | None = None, at_least: float | None = None) -> None:
+def report(
+    work: str, result: float, detail: str, *, at_most: float | None = None, at_least: float | None = None
+) -> None:
     target, met = "", ""
     if at_most is not None:
         target, met = f"≤ {at_most:g}", "yes" if result <= at_most else "**no**"
@@ -81,7 +83,9 @@ class Bench:
     def footage(self) -> Path:
         if self._footage:
             return self._footage
-        subprocess.run(["apt-get", "download", "-qq", "python3-imageio"], cwd=self.folder, check=True, capture_output=True)
+        subprocess.run(
+            ["apt-get", "download", "-qq", "python3-imageio"], cwd=self.folder, check=True, capture_output=True
+        )
         call(["dpkg", "-x", next(self.folder.glob("*.deb")), self.folder / "package"])
         return next(self.folder.glob("package/**/cockatoo.mp4"))
 
@@ -97,4 +101,16 @@ class Bench:
 
     def render(self, source: Path, name: str, *effects: str) -> list[str | Path]:
         flags = [word for effect in effects for word in ("-e", effect)]
-        return [*POSTFX, "render", source, self.folder / name, *flags, "--preset", "veryfast", "--crf", "20", "-y", "-q"]
+        return [
+            *POSTFX,
+            "render",
+            source,
+            self.folder / name,
+            *flags,
+            "--preset",
+            "veryfast",
+            "--crf",
+            "20",
+            "-y",
+            "-q",
+        ]

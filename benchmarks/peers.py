@@ -14,7 +14,9 @@ class FilmLook:
 
     def __init__(self, width: int, height: int, luma: tuple[float, ...]) -> None:
         grey = np.outer(np.ones(3), luma)
-        self.grade = np.column_stack([CONTRAST * (grey + SATURATION * (np.eye(3) - grey)), [127.5 * (1 - CONTRAST)] * 3])
+        self.grade = np.column_stack(
+            [CONTRAST * (grey + SATURATION * (np.eye(3) - grey)), [127.5 * (1 - CONTRAST)] * 3]
+        )
         signs = (1, -1) if luma[0] > luma[2] else (-1, 1)
         self.zooms = [cv2.getRotationMatrix2D((width / 2, height / 2), 0, 1 + sign * ABERRATION) for sign in signs]
         self.highlights = np.uint8(np.interp(np.arange(256), (100, 166, 255), (0, 10, 80)))
@@ -32,7 +34,9 @@ class FilmLook:
             for channel, zoom in zip((first, last), self.zooms, strict=True)
         )
         frame = cv2.merge([first, green, last])
-        small = cv2.pyrDown(cv2.LUT(cv2.resize(frame, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA), self.highlights))
+        small = cv2.pyrDown(
+            cv2.LUT(cv2.resize(frame, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA), self.highlights)
+        )
         frame = cv2.add(frame, cv2.resize(cv2.GaussianBlur(small, (0, 0), height / 200), (width, height)))
         frame = cv2.multiply(frame, self.vignette, scale=1 / 255)
         top = self.random.integers(height)

@@ -1,8 +1,6 @@
 """Long films, segments and batches."""
 
-import os
 import subprocess
-import time
 
 from .files import FILM_LOOK
 from .measure import FFMPEG, POSTFX, Bench, Command, Timing, call, compare, race, report
@@ -32,7 +30,12 @@ def splitting(bench: Bench) -> None:
     source = bench.clip(360, 60)
     command = bench.render(source, "out.mp4", *FILM_LOOK)
     split, single = race(1, [*command, "--jobs", "2"], command)
-    report("CPU time of 60 s at 360p, `--jobs 2` / one run", split.cpu / single.cpu, f"{split} against {single}", at_most=1.1)
+    report(
+        "CPU time of 60 s at 360p, `--jobs 2` / one run",
+        split.cpu / single.cpu,
+        f"{split} against {single}",
+        at_most=1.1,
+    )
 
     # What no number of workers shortens: the parent's planning and joining, and then a worker's start.
     code = (
@@ -59,4 +62,10 @@ def batch(bench: Bench) -> None:
     )
     factor = _STILLS / _SAMPLED_COMMANDS
     scaled = Timing([apart.wall * factor], [apart.cpu * factor])
-    compare(f"{_STILLS} commands / a batch of {_STILLS} 360p stills", scaled, together, f"{len(sample)} commands timed, and scaled", at_least=10)
+    compare(
+        f"{_STILLS} commands / a batch of {_STILLS} 360p stills",
+        scaled,
+        together,
+        f"{len(sample)} commands timed, and scaled",
+        at_least=10,
+    )

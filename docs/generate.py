@@ -51,7 +51,11 @@ def example(name: str) -> tuple[Pass, np.ndarray, str]:
         return fx.Lut(hald), frame, "With a teal and orange table."
     poster = Chain(fx.Poster())(frame, time + 8)
     if name == "overlay":
-        return fx.Overlay(poster, position=(0.76, 0.32), scale=0.36, rotate=6), frame, "With a picture, placed and turned."
+        return (
+            fx.Overlay(poster, position=(0.76, 0.32), scale=0.36, rotate=6),
+            frame,
+            "With a picture, placed and turned.",
+        )
     if name == "chroma_key":
         poster[(poster == poster[0, 0]).all(axis=2)] = (20, 190, 60)
         return fx.ChromaKey(background=frame), poster, "With a picture as `background`."
@@ -106,7 +110,12 @@ def tutorial_page(pictures: bool = True) -> str:
         if pictures:
             save(f"step-{step}", Chain(fx.Tutorial(step=step))(CARD(0), TIME), 480)
         title = f"## {step}. {path.stem[3:].replace('_', ' ').capitalize().replace('Uv', 'uv')}"
-        parts += [title, note.replace("// ", "").strip(), f"![step {step}](images/step-{step}.webp)", f"```glsl\n{code}```"]
+        parts += [
+            title,
+            note.replace("// ", "").strip(),
+            f"![step {step}](images/step-{step}.webp)",
+            f"```glsl\n{code}```",
+        ]
     return "\n\n".join(parts) + "\n"
 
 

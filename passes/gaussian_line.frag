@@ -2,14 +2,17 @@
 #include <postfx/color.glsl>
 
 uniform ivec2 direction;
-uniform int radius, repeats_edge, straight_alpha;
+uniform int radius, repeats_edge;
 uniform float falloff;  // the weight one texel away
 
 vec4 read(ivec2 p) {
     ivec2 last = ivec2(resolution) - 1;
     p = max(p, -p - repeats_edge);
-    vec4 c = finite(source_pixel(min(p, 2 * last + repeats_edge - p)));
-    return straight_alpha != 0 ? premultiply(c) : c;
+    vec4 c = source_pixel(min(p, 2 * last + repeats_edge - p));
+#ifdef READS_FRAME
+    c = premultiply(finite(c));
+#endif
+    return c;
 }
 
 vec4 effect(vec4 color, vec2 uv) {

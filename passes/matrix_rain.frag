@@ -21,8 +21,10 @@ vec4 effect(vec4 frame, vec2 uv) {
     float brightness = clamp(1.0 - fract(uv.y * period + fall + random(cell.x, ~seed)) * erase, 0.0, 1.0);
     float head = clamp((brightness - white) / max(1.0 - white, 1e-6), 0.0, 1.0);
 
+#ifndef AT_DEFAULT_reveal
     float light = smoothstep(0.1, 0.9, dot(frame.rgb, vec3(0.2126, 0.7152, 0.0722)));
-    float alpha = mix(brightness, light * (0.7 + 0.3 * brightness) + 0.5 * brightness * brightness * (1.0 - light), reveal);
-    vec3 behind = mix(frame.rgb, 0.16 * light * color, reveal);
-    return vec4(mix(behind, mix(color, vec3(1.0), head), alpha * coverage), frame.a);
+    brightness = mix(brightness, mix(0.5 * brightness * brightness, 0.7 + 0.3 * brightness, light), reveal);
+    frame.rgb = mix(frame.rgb, 0.16 * light * color, reveal);
+#endif
+    return vec4(mix(frame.rgb, mix(color, vec3(1.0), head), brightness * coverage), frame.a);
 }

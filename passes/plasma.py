@@ -14,5 +14,5 @@ class Plasma(Effect):
 
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         # Wrapped here in double precision: after a day, a float's steps are too coarse to move smoothly.
-        t = current_time() * self.value("speed")
-        return {"phase": (t % math.tau, 1.7 * t % math.tau)}
+        turns = current_time() * self.value("speed") / math.tau
+        return {"phase": (turns % 1, 1.7 * turns % 1)}

@@ -25,7 +25,9 @@ def test_the_generated_pages_are_current_and_their_pictures_small():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_python_runs(page):
-    for target in re.findall(r"\]\(([^)#]+)[^)]*\)", re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)):
+    for target in re.findall(
+        r"\]\(([^)#]+)[^)]*\)", re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    ):
         assert (page.parent / target).exists()
     for code in blocks(page, "python"):
         subprocess.run([sys.executable, "-c", code], check=True)

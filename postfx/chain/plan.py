@@ -5,10 +5,12 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from ..gl.declarations import declarations
 from ..gl.source import Source, parse
 from .base import Effect, Pass
 from .fusion import Layout, Stage, can_join, compose, fits_blocks, own_shader
 
+_AT_DEFAULT = "AT_DEFAULT_"
 _DRAWN = parse(own_shader("drawn.frag"), "drawn.frag")
 
 
@@ -17,7 +19,7 @@ class Mode(NamedTuple):
     clamp: bool = True
     """Whether each pass's result is held to 0..1."""
     settled: bool = False
-    """Whether an opacity of 1 may be compiled in, so that changing it compiles again."""
+    """Whether it may be compiled in that a parameter is at its default, so that changing it compiles again."""
     opaque: bool = False
     """Whether alpha means nothing here, as on a screen."""
 
@@ -56,6 +58,21 @@ def is_shader(each: Pass) -> bool:
     return type(each).on_render_image is Effect.on_render_image
 
 
+@functools.lru_cache(maxsize=256)
+def _asked_about(source: Source) -> list[str]:
+    return sorted(word.removeprefix(_AT_DEFAULT) for word in declarations(source).words if word.startswith(_AT_DEFAULT))
+
+
+def _at_default(each: Pass, source: Source) -> tuple[str, ...]:
+    """A software driver runs both sides of every branch, so only the preprocessor can spare it work."""
+    parameters = each._parameters()
+    return tuple(
+        _AT_DEFAULT + name
+        for name in _asked_about(source)
+        if name in parameters and parameters[name].kind != "texture" and getattr(each, name) == parameters[name].default
+    )
+
+
 def stage_of(each: Pass, settled: bool) -> Stage:
     if isinstance(each, Effect) and is_shader(each):
         source, prepares = each._source(), type(each).prepare is not Effect.prepare
@@ -63,7 +80,15 @@ def stage_of(each: Pass, settled: bool) -> Stage:
         source, prepares = _DRAWN, True
     masked = each._common("mask") is not None
     fades = not settled or masked or each._common("opacity") != 1
-    return Stage(source, each._common("blend"), masked, prepares, each._wants_output(), fades)
+    return Stage(
+        source,
+        each._common("blend"),
+        masked,
+        prepares,
+        each._wants_output(),
+        fades,
+        _at_default(each, source) * settled,
+    )
 
 
 def signature(passes: Sequence[Pass], mode: Mode) -> Hashable:
@@ -72,7 +97,8 @@ def signature(passes: Sequence[Pass], mode: Mode) -> Hashable:
     def of(each: Pass) -> Hashable:
         source = each._source() if isinstance(each, Effect) and is_shader(each) else None
         opaque = (mode.settled or source is None) and each._common("opacity") == 1
-        return id(each), source, opaque, each._common("blend"), each.mask is None
+        defaults = mode.settled and source and _at_default(each, source)
+        return id(each), source, opaque, defaults, each._common("blend"), each.mask is None
 
     return mode, *map(of, passes)
 

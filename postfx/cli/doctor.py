@@ -4,11 +4,11 @@ import importlib.util
 import platform
 from argparse import Namespace
 
-from ..version import __version__
 from ..errors import PostFXError
 from ..gl.context import shared_context
 from ..gl.drivers import has_display
 from ..importers import hlsl
+from ..version import __version__
 
 _EXTRAS = (
     ("panel", "slimgui", "live"),

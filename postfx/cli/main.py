@@ -55,6 +55,9 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     os.environ.setdefault("EGL_LOG_LEVEL", "fatal")
+    # Their idle threads spin, on cores that the driver and the encoder need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     logging.getLogger("postfx").addHandler(_Notices())
     status = run(sys.argv[1:])
     if any(thread.name.startswith("postfx-") for thread in threading.enumerate()):

@@ -5,6 +5,7 @@ fragment shade a block of 4x2 pixels, and what a software driver charges for is 
 """
 
 import ctypes
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -29,6 +30,7 @@ class Encoding:
     full_range: bool = False
     bits: int = 8
 
+    @functools.cache  # noqa: B019 (there are only a few encodings)
     def from_rgb(self) -> Array:
         """A 3x4 matrix from (r, g, b, 1) to texture values."""
         luma = np.array([self.red, 1 - self.red - self.blue, self.blue])
@@ -39,6 +41,7 @@ class Encoding:
         matrix: Array = np.column_stack([np.array([luma, blue, red]) * np.array(spans)[:, None], offsets])
         return matrix / (255 if self.bits == 8 else 65535)
 
+    @functools.cache  # noqa: B019
     def to_rgb(self) -> Array:
         return np.linalg.inv(np.vstack([self.from_rgb(), [0, 0, 0, 1]]))[:3]
 

@@ -11,11 +11,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..version import __version__
 from ..errors import PostFXError, ShaderError
 from ..gl.program import describe_log
 from ..gl.source import Source
 from ..staging import staged
+from ..version import __version__
 from . import spirv
 
 INSTALL_HINT = (

@@ -15,11 +15,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..version import __version__
 from ..chain.chain import Chain
 from ..chain.renderer import Renderer
 from ..errors import PostFXError
 from ..gl.context import shared_context
+from ..version import __version__
 from . import bundle
 
 K = TypeVar("K")

@@ -96,7 +96,9 @@ class Session:
         alpha = self.feed.alpha or chain.makes_alpha()
         passes = chain._as_passes() + [OVER_BLACK] * alpha
         with self.renderer.frame(self._clock):
-            self.before, after = self.renderer.draw(passes, self._frame.array, None, chain._mode(opaque=not alpha))
+            self.before, after = self.renderer.draw(
+                passes, self._frame.array, None, chain._mode(settled=True, opaque=not alpha)
+            )
             assert isinstance(after, RenderTexture)
             self.after = after
 

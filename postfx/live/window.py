@@ -120,7 +120,10 @@ class Window:
             return
         self._box = letterbox(picture.size if picture else size, size)
         uniforms = {"box": self._box, "before": before, "split": split}
-        draw_material(_SPLIT if before else _WHOLE, picture, Screen(*size), size, uniforms)
+        if picture and picture.size == tuple(size) and not before:
+            Screen(*size).copy(picture)
+        else:
+            draw_material(_SPLIT if before else _WHOLE, picture, Screen(*size), size, uniforms)
         if message:
             letter = round(16 * glfw.get_window_content_scale(self.handle)[0])
             text = _caption(message, letter, size[0] - 2 * letter)

@@ -71,7 +71,9 @@ def staged_sink(
             elif output.format == "gif":
                 yield GifSink(name, output, part, video, start)
             else:
-                yield (WebpSink if output.format == "webp" else VideoSink)(name, output, f"file:{part}", video, start, duration)
+                yield (WebpSink if output.format == "webp" else VideoSink)(
+                    name, output, f"file:{part}", video, start, duration
+                )
 
 
 @contextmanager

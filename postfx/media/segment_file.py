@@ -27,7 +27,9 @@ class SegmentSink(VideoSink):
     def mux(self, packets: Packets) -> None:
         with self._writing():
             for packet in packets:
-                self._file.write(_RECORD.pack(packet.pts, packet.dts, packet.duration or 0, packet.is_keyframe, packet.size))
+                self._file.write(
+                    _RECORD.pack(packet.pts, packet.dts, packet.duration or 0, packet.is_keyframe, packet.size)
+                )
                 self._file.write(bytes(packet))
 
     def finish(self, *, drain: bool = True) -> None:

@@ -30,7 +30,9 @@ class Restamper(Generic[T]):
         follows = Fraction(0) if self._latest is None else self._latest + (duration or self._step)
         if stamp is None:
             stamp = follows
-        elif (stamp := stamp + self._offset) < follows - max(CLOCK_RESET, 2 * _WINDOW * self._step) and self._latest is not None:
+        elif (stamp := stamp + self._offset) < follows - max(
+            CLOCK_RESET, 2 * _WINDOW * self._step
+        ) and self._latest is not None:
             self._offset += follows - stamp
             stamp = follows
         self._latest = stamp if self._latest is None else max(stamp, self._latest)

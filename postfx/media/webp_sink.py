@@ -38,6 +38,8 @@ class WebpSink(VideoSink):
         if not packets or not self._span:
             return []
         first, last = self._span
-        packet: Any = av.Packet(with_total_duration(bytes(packets[0]), round(1000 * (last.time + last.duration - first.time))))
+        packet: Any = av.Packet(
+            with_total_duration(bytes(packets[0]), round(1000 * (last.time + last.duration - first.time)))
+        )
         packet.pts = packet.dts = packets[0].pts
         return [packet]

@@ -14,7 +14,6 @@ import psutil
 import pytest
 
 from postfx import Chain, Material, Pass, ShaderPass, blit, render
-from postfx.chain.chain import as_chain
 from postfx.jobs import bundle, fingerprint
 from postfx.media.options import Options
 from postfx.passes import Bloom, Grain, Invert, MatrixRain, Trails
