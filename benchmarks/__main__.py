@@ -1,9 +1,11 @@
 import argparse
+import compileall
 import os
 import platform
 import tempfile
 from pathlib import Path
 
+import postfx.passes
 from postfx.gl.context import shared_context
 
 from . import arrays, files, live, scale
@@ -32,6 +34,8 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.groups) - GROUPS.keys():
         parser.error(f"no such group: {', '.join(unknown)}")
+    for package in (postfx, postfx.passes):  # as pip does for every peer
+        compileall.compile_dir(package.__path__[0], quiet=1)
     print(f"{shared_context().capabilities.renderer}; {os.cpu_count()} cores; {platform.machine()}\n")
     print("| work | result | target | met | measured |\n| --- | --- | --- | --- | --- |", flush=True)
     with tempfile.TemporaryDirectory() as folder:

@@ -41,7 +41,8 @@ def _likeness(ours: Path, theirs: Path) -> str:
         command = [*FFMPEG, "-i", path, "-vf", "scale=240:135:flags=area", "-frames:v", "60", "-f", "rawvideo"]
         return np.frombuffer(subprocess.check_output([*command, "-pix_fmt", "yuv444p", "-"]), np.uint8)
 
-    return f"pictures {cv2.PSNR(small(ours), small(theirs)):.0f} dB alike, ours {ours.stat().st_size / theirs.stat().st_size:.2f} of the size"
+    size = ours.stat().st_size / theirs.stat().st_size
+    return f"pictures {cv2.PSNR(small(ours), small(theirs)):.0f} dB alike, ours {size:.2f} of the size"
 
 
 def light_work(bench: Bench) -> None:

@@ -48,7 +48,8 @@ def opencv_loop(source: str, output: str) -> None:
     capture = cv2.VideoCapture(source)
     width, height = int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
     look = FilmLook(width, height, (0.0722, 0.7152, 0.2126))
-    raw = f"ffmpeg -v error -y -f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {capture.get(cv2.CAP_PROP_FPS)} -i - -i"
+    rate = capture.get(cv2.CAP_PROP_FPS)
+    raw = f"ffmpeg -v error -y -f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {rate} -i - -i"
     encode = "-map 0:v -map 1:a? -c:a copy -c:v libx264 -preset veryfast -crf 20"
     with subprocess.Popen([*raw.split(), source, *encode.split(), output], stdin=subprocess.PIPE) as encoder:
         while (frame := capture.read()[1]) is not None:

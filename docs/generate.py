@@ -102,7 +102,7 @@ def tutorial_page(pictures: bool = True) -> str:
         "See a step with `postfx live testcard -e tutorial:step=7`. To experiment, copy "
         "[passes/lessons](../passes/lessons) and run `postfx live testcard -e lessons/07_a_grid.frag`: the window "
         "redraws each time you save. In a copy of step 20 or 21, work out its uniforms from `time`.",
-        "Some steps include [common.glsl](../passes/lessons/common.glsl), for three colours and centred coordinates, or "
+        "Some steps include [common.glsl](../passes/lessons/common.glsl), for colours and centred coordinates, or "
         "[shapes.glsl](../passes/lessons/shapes.glsl), for soft disks, rectangles and a grid.",
     ]
     for step, path in enumerate(sorted(LESSONS.glob("*.frag")), 1):

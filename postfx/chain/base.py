@@ -86,7 +86,13 @@ class Pass(metaclass=_PassType):
 
     def __setattr__(self, name: str, value: Any) -> None:
         parameter = self._parameters().get(name)
+        if not (parameter or name.startswith("_") or hasattr(type(self), name)) and self._is_sealed():
+            raise unknown_parameter(self._label(), name, self._parameters())
         super().__setattr__(name, parameter.check(value, self._label()) if parameter else value)
+
+    def _is_sealed(self) -> bool:
+        """Whether a new attribute can only be a misspelt parameter. A user's class may keep what it likes."""
+        return type(self).__module__.startswith(("postfx.passes.", "postfx.importers.", "postfx.chain.shader_pass"))
 
     def _parameters(self) -> dict[str, Parameter]:
         return declared_parameters(type(self))

@@ -1,5 +1,6 @@
 """The `postfx` command: exit statuses, signals and error messages."""
 
+import atexit
 import importlib
 import logging
 import os
@@ -34,9 +35,6 @@ def run(arguments: list[str]) -> int:
     except PostFXError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2 if isinstance(error, ParameterError) else 1
-    except KeyboardInterrupt as interrupt:
-        print("interrupted", file=sys.stderr)
-        return 143 if isinstance(interrupt, _Terminated) else 130
     except BrokenPipeError:  # `postfx list | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
@@ -59,9 +57,18 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     logging.getLogger("postfx").addHandler(_Notices())
-    status = run(sys.argv[1:])
+    try:
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt as interrupt:
+        print("interrupted", file=sys.stderr)
+        _exit_now(143 if isinstance(interrupt, _Terminated) else 130)
     if any(thread.name.startswith("postfx-") for thread in threading.enumerate()):
-        # One is stuck in a codec, a pipe or a camera, and tearing Python down under it could crash.
-        sys.stderr.flush()
-        os._exit(status)
+        _exit_now(status)
     sys.exit(status)
+
+
+def _exit_now(status: int) -> NoReturn:
+    """Files are already in order. Freeing a busy encoder takes seconds, and doing so under a stuck thread can crash."""
+    atexit._run_exitfuncs()
+    sys.stderr.flush()
+    os._exit(status)

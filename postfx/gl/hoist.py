@@ -14,7 +14,8 @@ PREFIX = "pf_moved"
 _COMPONENTS = 100  # of llvmpipe's 128
 _LITERAL = r"(?:\w+\s*\([-+\d.,\sef]*\)|[-+\d.ef]+)"
 _DECLARATION = re.compile(
-    rf"\buniform[ \t]+(float|u?int|[iu]?vec([234])|mat4x3)[ \t]+(\w+(?:[ \t]*,[ \t]*\w+)*)([ \t]*=[ \t]*{_LITERAL})?[ \t]*;"
+    rf"\buniform[ \t]+(float|u?int|[iu]?vec([234])|mat4x3)[ \t]+"
+    rf"(\w+(?:[ \t]*,[ \t]*\w+)*)([ \t]*=[ \t]*{_LITERAL})?[ \t]*;"
 )
 
 

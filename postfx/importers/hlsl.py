@@ -19,13 +19,18 @@ from ..version import __version__
 from . import spirv
 
 INSTALL_HINT = (
-    "Install glslang and SPIRV-Cross: `sudo apt install glslang-tools spirv-cross`, `brew install glslang spirv-cross`, "
-    "or on Windows the Vulkan SDK."
+    "Install glslang and SPIRV-Cross: `sudo apt install glslang-tools spirv-cross`, "
+    "`brew install glslang spirv-cross`, or on Windows the Vulkan SDK."
 )
 _TOOLS = ("glslangValidator", "spirv-cross")
 _SECONDS = 60
-_VERTEX_INPUTS = {"POSITION": "vec4(pf_corner, 0.0, 1.0)", "TEXCOORD": "vec4(pf_corner, 0.0, 1.0)", "COLOR": "vec4(1.0)",
-                  "NORMAL": "vec4(0.0, 0.0, -1.0, 0.0)", "TANGENT": "vec4(1.0, 0.0, 0.0, -1.0)"}  # fmt: skip
+_VERTEX_INPUTS = {
+    "POSITION": "vec4(pf_corner, 0.0, 1.0)",
+    "TEXCOORD": "vec4(pf_corner, 0.0, 1.0)",
+    "COLOR": "vec4(1.0)",
+    "NORMAL": "vec4(0.0, 0.0, -1.0, 0.0)",
+    "TANGENT": "vec4(1.0, 0.0, 0.0, -1.0)",
+}
 _BLOCK = re.compile(r"^struct (\w+)\n\{\n([^}]*?)^\};\n+uniform \1 (\w+);\n", re.MULTILINE)
 _UNIFORM = re.compile(r"^uniform (\w+) (\w+)(?:\[(\d+)\])?;", re.MULTILINE)
 _VARIABLE = r"^(?:layout\(.*?\) )?((?:\w+ )*){direction} (\w+) pf_{direction}_(\w+);$"
@@ -151,7 +156,7 @@ def _translate(source: Source, stage: str, entry: str, where: str) -> str:
 
 
 def _plain_uniforms(glsl: str) -> str:
-    """SPIRV-Cross gathers each stage's uniforms in structs. Set free, they keep their names and both stages share them."""
+    """SPIRV-Cross gathers uniforms in structs. Set free, they keep their names and both stages share them."""
     for block in list(_BLOCK.finditer(glsl)):
         glsl = glsl.replace(block[0], "".join(f"uniform {member.strip()}\n" for member in block[2].splitlines()))
         glsl = re.sub(rf"\b{block[3]}\.", "", glsl)

@@ -26,9 +26,14 @@ _TAKEN_IN_330 = re.compile(
     re.MULTILINE,
 )
 _OLD_NAMES = {
-    "texture2D": "texture", "texture2DLod": "textureLod", "texture2DProj": "textureProj", "texture2DLodEXT": "textureLod",
-    "texture2DGradEXT": "textureGrad", "attribute": "in", "gl_FragColor": "pf_result",
-}  # fmt: skip
+    "texture2D": "texture",
+    "texture2DLod": "textureLod",
+    "texture2DProj": "textureProj",
+    "texture2DLodEXT": "textureLod",
+    "texture2DGradEXT": "textureGrad",
+    "attribute": "in",
+    "gl_FragColor": "pf_result",
+}
 _OLD = re.compile(rf"\b({'|'.join(_OLD_NAMES)}|varying)\b")
 
 

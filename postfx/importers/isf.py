@@ -26,9 +26,14 @@ void isf_vertShaderInit() {
     gl_Position = vec4(2.0 * pf_corner - 1.0, 0.0, 1.0);
 }"""
 _TYPES = {
-    "event": ("bool", "bool", 1), "bool": ("bool", "bool", 1), "long": ("int", "int", 1), "float": ("float", "float", 1),
-    "point2d": ("vec2", "vector", 2), "color": ("vec4", "color", 4), "image": ("sampler2D", "texture", 1),
-}  # fmt: skip
+    "event": ("bool", "bool", 1),
+    "bool": ("bool", "bool", 1),
+    "long": ("int", "int", 1),
+    "float": ("float", "float", 1),
+    "point2d": ("vec2", "vector", 2),
+    "color": ("vec4", "color", 4),
+    "image": ("sampler2D", "texture", 1),
+}
 """The GLSL type, the kind of parameter, and its size."""
 _MOST_PASSES = 64
 
@@ -91,7 +96,7 @@ class Isf(Imported):
         for name, kind, entry in inputs:
             if kind not in _TYPES:
                 raise ShaderError(
-                    f"{self._where(name)}: '{name}' is an input of type {entry['TYPE']}, which postfx does not support."
+                    f"{self._where(name)}: '{name}' is an input of type {entry['TYPE']}, which is not supported."
                 )
             types[name] = _TYPES[kind][0]
             if name != self._frame:
@@ -123,7 +128,8 @@ class Isf(Imported):
                 Parameter(name, kind, 0, help=help, size=size, slider=slider), default, self._where(name)
             )
         if values:
-            help = f"{help} {', '.join(f'{v}: {label}' for v, label in zip(values, entry.get('LABELS', []), strict=False))}"
+            labelled = zip(values, entry.get("LABELS", []), strict=False)
+            help += " " + ", ".join(f"{value}: {label}" for value, label in labelled)
         low, high = (None if end is None else float(end) for end in (low, high))
         default = (
             float(default)

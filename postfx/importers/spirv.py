@@ -23,7 +23,7 @@ def _string(words: "array.array[int]") -> str:
 
 
 def with_hlsl_remainders(module: bytes) -> bytes:
-    """HLSL's `fmod` and `%` keep the sign of the dividend. glslang gives them GLSL's rule, which keeps the divisor's."""
+    """HLSL's `fmod` and `%` keep the sign of the dividend. glslang gives them GLSL's rule, the divisor's."""
     words = array.array("I", module)
     for offset, opcode, _ in _instructions(words):
         if opcode == _FMOD:

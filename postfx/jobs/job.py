@@ -64,6 +64,8 @@ class Job:
             self.passes.insert(0, Hdr(footage.colour.transfer == PQ, footage.colour.primaries == BT2020))
             self._notices.append(f"{input} is HDR; it was tone-mapped to SDR. --hdr keep leaves it HDR.")
             footage = replace(footage, colour=Colour(), bits=8)
+        elif footage.colour.is_hdr:
+            self._notices.append("HDR is kept with its colour tags; any mastering or Dolby Vision metadata is dropped.")
         if options.precision == "8bit":
             footage = replace(footage, bits=8)
         if options.fps:

@@ -117,9 +117,20 @@ def plan_output(kind: str, format: str, footage: Footage, encoder: Encoder, *, t
     if format == "avi" or codec.name in ("mpeg4", "mpeg2video", "mpeg1video"):
         tick = 1 / footage.rate.limit_denominator(1001)
     return Output(
-        kind, format, width, height, bit_depth(pixels) > 8, has_alpha(pixels), footage, codec.name, pixels.name,
-        replace(footage.colour, full_range=full_range), tick, _options(codec.name, pixels.name, encoder), tuple(notices),
-    )  # fmt: skip
+        kind,
+        format,
+        width,
+        height,
+        deep=bit_depth(pixels) > 8,
+        alpha=has_alpha(pixels),
+        footage=footage,
+        codec=codec.name,
+        pixel_format=pixels.name,
+        colour=replace(footage.colour, full_range=full_range),
+        time_base=tick,
+        options=_options(codec.name, pixels.name, encoder),
+        notices=tuple(notices),
+    )
 
 
 def _default_codec(format: str, footage: Footage) -> str:
@@ -138,8 +149,8 @@ def _find_encoder(name: str) -> av.Codec:
     except ValueError:
         if name.lower().endswith(HARDWARE):
             raise MediaError(
-                f"The hardware encoder '{name}' is not available in this build of FFmpeg. `postfx doctor` lists those "
-                "that work here."
+                f"The hardware encoder '{name}' is not available in this build of FFmpeg. "
+                "`postfx doctor` lists those that work here."
             ) from None
         raise ParameterError(
             f"There is no encoder '{name}'. {suggestion(name, [*ALIASES, 'ffv1', 'libx264'])}"

@@ -116,6 +116,7 @@ def test_parameters_change_and_animate_with_no_new_program(monkeypatch):
         (lambda: MatrixRain(seed=1.5), "whole number"),
         (lambda: setattr(Bloom(), "radius", "wide"), "'radius' takes a number"),
         (lambda: Chain(Bloom(radius=lambda t: 9))(noise(), 2), "bloom at 2 s"),
+        (lambda: setattr(ShaderPass(GAIN), "kk", 1), "Did you mean 'k'"),
         (lambda: Chain(Bloom), r"Write Bloom\(\)"),
         (lambda: Chain(*[Invert()] * 257), "at most 256"),
         (lambda: Chain(precision="half"), "'8bit' or 'float'"),

@@ -154,7 +154,7 @@ def test_keywords(parameters, expected):
     ("states", "expected"),
     [
         ("Blend SrcAlpha OneMinusSrcAlpha", 0.75 * C + 0.0625),
-        ("Blend One One, Zero One", C + (0.25, 0.25, 0.25, 0)),
+        ("Blend One One, Zero One", np.add(C, (0.25, 0.25, 0.25, 0))),
         ("BlendOp RevSub Blend [_One] One", C - 0.25),
         ("ColorMask RB", C * (0, 1, 0, 1) + (0.25, 0, 0.25, 0)),
     ],

@@ -13,10 +13,11 @@ import pytest
 from PIL import Image
 
 from postfx import Chain, Pass, blit, preview
+from postfx.chain.registry import effects
 from postfx.media.cameras import explain_refusal
 from postfx.passes import Grayscale, Invert
 from rigs import Camera, jpeg
-from support import difference, duration, finish, pictures, run, start, times, wait_for
+from support import ROOT, difference, duration, finish, pictures, run, start, times, wait_for
 
 CORNERS = np.uint8([[(200, 40, 60), (40, 200, 60)], [(40, 60, 200), (220, 220, 40)]])
 PICTURE = CORNERS.repeat(180, 0).repeat(320, 1)
@@ -25,7 +26,8 @@ GAIN = "uniform float k = 1.0;\nvec4 effect(vec4 c, vec2 uv) {{ return vec4({} *
 
 @pytest.fixture
 def camera():
-    with closing(Camera(lambda _, data=jpeg(PICTURE): data)) as camera:
+    data = jpeg(PICTURE)
+    with closing(Camera(lambda _: data)) as camera:
         yield camera
 
 
@@ -142,6 +144,17 @@ def test_the_panel_edits_and_saves_the_chain_and_stays_out_of_recordings(live, d
     assert grayscale.opacity == pytest.approx(0.5, abs=0.03)
     recording = pictures("out.mkv")
     assert recording[:, 20:170, 20:300].std(axis=(1, 2)).max(axis=1)[: len(recording) // 2].max() < 2
+
+
+def test_the_panel_has_a_control_for_every_kind_of_parameter(live, display):
+    uniforms = "uniform float a = 1. / 3.; uniform vec4 color = vec4(.5) * 2.; uniform ivec2 c; uniform bool d; uniform mat2 e; uniform vec2 f = vec2(1) / 2.;"
+    Path("a.frag").write_text(uniforms + "vec4 effect(vec4 c, vec2 uv) { return c; }")
+    names = [*effects(), "a.frag", *map(str, (ROOT / "samples/shaders").iterdir())]
+    with live(*(word for name in names for word in ("-e", Path(f"{name}:enabled=false")))) as window:
+        window.shows(CORNERS)
+        window.press("p")
+        wait_for(lambda: display.screen[40:120, 20:380].mean() < 70)
+        window.quit()
 
 
 def test_saving_a_shader_reloads_it_and_a_broken_one_keeps_the_last(live, display):

@@ -79,7 +79,8 @@ def lesson(step, height, width, t):
         painted = paint(0.3, *zip(colours, (disk(r - c, 0.4) for c in (-1.1 + 0.3j, -1.3, -1.05 - 0.3j)), strict=True))
         return strips(painted, added, 1 - taken)
 
-    def rotation(q=r * np.exp(-0.2j * pi)):
+    def rotation():
+        q = r * np.exp(-0.2j * pi)
         shapes = [
             (c, s)
             for c, s in zip(
