@@ -14,6 +14,7 @@ from .measure import Bench
 GROUPS = {
     "files": files.light_work,
     "film": files.film_look,
+    "limit": files.film_limit,
     "4k": files.four_k,
     "start": files.start_up,
     "arrays": arrays.ratios,

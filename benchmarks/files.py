@@ -78,6 +78,17 @@ def film_look(bench: Bench) -> None:
         )
 
 
+def film_limit(bench: Bench) -> None:
+    source = bench.clip(1080, 5)
+    effects = [word for effect in FILM_LOOK for word in ("-e", effect)]
+    timings = race(
+        bench.runs,
+        [*POSTFX, "render", source, "-", *effects, "--codec", "rawvideo"],
+        _ffmpeg(bench, source, "ffmpeg.mp4", FFMPEG_FILM_LOOK),
+    )
+    compare("film look with no encoder at all / ffmpeg with one", *timings)
+
+
 def four_k(bench: Bench) -> None:
     timings = race(
         bench.runs, *(bench.render(bench.clip(height, 2), "ours.mp4", *FILM_LOOK) for height in (2160, 1080))

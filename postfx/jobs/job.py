@@ -135,7 +135,7 @@ class Job:
         elif self.options.fps:
             items = at_rate(items, self.options.fps)
         converter = Converter()
-        for item in within(items, span, run_up, tracks):
+        for item in within(items, span, run_up, self.source.sound_read):
             yield (
                 replace(item, frame=converter.drawable(item.frame, wanted))
                 if self.passes and isinstance(item, Picture)

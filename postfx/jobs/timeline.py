@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -37,20 +37,28 @@ def at_rate(items: Iterable[Item], rate: Fraction) -> Iterator[Item]:
             yield item
 
 
-def within(items: Iterable[Item], span: Span, run_up: int | None, has_tracks: bool) -> Iterator[Item]:
-    """The frames of a span, after `run_up` earlier ones (None for all of them), with the packets around them."""
+def within(
+    items: Iterable[Item], span: Span, run_up: int | None, sound: Callable[[], Fraction | None]
+) -> Iterator[Item]:
+    """The frames of a span, after `run_up` earlier ones (None for all of them), with the packets around them.
+
+    `sound` says how far the sound has been read, or None if there is none to wait for.
+    """
+
+    def is_done(time: Fraction) -> bool:
+        heard = sound()
+        return span.is_over(time) and (heard is None or span.is_over(heard) or span.is_over(time - _SOUND_LAG))
+
     earlier: deque[Picture] = deque(maxlen=run_up)
     for item in items:
         if not isinstance(item, Picture):
             yield item
-        elif span.is_over(item.time):
-            if not has_tracks or span.is_over(item.time - _SOUND_LAG):
-                return
-        elif run_up is not None and span.is_ahead(item.time):
+            continue
+        if run_up is not None and span.is_ahead(item.time):
             earlier.append(item)
-        else:
+        elif not span.is_over(item.time):
             while earlier:
                 yield earlier.popleft()
             yield item
-            if not has_tracks and span.is_over(item.time + item.duration):
-                return
+        if is_done(item.time + item.duration):
+            return

@@ -123,6 +123,10 @@ class Source(ABC):
     def read(self, start: Fraction = Fraction(0), *, tracks: bool = False) -> Iterator[Picture | Packets]:
         """Everything in order, from the frame that shows at `start` or an earlier one. Call it once."""
 
+    def sound_read(self) -> Fraction | None:
+        """The time up to which `read` has given every sound track's packets; None if it gives none."""
+        return None
+
     def before(self, time: Fraction, frames: int) -> Fraction:
         """A time that is at least this many frames before another."""
         return max(time - frames / self.footage.rate, Fraction(0))

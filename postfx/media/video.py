@@ -71,6 +71,7 @@ class VideoSource(Source):
     def __init__(self, name: str, size: Size | None = None) -> None:
         super().__init__()
         self.name = name
+        self._heard: dict[int, Fraction] = {}
         self._covers: dict[int, bytes] = {}
         self._open()
         try:
@@ -203,6 +204,7 @@ class VideoSource(Source):
         if start > 0 and self.seekable:
             items = self._seek(start, _SOUND_LEAD if tracks else 0)
         restamper: Restamper[av.VideoFrame] = Restamper(1 / self.footage.rate)
+        self._heard = {stream.index: Fraction(0) for stream in self.container.streams.audio if tracks}
         bundle: Packets = []
         for item in items:
             if isinstance(item, av.VideoFrame):
@@ -211,6 +213,8 @@ class VideoSource(Source):
                 ready = restamper.push(item, stamp, item.duration * self._tick if item.duration else None)
             else:
                 bundle += [item] * tracks
+                if item.stream_index in self._heard and item.pts is not None:
+                    self._heard[item.stream_index] = item.pts * item.time_base - self.origin
                 ready = []
             if bundle and (ready or len(bundle) >= _BUNDLE):
                 yield bundle
@@ -220,6 +224,9 @@ class VideoSource(Source):
             yield bundle
         yield from self._conformed(restamper.flush())
         yield from self._conformer.flush()
+
+    def sound_read(self) -> Fraction | None:
+        return min(self._heard.values(), default=None)
 
     def _conformed(self, ready: list[tuple[av.VideoFrame, Fraction, Fraction]]) -> Iterator[Picture]:
         for picture in ready:
@@ -270,6 +277,8 @@ class VideoSource(Source):
             declared = self._declared_frames * self._tick
         elif self._format.startswith(_DURATION_FROM_ZERO):
             declared -= max(self.origin, Fraction(0))
+        elif self._format != "mxf":  # the rest have only FFmpeg's estimate, which proves nothing
+            declared = Fraction(0)
         if self._ended is not None and self._reached and declared - reached > max(0.1, 2.5 / self.footage.rate):
             faults.append(f"the last {float(declared - reached):.2f} s of {float(declared):.2f} s are missing")
         elif self._ended:

@@ -55,3 +55,14 @@ def test_clashes_are_found_before_any_work():
     cv2.imwrite("in/deep/B.png", noise())
     assert "would both be written" in run(BATCH, status=2)
     assert not Path("in/out").exists()
+
+
+def test_a_version_1_ledger_is_read_even_after_a_crash_and_a_newer_one_is_refused():
+    Path("in/out/deep").mkdir(parents=True)
+    Path("in/out/deep/b.png").write_text("ours, from an earlier run")
+    ledger = Path("in/out/.postfx-batch.jsonl")
+    ledger.write_text('\n{"version": 1, "output": "deep/b.png"}\n{"version": 1, "outp')
+    assert "3 rendered" in run(BATCH)
+    assert "3 skipped" in run(BATCH)
+    ledger.write_text('{"version": 2}')
+    assert "newer postfx" in run(BATCH, status=1)

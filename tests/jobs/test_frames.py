@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from postfx import FrameError, VideoWriter, read_frames, render
-from postfx.passes import Invert, Trails
+from postfx import Chain, FrameError, VideoWriter, read_frames, render
+from postfx.passes import ColorGrade, Invert, MatrixRain, Trails
 from support import checksums, difference, duration, flat, pictures, times, wait_for
 
 
@@ -44,3 +44,10 @@ def test_a_cut_shows_history_as_the_full_render_would(plain):
     render(Trails(), plain, "whole.mkv", crf=0)
     render(Trails(), plain, "cut.mkv", crf=0, start=1.2)
     assert checksums("cut.mkv") == checksums("whole.mkv")[30:]
+
+
+@pytest.mark.parametrize("settings", [{}, {"gamma": 1.5}, {"exposure": 1}, {"tint": 0.5}, {"temperature": lambda t: t}])
+def test_what_a_render_leaves_out_of_its_shaders_changes_no_picture(plain, settings):
+    chain = Chain(ColorGrade(contrast=1.2, **settings), MatrixRain(rows=9))
+    (time, rendered), (_, frame) = (next(read_frames(plain, each, start=1)) for each in (chain, None))
+    assert difference(rendered, chain(frame, time)) <= 1
