@@ -71,9 +71,9 @@ def with_default(parameter: Parameter, default: Any, where: str) -> Parameter:
     return replace(parameter, default=default, minimum=min(everything), maximum=max(everything))
 
 
-def date(workspace: Workspace) -> tuple[float, ...]:
+def date(workspace: Workspace, january: int = 0) -> tuple[float, ...]:
     """Midnight on one fixed day, plus the frame's time: a render must not depend on when it is made."""
-    return 2000.0, 0.0, 1.0, workspace.time
+    return 2000.0, january, 1.0, workspace.time
 
 
 def frame_step(workspace: Workspace) -> float:

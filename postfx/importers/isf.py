@@ -190,7 +190,7 @@ class Isf(Imported):
             "TIME": workspace.time,
             "TIMEDELTA": workspace.time_step,
             "FRAMEINDEX": workspace.frame_index,
-            "DATE": date(workspace),
+            "DATE": date(workspace, january=1),
         }
         program, state = workspace.program(self._vertex, self._fragment), final_state(workspace, dst)
         for index, name in enumerate(self._targets):

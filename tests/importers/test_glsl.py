@@ -98,6 +98,7 @@ def isf(body, *inputs, **header):
     ("expression", "expected"),
     [
         ("IMG_THIS_PIXEL(inputImage)", C),
+        ("vec4(DATE.yz / 10.0, DATE.w, 1)", (0.1, 0.1, 0.7)),
         ("IMG_NORM_PIXEL(inputImage, vec2(1.0 - vv_FragNormCoord.x, isf_FragNormCoord.y))", C[:, ::-1]),
         ("IMG_PIXEL(inputImage, vec2(gl_FragCoord.x, IMG_SIZE(inputImage).y - gl_FragCoord.y))", C[::-1]),
         ("vec4(TIME, TIMEDELTA, float(FRAMEINDEX) / RENDERSIZE.y, 1)", (0.7, 0.2, 2 / 36)),
