@@ -114,6 +114,7 @@ def plan_output(kind: str, format: str, footage: Footage, encoder: Encoder, *, t
         notices.append("The depth was kept, but few browsers play 10-bit H.264. --precision 8bit writes 8 bits.")
     # Room between ticks, for repaired stamps. The older MPEG formats count in frames.
     tick = footage.time_base / max(1, round(footage.time_base * 12_800))
+    tick = tick if tick.denominator < 2**31 else Fraction(1, 90_000)
     if format == "avi" or codec.name in ("mpeg4", "mpeg2video", "mpeg1video"):
         tick = 1 / footage.rate.limit_denominator(1001)
     return Output(

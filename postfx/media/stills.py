@@ -98,6 +98,8 @@ def _to_rgb(image: Image.Image) -> Image.Image:
 def extras_of(image: Image.Image) -> dict[str, Any]:
     """What a copy of the picture should carry along."""
     extras = {key: image.info[key] for key in ("dpi", "loop", "icc_profile") if image.info.get(key) is not None}
+    if not all(1 < density < 2**16 for density in extras.get("dpi", ())):
+        del extras["dpi"]
     if image.mode not in ("RGB", "RGBA", "P"):  # the profile describes pixels that we no longer have
         extras.pop("icc_profile", None)
     if image.format != "TIFF" and (exif := image.getexif()):

@@ -23,6 +23,7 @@ _LOSSLESS_SOUND = ("pcm_", "flac", "alac")
 _HAS_EDIT_LISTS = ("mp4", "mov")
 _WRITTEN_AFRESH = ("encoder", "major_brand", "minor_version", "compatible_brands", "duration", "alpha_mode", "rotate")
 _STATISTICS = ("bps", "number_of_", "_statistics_", "duration-")
+_MOST_CHANNELS = 8  # that AAC and Opus can be re-encoded with
 _PRE_ROLL = Fraction(1, 10)
 
 
@@ -31,7 +32,9 @@ def kept_tags(tags: dict[str, str]) -> dict[str, str]:
 
 
 def codec_name(stream: Any) -> str:
-    return str(stream.codec_context.codec.canonical_name if stream.codec_context else stream.name or "unknown")
+    if stream.codec_context:
+        return str(stream.codec_context.codec.canonical_name)
+    return getattr(stream, "name", None) or "unknown codec"  # only data and attachments have one without a decoder
 
 
 def can_copy(stream: Any, format: str) -> bool:
@@ -152,6 +155,7 @@ class Tracks:
         self._container, self._origin, self._notice = container, source.origin, notice
         self._format = container.format.name
         self._routes: dict[int, _Copy | _Transcode] = {}
+        self._damaged: set[int] = set()
         self._covers: list[tuple[Any, bytes]] = []
         self._chapters: list[Any] = source.container.chapters()
         container.metadata.update(kept_tags(source.container.metadata))
@@ -168,15 +172,16 @@ class Tracks:
 
     def _is_rewritten(self, stream: Any) -> bool:
         """QuickTime keeps timecode and chapters as tracks, which the muxer makes again from tags and chapters."""
-        is_chapters = self._chapters and stream.name == "bin_data"
+        is_chapters = self._chapters and codec_name(stream) == "bin_data"
         is_timecode = "timecode" in stream.metadata and self._format in _HAS_EDIT_LISTS
         return bool(stream.type == "data" and (is_chapters or is_timecode))
 
     def _add(self, stream: Any, cut: bool) -> None:
         name, format = codec_name(stream), self._format
         copies = stream.type != "video" and can_copy(stream, format)
+        can_decode = stream.codec_context and 0 < getattr(stream, "channels", 0) <= _MOST_CHANNELS
         route: _Copy | _Transcode
-        if stream.type == "audio" and stream.codec_context and stream.channels and format not in ("gif", "webp"):
+        if stream.type == "audio" and can_decode and format not in ("gif", "webp"):
             if not copies:
                 codec = {"webm": "libopus", "avi": "libmp3lame"}.get(format, "aac")
                 route = _Transcode(stream, self._container, codec)
@@ -230,7 +235,16 @@ class Tracks:
 
     def write(self, packet: Any) -> None:
         if route := self._routes.get(packet.stream_index):
-            self._container.mux(route.convert(packet, self._start, self._end))
+            index = packet.stream_index
+            try:
+                self._container.mux(route.convert(packet, self._start, self._end))
+            except (
+                ValueError,
+                av.error.PatchWelcomeError,
+            ):  # the muxer checks what it copies; a full disk is an OSError, and still ends the render
+                if index not in self._damaged:
+                    self._notice(f"Track {index} has damaged packets, which were left out.")
+                self._damaged.add(index)
 
     def flush(self) -> None:
         for route in self._routes.values():

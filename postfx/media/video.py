@@ -127,7 +127,7 @@ class VideoSource(Source):
         self._conformer = Conformer((width, height), upright)
         self._interlaced = frame.interlaced_frame
         rates = (self.stream.guessed_rate, self.stream.average_rate, Fraction(25))
-        rate = Fraction(next(rate for rate in rates if rate and rate < 1000))
+        rate = Fraction(next(rate for rate in rates if rate and 0.001 < rate < 1000)).limit_denominator(100_000)
         duration = Fraction(self.container.duration, av.time_base) if self.container.duration else None
         self.footage = Footage(
             width,

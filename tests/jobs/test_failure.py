@@ -148,3 +148,12 @@ def test_a_local_playlist_cannot_reach_the_network(name):
         with pytest.raises(MediaError):
             render(Chain(), name, "out.mp4")
         assert server.connections == 0
+
+
+def test_damaged_sound_in_a_broadcast_recording_does_not_stop_the_picture(plain):
+    data = bytearray(ffmpeg("-i", plain, "-c copy -f mpegts -"))
+    header = data.index(b"\xff\xf1\x4c", len(data) // 2)  # of an AAC frame
+    data[header + 1], data[header + 6] = 0xF0, 0xFF  # it now claims a checksum and four blocks
+    Path("in.ts").write_bytes(data)
+    assert "damaged packets" in render(Invert(), "in.ts", "out.mp4").notices[0]
+    assert len(times("out.mp4")) == 50

@@ -304,6 +304,15 @@ def test_what_a_container_cannot_hold_is_named(many_tracks):
     assert summary("again.mp4") == summary("out.mp4")
 
 
+@pytest.mark.parametrize("name", ["out.mp4", "out.mov", "out.mkv"])
+def test_a_sound_track_in_an_unknown_codec_is_dropped_and_named(plain, name):
+    """As the spatial sound of recent phones is."""
+    ffmpeg("-i", plain, "-map 0 -map 0:a -c copy -c:a:1 pcm_s16le in.mov")
+    Path("in.mov").write_bytes(Path("in.mov").read_bytes().replace(b"sowt", b"zzzz"))
+    assert "Track 2 (audio, unknown codec) was dropped" in render(Invert(), "in.mov", name).notices[0]
+    assert [stream["codec_name"] for stream in streams(name)] == ["h264", "aac"]
+
+
 def test_a_cameras_timecode_and_tags_survive(plain):
     ffmpeg(
         "-i",
