@@ -1,11 +1,12 @@
 uniform sampler2D sheet;
-uniform vec2 sheet_grid;
-uniform int glyph_count;
-uniform float glyph_inset;
+uniform int glyph_count, glyph_cell, column_bits;
 
-// Coverage of a glyph at a point of its cell. The level is explicit, since coordinates jump at every cell border.
+// Coverage of a glyph at a point of its cell. Each texel holds the four pixels around one corner, so that one plain
+// read does the work of a filtered one, at a third of its cost to a software driver.
 float glyph(int index, vec2 point) {
-    float row = floor((float(index) + 0.5) / sheet_grid.x);
-    vec2 corner = vec2(float(index) - row * sheet_grid.x, row);
-    return textureLod(sheet, (corner + glyph_inset + point * (1.0 - 2.0 * glyph_inset)) / sheet_grid, 0.0).r;
+    ivec2 place = ivec2(index & ((1 << column_bits) - 1), index >> column_bits);
+    vec2 at = point * float(glyph_cell) + 0.5;
+    vec4 around = texelFetch(sheet, place * (glyph_cell + 1) + ivec2(at), 0);
+    vec2 rows = mix(around.xz, around.yw, fract(at.x));
+    return mix(rows.x, rows.y, fract(at.y));
 }

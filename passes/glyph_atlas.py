@@ -25,14 +25,16 @@ def cell_pixels(height: int, rows: float) -> int:
 
 def _pack(glyphs: Sequence[Coverage]) -> dict[str, Any]:
     """The uniforms of `glyph_atlas.glsl`. Each glyph has a blank border, so that none bleeds into the next."""
-    columns = math.ceil(math.sqrt(len(glyphs)))
-    rows, cell = math.ceil(len(glyphs) / columns), len(glyphs[0])
+    column_bits = math.ceil(math.log2(len(glyphs)) / 2)
+    columns, cell = 1 << column_bits, len(glyphs[0])
+    rows = math.ceil(len(glyphs) / columns)
     sheet = np.zeros((rows, cell + 2, columns, cell + 2), np.uint8)
     for index, glyph in enumerate(glyphs):
         sheet[rows - 1 - index // columns, 1:-1, index % columns, 1:-1] = np.round(255 * np.clip(glyph, 0, 1))
-    picture = sheet.reshape(rows * (cell + 2), -1)
+    corners = [half[..., side] for half in (sheet[:, 1:], sheet[:, :-1]) for side in (np.s_[:-1], np.s_[1:])]
+    picture = np.stack(corners, axis=-1).reshape(rows * (cell + 1), -1, 4)
     picture.flags.writeable = False  # so that it is uploaded once
-    return {"sheet": picture, "sheet_grid": (columns, rows), "glyph_count": len(glyphs), "glyph_inset": 1 / (cell + 2)}
+    return {"sheet": picture, "glyph_count": len(glyphs), "glyph_cell": cell, "column_bits": column_bits}
 
 
 @functools.lru_cache(maxsize=16)
