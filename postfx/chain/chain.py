@@ -110,10 +110,11 @@ class Chain(Pass):
             frame = np.random.default_rng(0).integers(0, 256, (1080, 1920, 3), np.uint8)
         view, profile = as_frame(frame), Profile()
         result = np.empty(view.shape, view.dtype)
+        mode = self._mode(opaque=view.shape[2] == 3 and not self.makes_alpha())
         renderer = Renderer(self._context or shared_context())  # its own, so that history is left alone
         try:
             for index in range(frames + 1):
-                renderer.submit(self._as_passes(), view, result, index / 30, self._mode())()
+                renderer.submit(self._as_passes(), view, result, index / 30, mode)()
                 renderer.profile = profile
         finally:
             renderer.close()

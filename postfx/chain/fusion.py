@@ -1,6 +1,7 @@
 """Joining several `effect()` functions into one program. Text in, text out: nothing here needs a context."""
 
 import functools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from ..gl.draw import EFFECT_PRELUDE
 from ..gl.source import Source, join
 from ..gl.state import TEXTURE_UNITS
 
-Layout = Literal["texture", "planes", "blocks"]
+Layout = Literal["texture", "planes", "blocks", "nothing"]
 
 _INPUT_UNITS = 4
 # These see the grid of fragments, which is not the grid of pixels when a fragment shades a block.
@@ -39,6 +40,15 @@ class Stage:
         """Whether its input must have been drawn in full."""
         found = declarations(self.source)
         return self.prepares or found.calls_builtin("source") or found.calls_builtin("source_pixel")
+
+    @functools.cached_property
+    def ignores_rgb(self) -> bool:
+        """Whether the text plainly takes only alpha from its input. In doubt, False."""
+        found, text = declarations(self.source), self.source.text
+        heads = re.findall(r"\beffect\b(?:\s*\(\s*vec4\s+(\w+))?", text)
+        if self.needs_texture or found.macros or "discard" in found.words or len(heads) != 1 or not heads[0]:
+            return False
+        return len(re.findall(rf"\b{heads[0]}\b(?!\.a\b)", text)) == 1
 
     @property
     def samplers(self) -> int:

@@ -45,6 +45,11 @@ class Step:
     def keeps_history(self) -> bool:
         return bool(self.stages) and self.stages[-1].keeps_history
 
+    @property
+    def covers_input(self) -> bool:
+        """Whether, with the opacity that it has now, none of its input's colour can show."""
+        return bool(self.stages) and self.stages[0].ignores_rgb and self.passes[0]._is_plain()
+
     @functools.cached_property
     def fragment(self) -> Source:
         return compose(self.stages, self.clamp, self.reads, self.writes, self.target_clamps and not self.keeps_history)

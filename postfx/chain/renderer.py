@@ -9,6 +9,7 @@ from typing import Any
 from ..gl.api import gl
 from ..gl.arrays import FORMAT_OF, Array
 from ..gl.context import Context
+from ..gl.draw import FULL_SCREEN
 from ..gl.material import blit
 from ..gl.planes import BlockTarget, Planes, upload_planes
 from ..gl.texture import RenderTexture
@@ -98,7 +99,7 @@ class Renderer:
         mode: Mode,
         bgr: bool = False,
     ) -> tuple[RenderTexture | None, RenderTexture | BlockTarget]:
-        """The input's texture, if it has one, and the result in a form that suits `out`."""
+        """The input's texture, which an array has if `out` is None, and the result in a form that suits `out`."""
         workspace, pool = self.workspace, self.workspace.pool
         if isinstance(frame, Planes):
             size, format = (frame.width, frame.height), FORMAT_OF[frame.planes[0].dtype]
@@ -111,12 +112,19 @@ class Renderer:
         workspace.opaque = mode.opaque
         reads: Layout = "texture" if not isinstance(frame, Planes) else "blocks" if frame.in_blocks else "planes"
         writes: Layout = "blocks" if isinstance(out, Planes) else "texture"
-        steps = compiled(workspace, passes, mode, not workspace.format.endswith("f"), reads, writes)
+        target_clamps = not workspace.format.endswith("f")
+        steps = compiled(workspace, passes, mode, target_clamps, reads, writes)
+        if mode.opaque and out is not None and steps[0].covers_input:
+            workspace.program(FULL_SCREEN, steps[0].fragment)  # kept ready, so that a fade compiles nothing
+            reads = "nothing"
+            steps = compiled(workspace, passes, mode, target_clamps, reads, writes)
         self._lap = clock.perf_counter()
 
         src: RenderTexture | None = None
         ends: dict[str, Any] = {}
-        if isinstance(frame, Planes):
+        if reads == "nothing":
+            pass
+        elif isinstance(frame, Planes):
             ends = upload_planes(workspace, frame, as_blocks=steps[0].reads == "blocks")
         else:
             src = pool.acquire(*size, format)

@@ -51,7 +51,7 @@ def draw_steps(
     ends: dict[str, Any],
     after_each: Callable[[str], None] | None = None,
 ) -> None:
-    """`ends` holds the uniforms that convert YUV; `src` is None when the first step reads planes."""
+    """`ends` holds the uniforms that convert YUV; `src` is None when the first step reads planes, or nothing."""
     pool, outer_scope, first = workspace.pool, workspace.scope, src
     try:
         for step in steps:

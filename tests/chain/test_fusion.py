@@ -49,6 +49,32 @@ def test_fusion_is_invisible(steps, precision, fuse):
             assert len(chain.profile(frame, frames=1)) - 2 == len(chain.explain().splitlines())
 
 
+RED = "vec4(1, 0, 0, c.a)"
+
+
+@pytest.mark.parametrize(
+    ("shader", "expected"),
+    [
+        (f"vec4 effect(vec4 c, vec2 uv) {{ return {RED}; }}", lambda f: 0 * f + (255, 0, 0)),
+        ("vec4 effect(vec4 c, vec2 uv) { return c.aaaa; }", lambda f: 0 * f + 255),
+        ("vec4 effect(vec4 c, vec2 uv) { return c.abgr; }", lambda f: np.dstack([0 * f[..., 0] + 255, f[..., :0:-1]])),
+        ("vec4 effect(vec4 c, vec2 uv) { return source(uv); }", lambda f: f),
+        (f"vec4 effect(vec4 c, vec2 uv) {{ if (uv.x < 2.0) discard; return {RED}; }}", lambda f: f),
+        ("vec4 effect(vec4 unused, vec2 uv); vec4 effect(vec4 c, vec2 uv) { return c; }", lambda f: f),
+        ("#define a rgba\nvec4 effect(vec4 c, vec2 uv) { return c.a; }", lambda f: f),
+    ],
+)
+@pytest.mark.parametrize("opacity", [1, 0.5])
+def test_the_frame_is_left_out_only_when_none_of_it_shows(shader, expected, opacity):
+    each, frame = ShaderPass(shader), noise()
+    chain = Chain(each, Invert())
+    chain(255 - frame)
+    programs = set(chain._renderer.workspace._entries)
+    each.opacity = opacity
+    assert difference(chain(frame), 255 - (opacity * expected(frame.astype(int)) + (1 - opacity) * frame)) <= 1
+    assert set(chain._renderer.workspace._entries) <= programs
+
+
 def test_explain_shows_the_draws(capsys):
     Chain(Invert(), Chain(Vignette()), ChromaticAberration(), Bloom(), Grain(), Invert(enabled=False)).explain()
     assert capsys.readouterr().out.splitlines() == [
