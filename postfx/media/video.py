@@ -26,6 +26,7 @@ _DURATION_FROM_ZERO = ("matroska,", "nut", "flv", "mov,")
 """Containers whose declared duration may run from stamp 0, and not from their first stamp."""
 _BUNDLE = 64
 _SOUND_LEAD = 1  # seconds by which sound may be stored ahead of its picture
+_LONGEST_SUBTITLE = 300  # seconds that are searched before a cut
 
 
 def is_url(name: str) -> bool:
@@ -198,11 +199,31 @@ class VideoSource(Source):
         self._open()
         return self._decoded(self.container.demux())
 
+    def _with_earlier_subtitles(self, items: Iterator[Any], start: Fraction) -> Iterator[Any]:
+        """A subtitle is stored where it begins, which may be well before the keyframe that a cut is read from."""
+        tracks = {stream.index for stream in self.container.streams.subtitles}
+
+        def is_earlier(item: Any) -> bool:
+            is_subtitle = isinstance(item, av.Packet) and item.stream_index in tracks and item.pts is not None
+            return is_subtitle and item.pts * item.time_base - self.origin < start
+
+        with open_container(self.name) as container, contextlib.suppress(av.FFmpegError):
+            if start > _LONGEST_SUBTITLE:
+                container.seek(int((start + self.origin - _LONGEST_SUBTITLE) * av.time_base))
+            for packet in container.demux():
+                if is_earlier(packet):
+                    yield packet
+                elif packet.pts and packet.pts * packet.time_base - self.origin > start + _SOUND_LEAD:
+                    break
+        yield from itertools.filterfalse(is_earlier, items)
+
     def read(self, start: Fraction = Fraction(0), *, tracks: bool = False) -> Iterator[Picture | Packets]:
         items: Iterator[Any] = itertools.chain(self._head, self._items)
         self._head = []
         if start > 0 and self.seekable:
             items = self._seek(start, _SOUND_LEAD if tracks else 0)
+            if tracks and self.container.streams.subtitles:
+                items = self._with_earlier_subtitles(items, start)
         restamper: Restamper[av.VideoFrame] = Restamper(1 / self.footage.rate)
         self._heard = {stream.index: Fraction(0) for stream in self.container.streams.audio if tracks}
         bundle: Packets = []

@@ -296,12 +296,58 @@ def test_tracks_chapters_tags_and_cover_survive(many_tracks, jobs):
 
 def test_what_a_container_cannot_hold_is_named(many_tracks):
     notices = " ".join(render(Invert(), "in.mkv", "out.mp4").notices)
-    tracks = [("audio", "aac", 0), ("audio", "aac", 0), ("video", "h264", 0), ("video", "mjpeg", 1)]
+    tracks = [
+        ("audio", "aac", 0),
+        ("audio", "aac", 0),
+        ("subtitle", "mov_text", 0),
+        ("video", "h264", 0),
+        ("video", "mjpeg", 1),
+    ]
     assert summary("out.mp4") == (tracks, ["Part 0", "Part 1"], "Holiday")
-    assert "subrip) was dropped" in notices
+    assert "from subrip to mov_text" in notices
     assert "attachment" in notices
     assert render(Invert(), "out.mp4", "again.mp4").notices == ()
     assert summary("again.mp4") == summary("out.mp4")
+
+
+def cues(path):
+    """Start, end and text of each subtitle."""
+    blocks = (
+        block.split("\n", 2)
+        for block in ffmpeg("-i", path, "-f srt -").decode().replace("\r", "").strip().split("\n\n")
+    )
+    return [
+        (*(float(t[3:5]) * 60 + float(t[6:].replace(",", ".")) for t in span.split(" --> ")), text)
+        for _, span, text in blocks
+    ]
+
+
+def subtitled(name, seconds):
+    Path("words.srt").write_text(
+        f"1\n00:00:01,000 --> 00:00:02,000\nfirst\n\n2\n00:{seconds // 60:02}:02,000 --> 00:{seconds // 60:02}:16,000\n"
+        f"<i>長い</i> a < b & c\nbelow\n\n3\n00:{seconds // 60:02}:17,000 --> 00:{seconds // 60:02}:19,000\nlast\n",
+        encoding="utf-8",
+    )
+    codec = "mov_text" if name.endswith("mp4") else "srt"
+    ffmpeg(f"-f lavfi -i color=s=16x16:r=2:d={seconds} -i words.srt -g 2 -c:s {codec} -metadata:s:s language=jpn", name)
+
+
+@pytest.mark.parametrize(
+    ("source", "name"), [("in.mkv", "out.mp4"), ("in.mkv", "out.mov"), ("in.mp4", "out.mkv"), ("in.mkv", "out.webm")]
+)
+def test_text_subtitles_are_converted_to_fit(source, name):
+    subtitled(source, 20)
+    assert "was converted" in render(Chain(), source, name).notices[0]
+    assert cues(name) == [(1, 2, "first"), (2, 16, "<i>長い</i> a < b & c\nbelow"), (17, 19, "last")]
+    assert streams(name, "subtitle")[0]["tags"]["language"] == "jpn"
+
+
+@pytest.mark.parametrize("source", ["in.mkv", "in.mp4"])
+@pytest.mark.parametrize(("name", "minutes", "jobs"), [("out.mkv", 0, 1), ("out.mp4", 6, 1), ("out.mkv", 6, 2)])
+def test_a_cut_keeps_the_subtitle_that_is_showing(source, name, minutes, jobs):
+    subtitled(source, 60 * minutes + 20)
+    render(Chain(), source, name, start=60 * minutes + 14, duration=4, jobs=jobs)
+    assert cues(name) == [(0, 2, "<i>長い</i> a < b & c\nbelow"), (3, 4, "last")]
 
 
 @pytest.mark.parametrize("name", ["out.mp4", "out.mov", "out.mkv"])
