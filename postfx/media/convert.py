@@ -20,7 +20,7 @@ _EXACT = (
 )
 _PLANAR = re.compile(r"yuvj?(420|422|444|440|411)p(?:(9|10|12|14|16)le)?")
 _CHROMA_SHIFTS = {"420": (1, 1), "422": (1, 0), "444": (0, 0), "440": (0, 1), "411": (2, 0)}
-_SWS_MATRICES = {1: "itu709", 4: "fcc", 5: "itu601", 6: "itu601", 7: "smpte240m", 9: "bt2020"}
+_SWS_MATRICES: dict[int, Any] = {1: "itu709", 4: "fcc", 5: "itu601", 6: "itu601", 7: "smpte240m", 9: "bt2020"}
 
 
 def bit_depth(format: av.VideoFormat) -> int:
@@ -96,7 +96,7 @@ class Converter:
         result = self._reformatter.reformat(
             frame,
             format=format,
-            dst_colorspace=None if keeps_matrix else _SWS_MATRICES[colour.matrix],  # type: ignore[arg-type]
+            dst_colorspace=None if keeps_matrix else _SWS_MATRICES[colour.matrix],
             dst_color_range=FULL if is_rgb or colour.full_range else LIMITED,
             interpolation=_EXACT,
             threads=1,

@@ -8,6 +8,7 @@ import av
 import av.filter
 from av.container import OutputContainer
 
+from .pyav import fraction
 from .timestamps import CLOCK_RESET
 
 LOSSLESS_SOUND = ("pcm_", "flac", "alac")
@@ -18,7 +19,7 @@ _PRE_ROLL = Fraction(1, 10)
 class Copy:
     def __init__(self, stream: Any, container: OutputContainer, target: Any = None) -> None:
         self.stream = target or container.add_stream_from_template(stream, opaque=True)
-        self._tick: Fraction = stream.time_base
+        self._tick = fraction(stream.time_base)
         self._is_sound = stream.type == "audio"
         # An edit list hides sound from before the start, which the decoder needs to hear first.
         self._lead = _PRE_ROLL if self._is_sound and container.format.name in HAS_EDIT_LISTS else None
@@ -73,17 +74,19 @@ class Subtitles(Copy):
 
 class Transcode:
     def __init__(self, stream: Any, container: OutputContainer, codec: str) -> None:
-        self._decoder = stream.codec_context
+        self._decoder = decoder = stream.codec_context
         rates = av.Codec(codec, "w").audio_rates
-        rate = stream.rate if not rates or stream.rate in rates else 48_000
-        layout = stream.layout.name
-        if "channels" in layout or (codec in ("aac", "libopus") and stream.channels > 2):
-            layout = av.AudioLayout({1: "mono", 2: "stereo", 6: "5.1"}.get(stream.channels, f"{stream.channels}c")).name
+        rate = decoder.rate if not rates or decoder.rate in rates else 48_000
+        layout = decoder.layout.name
+        if "channels" in layout or (codec in ("aac", "libopus") and decoder.channels > 2):
+            layout = av.AudioLayout(
+                {1: "mono", 2: "stereo", 6: "5.1"}.get(decoder.channels, f"{decoder.channels}c")
+            ).name
         self.stream = cast(Any, container.add_stream(codec, rate, layout=layout, time_base=Fraction(1, rate)))
         if codec.startswith(LOSSLESS_SOUND):
-            self.stream.format = stream.format.name
+            self.stream.codec_context.format = decoder.format.name
         else:
-            self.stream.bit_rate = min(96_000 * stream.channels, 4 * rate * stream.channels)
+            self.stream.codec_context.bit_rate = min(96_000 * decoder.channels, 4 * rate * decoder.channels)
         self._graph: av.filter.Graph | None = None
 
     def convert(self, packet: Any, start: Fraction, end: Fraction | None) -> list[Any]:

@@ -9,6 +9,7 @@ import av
 from av.container import OutputContainer
 from av.stream import Disposition
 
+from .pyav import fraction
 from .routes import HAS_EDIT_LISTS, LOSSLESS_SOUND, Copy, Subtitles, Transcode
 from .video import VideoSource
 
@@ -82,7 +83,7 @@ class Tracks:
     def _add(self, stream: Any, cut: bool) -> None:
         name, format = codec_name(stream), self._format
         copies = stream.type != "video" and can_copy(stream, format)
-        can_decode = stream.codec_context and 0 < getattr(stream, "channels", 0) <= _MOST_CHANNELS
+        can_decode = 0 < getattr(stream.codec_context, "channels", 0) <= _MOST_CHANNELS
         route: Copy | Transcode
         if stream.type == "audio" and can_decode and format not in ("gif", "webp"):
             if not copies:
@@ -130,7 +131,7 @@ class Tracks:
         self._start, self._end = start + self._origin, None if end is None else end + self._origin
         chapters = []
         for chapter in self._chapters:
-            tick = chapter["time_base"] or Fraction(1, 1000)
+            tick = fraction(chapter["time_base"]) or Fraction(1, 1000)
             first, last = (max(chapter[side] * tick - self._start, 0) for side in ("start", "end"))
             last = last if end is None else min(last, end - start)
             if first < last:

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import av
 from av.container import InputContainer
@@ -18,6 +18,7 @@ from ..errors import MediaError
 from .convert import bit_depth
 from .footage import Colour, Footage, Packets, Picture, Size, Source, fit_size
 from .geometry import Conformer, has_alpha, is_sideways, upright_filters
+from .pyav import ANY_TAGS, fraction
 from .timestamps import Restamper
 
 _SEEKABLE = ("mov,", "matroska,", "mpegts", "nut", "flv", "mxf")
@@ -47,7 +48,7 @@ def open_container(name: str) -> InputContainer:
         # The prefix keeps a colon in the name from choosing a protocol, and the list keeps a playlist off the network.
         address, options["protocol_whitelist"] = f"file:{os.path.abspath(name)}", "file"
     try:
-        return av.open(address, "r", options=options, metadata_errors="surrogateescape")
+        return cast(InputContainer, av.open(address, "r", options=options, **ANY_TAGS))
     except av.FFmpegError as error:
         if is_url(name) or isinstance(error, (FileNotFoundError, PermissionError)):
             raise MediaError(f"Cannot read {name}: {reason(error)}.") from None
@@ -64,7 +65,7 @@ def main_video(container: InputContainer, name: str) -> av.VideoStream:
     stream = max(streams, key=lambda stream: bool(stream.disposition & Disposition.default))
     if stream.codec_context is None:
         raise MediaError(f"{name} uses a video codec that this FFmpeg cannot decode.")
-    limits.check_frame_size(stream.width, stream.height, name)
+    limits.check_frame_size(stream.codec_context.width, stream.codec_context.height, name)
     return stream
 
 
@@ -103,7 +104,7 @@ class VideoSource(Source):
             self._decoder = av.CodecContext.create({"vp8": "libvpx", "vp9": "libvpx-vp9"}[self._decoder.name], "r")
         self._decoder.thread_type = "AUTO"
         self._decoder.options = {"max_pixels": str(limits.FRAME_PIXELS)}
-        self._tick = self.stream.time_base or Fraction(1, 90_000)
+        self._tick = fraction(self.stream.time_base) or Fraction(1, 90_000)
         starts = [
             stream.start_time * stream.time_base
             for stream in (self.stream, *self.container.streams.audio)
@@ -118,7 +119,7 @@ class VideoSource(Source):
     def _describe(self, frame: av.VideoFrame, size: Size | None) -> None:
         limits.check_frame_size(frame.width, frame.height, self.name)
         upright = upright_filters(frame)
-        pixel_shape = self.stream.sample_aspect_ratio or 1
+        pixel_shape = fraction(self.stream.sample_aspect_ratio) or 1
         width, height = frame.width, frame.height
         if abs(float(pixel_shape) - 1) > 0.005:
             width = max(2 * round(width * pixel_shape / 2), 2)
@@ -127,8 +128,8 @@ class VideoSource(Source):
         width, height = fit_size(size, *((height, width) if is_sideways(upright) else (width, height)))
         self._conformer = Conformer((width, height), upright)
         self._interlaced = frame.interlaced_frame
-        rates = (self.stream.guessed_rate, self.stream.average_rate, Fraction(25))
-        rate = Fraction(next(rate for rate in rates if rate and 0.001 < rate < 1000)).limit_denominator(100_000)
+        rates = (fraction(self.stream.guessed_rate), fraction(self.stream.average_rate), Fraction(25))
+        rate = next(rate for rate in rates if 0.001 < rate < 1000).limit_denominator(100_000)
         duration = Fraction(self.container.duration, av.time_base) if self.container.duration else None
         self.footage = Footage(
             width,

@@ -12,6 +12,7 @@ from av.video.frame import PictureType
 from ..errors import MediaError, ParameterError
 from .footage import Packets, Picture
 from .formats import HARDWARE, Output
+from .pyav import ANY_TAGS
 from .sinks import Sink
 from .tracks import Tracks, kept_tags
 from .video import VideoSource, reason
@@ -49,7 +50,7 @@ class VideoSink(Sink):
         self._last_pts: int | None = None
         self._last_dts: int | None = None
         self._source_origin = source.origin if source else 0
-        self._container = av.open(address or io.BytesIO(), "w", format=output.format, metadata_errors="surrogateescape")
+        self._container = av.open(address or io.BytesIO(), "w", format=output.format, **ANY_TAGS)
         try:
             self._add_picture_stream()
             self._tracks = (
