@@ -82,7 +82,8 @@ def _systems() -> list[Callable[[], Binding | None]]:
         "win32": [("opengl32", _wgl)],
         "darwin": [("/System/Library/Frameworks/OpenGL.framework/OpenGL", _cgl)],
     }
-    candidates = by_platform.get(sys.platform, [("libEGL.so.1", _egl), ("libGL.so.1", _glx)])
+    # A conda environment may bring a second libGLX. Its own name finds the copy that the host loaded; libGL may not.
+    candidates = by_platform.get(sys.platform, [("libEGL.so.1", _egl), ("libGLX.so.0", _glx), ("libGL.so.1", _glx)])
     systems: list[Callable[[], Binding | None]] = []
     for name, query in candidates:
         try:
