@@ -17,7 +17,10 @@ from ..gl.arrays import Array
 
 _TIMEOUT_MS = 3000
 _RAW_PIXELS = 640 * 480  # above this, USB 2 cannot carry uncompressed frames at 30 a second
-_STREAM_OPTIONS = "probesize;32768|analyzeduration;100000|fpsprobesize;0|flags;low_delay|rtsp_transport;tcp"
+_KEYFRAME_WAIT_MS = 12_000  # x264 leaves up to 250 frames between keyframes
+_STREAM_OPTIONS = "fpsprobesize;0|flags;low_delay|rtsp_transport;tcp"
+_QUICK_PROBE = "probesize;32768|analyzeduration;100000"
+_LONG_PROBE = f"probesize;100000000|analyzeduration;{_KEYFRAME_WAIT_MS * 1000}"
 _OPTIONS_VARIABLE = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 
 
@@ -77,11 +80,20 @@ def _open_camera(name: str, device: int | str, size: tuple[int, int] | None, rat
 
 
 def _open_stream(url: str) -> cv2.VideoCapture:
+    capture = _probe(url, _QUICK_PROBE, _TIMEOUT_MS)
+    # Joined between keyframes, a stream does not say its size, and OpenCV then reads nothing from it.
+    if capture.isOpened() and not capture.get(cv2.CAP_PROP_FRAME_WIDTH):
+        capture.release()
+        return _probe(url, _LONG_PROBE, _KEYFRAME_WAIT_MS)
+    return capture
+
+
+def _probe(url: str, probe: str, timeout_ms: int) -> cv2.VideoCapture:
     # A decoder with threads holds frames back. OpenCV takes FFmpeg's own options only from the environment.
-    settings = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _TIMEOUT_MS]
+    settings = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, timeout_ms, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _TIMEOUT_MS]
     with contextlib.ExitStack() as stack:
         if _OPTIONS_VARIABLE not in os.environ:
-            os.environ[_OPTIONS_VARIABLE] = _STREAM_OPTIONS
+            os.environ[_OPTIONS_VARIABLE] = f"{probe}|{_STREAM_OPTIONS}"
             stack.callback(os.environ.pop, _OPTIONS_VARIABLE, None)
         return cv2.VideoCapture(url, cv2.CAP_FFMPEG, [*settings, cv2.CAP_PROP_N_THREADS, 1])
 

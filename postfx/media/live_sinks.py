@@ -12,7 +12,7 @@ from ..errors import MediaError, ParameterError
 from .footage import Footage, Picture
 from .formats import CONTAINERS, Encoder, Output, plan_output
 from .sinks import Sink
-from .video import is_url
+from .video import is_url, network_timeout
 from .video_sink import VideoSink
 
 _FRAGMENTS = {"movflags": "+frag_keyframe+empty_moov+default_base_moof", "frag_duration": "500000"}
@@ -52,7 +52,10 @@ def open_recording(name: str, output: Output) -> Sink:
 
 
 def open_stream(url: str, output: Output) -> Sink:
-    return VideoSink("the stream", output, url, muxer={"flush_packets": "1", "rw_timeout": "5000000"})
+    try:
+        return VideoSink("the stream", output, url, muxer={"flush_packets": "1", **network_timeout(url, 5)})
+    except MediaError as error:  # FFmpeg reports a silent RTSP server as invalid data
+        raise MediaError(f"{error} Check the URL, and that its server is running and answers.") from None
 
 
 def virtual_camera_module() -> Any:

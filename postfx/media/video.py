@@ -38,12 +38,17 @@ def reason(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).rstrip(".")
 
 
+def network_timeout(url: str, seconds: int) -> dict[str, str]:
+    """RTSP ignores the option that other protocols take, and its own would make RTMP listen."""
+    return {"timeout" if url.lower().startswith("rtsp") else "rw_timeout": str(seconds * 1_000_000)}
+
+
 def open_container(name: str) -> InputContainer:
     options = {"max_pixels": str(limits.FRAME_PIXELS)}
     if name == "-":
         address, options["protocol_whitelist"] = "pipe:0", "pipe"
     elif is_url(name):
-        address, options["rw_timeout"] = name, "10000000"
+        address, options = name, options | network_timeout(name, 10)
     else:
         # The prefix keeps a colon in the name from choosing a protocol, and the list keeps a playlist off the network.
         address, options["protocol_whitelist"] = f"file:{os.path.abspath(name)}", "file"
