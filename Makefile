@@ -26,8 +26,8 @@ run-packages:
 	@sh scripts/system-packages.sh libegl1 libegl-mesa0 libgl1 libopengl0 libgl1-mesa-dri libglib2.0-0
 
 test-packages: run-packages
-	@sh scripts/system-packages.sh ffmpeg git xvfb xdotool libglx-mesa0 libsm6 libxext6 glslang-tools spirv-cross \
-		fonts-dejavu-core
+	@sh scripts/system-packages.sh ffmpeg git xvfb xdotool weston libglx-mesa0 libsm6 libxext6 glslang-tools \
+		spirv-cross fonts-dejavu-core
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/system-packages.sh python3 python3-venv

@@ -1,4 +1,4 @@
-"""A real X server and a real MJPEG camera on loopback, for tests and benchmarks."""
+"""A real X server, Wayland compositor and MJPEG camera on loopback, for tests and benchmarks."""
 
 import contextlib
 import os
@@ -42,6 +42,28 @@ class Display:
     def xdotool(self, *arguments):
         command = ["xdotool", *map(str, arguments)]
         return subprocess.run(command, env={**os.environ, **self.env}, capture_output=True, text=True).stdout.strip()
+
+    def close(self):
+        self._server.terminate()
+        self._server.wait()
+        self._folder.cleanup()
+
+
+class Compositor:
+    """Weston at two pixels to a point, filling an X display. Super+F1 and Super+F2 change workspace."""
+
+    def __init__(self, display):
+        self._folder = tempfile.TemporaryDirectory()
+        settings = Path(self._folder.name, "weston.ini")
+        settings.write_text("[shell]\nnum-workspaces=2\npanel-position=none\nstartup-animation=none\n")
+        height, width = display.screen.shape[:2]
+        output = f"--backend=x11-backend.so --use-pixman --scale=2 --width={width // 2} --height={height // 2}"
+        self.env = {"XDG_RUNTIME_DIR": self._folder.name, "XDG_SESSION_TYPE": "wayland", "WAYLAND_DISPLAY": "screen"}
+        self._server = subprocess.Popen(
+            ["weston", f"--config={settings}", "--socket=screen", *output.split()],
+            env={**os.environ, **display.env, "XDG_RUNTIME_DIR": self._folder.name},
+            stderr=subprocess.DEVNULL,
+        )
 
     def close(self):
         self._server.terminate()

@@ -4,7 +4,6 @@ import ctypes
 import os
 import sys
 import threading
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -52,9 +51,9 @@ def create_window(width: int, height: int, title: str, *, visible: bool) -> Any:
     """A GLFW window with a 3.3 core context, which is not yet current."""
     import glfw
 
-    # pyGLFW reports failures as warnings; their text belongs in our one message.
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    reasons = ["no reason given"]
+    hosts_callback = glfw.set_error_callback(lambda _, text: reasons.append(text.decode(errors="replace")))
+    try:
         # On macOS, GLFW would otherwise move into the application bundle.
         glfw.init_hint(glfw.COCOA_CHDIR_RESOURCES, False)
         window = None
@@ -70,8 +69,10 @@ def create_window(width: int, height: int, title: str, *, visible: bool) -> Any:
             glfw.window_hint(glfw.VISIBLE, visible)
             window = glfw.create_window(width, height, title, None, None)
             glfw.default_window_hints()
+    finally:
+        glfw.set_error_callback(hosts_callback)
     if not window:
-        raise DriverError(f"GLFW could not open a window: {caught[-1].message if caught else 'no reason given'}")
+        raise DriverError(f"GLFW could not open a window: {reasons[-1]}.")
     return window
 
 

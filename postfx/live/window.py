@@ -64,7 +64,9 @@ class Window:
         if self._host:
             self._host.unbind()
         glfw.make_context_current(self.handle)
-        glfw.swap_interval(1)
+        self._on_wayland = glfw.get_platform() == glfw.PLATFORM_WAYLAND
+        # Wayland never tears, and sends a hidden window no refresh: waiting for one would stop a recording or a call.
+        glfw.swap_interval(0 if self._on_wayland else 1)
         self.needs_drawing = True
         self._keys: list[str] = []
         self._windowed: tuple[int, ...] | None = None
@@ -102,7 +104,8 @@ class Window:
             glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)
             self._windowed = None
         elif monitor := glfw.get_primary_monitor():
-            self._windowed = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
+            place = (0, 0) if self._on_wayland else glfw.get_window_pos(self.handle)
+            self._windowed = (*place, *glfw.get_window_size(self.handle))
             mode = glfw.get_video_mode(monitor)
             glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
 

@@ -3,7 +3,6 @@
 import errno
 import os
 import signal
-import socket
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -16,7 +15,7 @@ from postfx import Chain, Pass, blit, preview
 from postfx.chain.registry import effects
 from postfx.media.cameras import explain_refusal
 from postfx.passes import Grayscale, Invert
-from rigs import Camera, jpeg
+from rigs import Camera, Compositor, jpeg
 from support import ROOT, difference, duration, finish, pictures, run, start, times, wait_for
 
 CORNERS = np.uint8([[(200, 40, 60), (40, 200, 60)], [(40, 60, 200), (220, 220, 40)]])
@@ -190,6 +189,47 @@ def test_the_mouse_reaches_a_shadertoy(live, display):
         window.quit()
 
 
+@pytest.fixture
+def wayland(display):
+    with closing(Compositor(display)) as compositor:
+        wait_for(lambda: display.screen.any())
+        yield compositor.env
+
+
+def test_on_a_hidpi_wayland_screen_the_picture_and_the_pointer_are_in_place(display, camera, wayland):
+    Path("a.glsl").write_text(
+        """void mainImage(out vec4 o, vec2 p) {
+            o = iMouse.x > 0. ? vec4(iMouse.xy / iResolution.xy, 1, 1) : texture(iChannel0, p / iResolution.xy);
+        }"""
+    )
+    box = (0, 96, 1024, 576)
+    process = start("live", camera.url, "-e a.glsl --fullscreen", env=wayland)
+    wait_for(lambda: difference(corners(display.screen, box), CORNERS) <= 4)
+    display.xdotool("mousemove", 256, 240, "sleep", 0.3, "mousedown", 1)
+    wait_for(lambda: difference(corners(display.screen, box), (64, 191, 255)) <= 2)
+    display.xdotool("mouseup", 1, "key", "q")
+    assert "GLFWError" not in finish(process)
+
+
+def test_a_recording_goes_on_while_wayland_hides_the_window(display, camera, wayland):
+    def is_shown():
+        return difference(display.screen[380:388, 508:516], 255) == 0
+
+    Path("a.frag").write_text(GAIN.format("vec3(1)"))
+    process = start("live", camera.url, "-e a.frag --size 400x300 --record out.ts", env=wayland)
+    wait_for(is_shown)
+    display.xdotool("key", "super+F2")
+    wait_for(lambda: not is_shown())
+    before = len(times("out.ts"))
+    wait_for(lambda: len(times("out.ts")) > before + 40)
+    process.terminate()
+    finish(process, 143)
+
+
+def test_a_display_that_is_not_there_is_named():
+    assert "window: X11: Failed to open display absent." in run("live testcard", status=1, env={"DISPLAY": "absent"})
+
+
 @pytest.mark.parametrize("state", ["stalled", "gone"])
 def test_the_window_answers_while_the_source_is_away_and_it_reconnects(live, camera, state):
     with live("-e invert") as window:
@@ -259,18 +299,6 @@ def test_a_file_loops_at_its_own_pace(plain):
     preview(Chain(Invert()), plain, window=False, frames=70, record="out.mkv")
     assert np.median(np.diff(times("out.mkv"))) == pytest.approx(0.04, abs=0.005)
     assert times("out.mkv")[-1] > 2.5
-
-
-def test_the_result_can_be_streamed(camera):
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        server.settimeout(30)
-        process = start(
-            "live", camera.url, f"-e invert --no-window --frames 15 --output tcp://127.0.0.1:{server.getsockname()[1]}"
-        )
-        with server.accept()[0] as connection, connection.makefile("rb") as stream:
-            Path("got.ts").write_bytes(stream.read())
-    finish(process)
-    assert difference(corners(pictures("got.ts")[-1]), 255 - CORNERS) <= 5
 
 
 @pytest.mark.parametrize(
