@@ -38,6 +38,8 @@ class Sink(ABC):
         self.output = output
         self.notices: list[str] = list(output.notices)
         self._converter = Converter()
+        self._if_refused = ""
+        """What to add when FFmpeg rejects the data itself."""
 
     def blank(self) -> Planes | Array:
         return blank_frame(self.output)
@@ -59,7 +61,8 @@ class Sink(ABC):
         try:
             yield
         except (OSError, av.FFmpegError) as error:
-            raise MediaError(f"Cannot write {self.name}: {reason(error)}.") from None
+            hint = self._if_refused * isinstance(error, ValueError)
+            raise MediaError(f"Cannot write {self.name}: {reason(error)}.{hint}") from None
 
 
 class PictureSink(Sink):

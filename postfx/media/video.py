@@ -16,6 +16,7 @@ from av.stream import Disposition
 from .. import limits
 from ..errors import MediaError
 from .convert import bit_depth
+from .demux import demux
 from .footage import Colour, Footage, Packets, Picture, Size, Source, fit_size
 from .geometry import Conformer, has_alpha, is_sideways, upright_filters
 from .pyav import ANY_TAGS, fraction
@@ -82,7 +83,7 @@ class VideoSource(Source):
         self._covers: dict[int, bytes] = {}
         self._open()
         try:
-            self._items = self._decoded(self.container.demux())
+            self._items = self._decoded(demux(self.container))
             self._head: list[Any] = []
             for item in self._items:
                 self._head.append(item)
@@ -162,8 +163,6 @@ class VideoSource(Source):
         """Frames, and the packets of every other stream."""
         try:
             for packet in packets:
-                if not packet.size:
-                    continue
                 if packet.pts is not None:
                     self._reached = max(self._reached, (packet.pts + (packet.duration or 0)) * packet.time_base)
                 if packet.stream_index == self.stream.index:
@@ -191,7 +190,7 @@ class VideoSource(Source):
         while (target := start - margin) > 0:
             with contextlib.suppress(av.FFmpegError):
                 self.container.seek(int((target + self.origin) / self._tick), stream=self.stream)
-                packets, others = self.container.demux(), []
+                packets, others = demux(self.container), []
                 for packet in packets:
                     if packet.stream_index != self.stream.index:
                         others.append(packet)
@@ -203,7 +202,7 @@ class VideoSource(Source):
             margin = 2 * margin or 1
         self.container.close()
         self._open()
-        return self._decoded(self.container.demux())
+        return self._decoded(demux(self.container))
 
     def _with_earlier_subtitles(self, items: Iterator[Any], start: Fraction) -> Iterator[Any]:
         """A subtitle is stored where it begins, which may be well before the keyframe that a cut is read from."""
@@ -216,7 +215,7 @@ class VideoSource(Source):
         with open_container(self.name) as container, contextlib.suppress(av.FFmpegError):
             if start > _LONGEST_SUBTITLE:
                 container.seek(int((start + self.origin - _LONGEST_SUBTITLE) * av.time_base))
-            for packet in container.demux():
+            for packet in demux(container):
                 if is_earlier(packet):
                     yield packet
                 elif packet.pts and packet.pts * packet.time_base - self.origin > start + _SOUND_LEAD:
@@ -268,13 +267,10 @@ class VideoSource(Source):
     def _index(self) -> Iterator[tuple[Fraction, bool]]:
         """Each frame's time, and whether it is a keyframe, in the order of the file and without decoding."""
         with open_container(self.name) as container, contextlib.suppress(av.FFmpegError):
-            for count, packet in enumerate(container.demux(container.streams[self.stream.index])):
-                if packet.size:
-                    stamp = packet.dts if packet.pts is None else packet.pts
-                    yield (
-                        count / self.footage.rate if stamp is None else stamp * self._tick - self.origin,
-                        packet.is_keyframe,
-                    )
+            for count, packet in enumerate(demux(container, [container.streams[self.stream.index]])):
+                stamp = packet.dts if packet.pts is None else packet.pts
+                time = count / self.footage.rate if stamp is None else stamp * self._tick - self.origin
+                yield time, packet.is_keyframe
 
     def keyframes(self) -> list[Fraction]:
         return sorted({time for time, is_key in self._index() if is_key})
@@ -290,12 +286,11 @@ class VideoSource(Source):
         """The other streams' packets with their times, and nothing decoded. Use it in place of `read`."""
         others = [stream for stream in self.container.streams if stream.index != self.stream.index]
         with open_container(self.name) as container, contextlib.suppress(av.FFmpegError):  # a worker reports damage
-            for packet in container.demux([container.streams[stream.index] for stream in others]) if others else ():
-                time = (packet.pts or 0) * packet.time_base - self.origin if packet.size else Fraction(0)
+            for packet in demux(container, [container.streams[stream.index] for stream in others]) if others else ():
+                time = (packet.pts or 0) * packet.time_base - self.origin
                 if end is not None and time > end + _SOUND_LEAD:
                     return
-                if packet.size:
-                    yield time, packet
+                yield time, packet
 
     def damage(self) -> str | None:
         faults = [f"{self._bad_frames} damaged frame{'s' * (self._bad_frames != 1)}"] * bool(self._bad_frames)

@@ -57,6 +57,7 @@ class VideoSink(Sink):
                 Tracks(source, self._container, bool(start or duration), self.notices.append) if source else None
             )
             if source:
+                self._if_refused = f" {source.name} probably has a damaged track, which {output.format} will not take."
                 tags = kept_tags(source.stream.metadata)
                 self._stream.metadata.update({k: v for k, v in tags.items() if not (start and k == "timecode")})
             self._container.container_options.update(muxer or self._muxer_options())

@@ -13,7 +13,7 @@ import pytest
 from postfx import Chain, MediaError, Pass, PostFXError, blit, current_time, render
 from postfx.passes import Invert
 from rigs import Camera
-from support import ffmpeg, finish, run, start, times, wait_for
+from support import CARD, TONE, duration, ffmpeg, finish, run, sound, start, times, wait_for
 
 LONG = "render testcard out.mp4 --size 320x180 --duration 3600 -e plasma -y"
 
@@ -157,3 +157,37 @@ def test_damaged_sound_in_a_broadcast_recording_does_not_stop_the_picture(plain)
     Path("in.ts").write_bytes(data)
     assert "damaged packets" in render(Invert(), "in.ts", "out.mp4").notices[0]
     assert len(times("out.mp4")) == 50
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("output", ["out.mp4", "out.mkv"], ids=["sound re-encoded", "sound copied"])
+@pytest.mark.parametrize("stream_id", [b"\xe0", b"\xc0"], ids=["picture", "sound"])
+@pytest.mark.parametrize("offset", [0, 20_000], ids=["forward", "back"])
+def test_one_flipped_bit_in_a_broadcasts_clock_moves_nothing(offset, stream_id, output, jobs):
+    data = bytearray(ffmpeg(CARD, TONE, f"-c:v libx264 -g 12 -output_ts_offset {offset} -f mpegts -"))
+    Path("clean.ts").write_bytes(data)
+    header = data.index(b"\0\0\1" + stream_id, len(data) // 2)
+    data[header + 9] ^= 0b10  # bit 30 of the stamp: three and a third hours
+    Path("in.ts").write_bytes(data)
+    render(Chain(), "clean.ts", f"clean-{output}")
+    render(Chain(), "in.ts", output, jobs=jobs)
+    assert times(output) == pytest.approx(times(f"clean-{output}"), abs=0.002)
+    assert duration(output) == pytest.approx(duration(f"clean-{output}"), abs=0.03)
+    assert len(sound(output)) == len(sound(f"clean-{output}"))
+
+
+def test_a_track_that_begins_in_the_middle_of_a_broadcast_does_not_stop_it():
+    first = ffmpeg("-f lavfi -i testsrc2=s=160x90:r=25:d=12 -c:v libx264 -f mpegts -")
+    tracks = "-map 0" + " -map 1" * 12
+    second = ffmpeg(CARD, TONE, tracks, "-c:v libx264 -output_ts_offset 12 -tables_version 1 -f mpegts -")
+    Path("in.ts").write_bytes(first + second)
+    with open("in.ts", "rb") as pipe:
+        run("render - out.mp4", stdin=pipe)
+    assert len(times("out.mp4")) == 350
+
+
+def test_a_track_that_the_container_rejects_is_blamed():
+    data = ffmpeg(CARD, TONE, "-deadline realtime -f webm -")
+    Path("in.webm").write_bytes(data.replace(b"\x63\xa2\x93OpusHead", b"\x63\xa3\x93OpusHead"))  # hides Opus's header
+    with pytest.raises(MediaError, match=r"in\.webm probably has a damaged track"):
+        render(Chain(), "in.webm", "out.mp4")

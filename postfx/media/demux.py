@@ -1,0 +1,42 @@
+"""A container's packets, less the stamps that transmission errors have thrown far off."""
+
+import contextlib
+import itertools
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from av.container import InputContainer
+
+_BROADCAST = ("mpegts", "mpeg")
+_FAR, _NEAR = 60, 5  # seconds
+_LOOK_AHEAD = 200  # packets
+
+
+def demux(container: InputContainer, streams: Sequence[Any] = ()) -> Iterator[Any]:
+    """Of the given streams, or of all. None of the packets is empty."""
+    packets = _filled(container.demux(list(streams or container.streams)))
+    return _without_stray_stamps(packets) if container.format.name in _BROADCAST else packets
+
+
+def _filled(packets: Iterator[Any]) -> Iterator[Any]:
+    # After the last packet, PyAV 18 may trip over a stream that began in the middle of the file.
+    with contextlib.suppress(IndexError):
+        yield from (packet for packet in packets if packet.size)
+
+
+def _without_stray_stamps(packets: Iterator[Any]) -> Iterator[Any]:
+    """A stamp is stray if it leaps and its stream soon goes on from where it was. A leap that lasts is kept."""
+    ahead: deque[Any] = deque()
+    latest: dict[int, int] = {}
+    while (packet := ahead.popleft() if ahead else next(packets, None)) is not None:
+        if packet.pts is not None and packet.stream.type in ("audio", "video"):
+            index, tick = packet.stream_index, packet.time_base
+            before = latest.get(index, packet.pts)
+            if abs(packet.pts - before) * tick > _FAR:
+                ahead.extend(itertools.islice(packets, _LOOK_AHEAD - len(ahead)))
+                later = (each.pts for each in ahead if each.stream_index == index and each.pts is not None)
+                if any(abs(pts - before) * tick < _NEAR for pts in later):
+                    packet.pts = packet.dts = None
+            latest[index] = before if packet.pts is None else packet.pts
+        yield packet
