@@ -20,6 +20,7 @@ GROUPS = {
     "arrays": arrays.ratios,
     "effects": arrays.every_effect,
     "live": live.rate_and_delay,
+    "responses": live.responses,
     "length": scale.memory_against_length,
     "split": scale.splitting,
     "batch": scale.batch,

@@ -81,12 +81,18 @@ def film_look(bench: Bench) -> None:
 def film_limit(bench: Bench) -> None:
     source = bench.clip(1080, 5)
     effects = [word for effect in FILM_LOOK for word in ("-e", effect)]
-    timings = race(
+    unencoded, finished = [*POSTFX, "render", source, "-", *effects, "--codec", "rawvideo"], bench.folder / "finished"
+    with finished.open("wb") as file:
+        subprocess.run([*unencoded, "-q"], stdout=file, check=True)
+    drawing, ffmpeg, encoding, opencv = race(
         bench.runs,
-        [*POSTFX, "render", source, "-", *effects, "--codec", "rawvideo"],
+        unencoded,
         _ffmpeg(bench, source, "ffmpeg.mp4", FFMPEG_FILM_LOOK),
+        _ffmpeg(bench, finished, "encoded.mp4"),
+        [sys.executable, peers.__file__, "opencv", source, bench.folder / "opencv.mp4"],
     )
-    compare("film look with no encoder at all / ffmpeg with one", *timings)
+    compare("film look with no encoder at all / ffmpeg with one", drawing, ffmpeg)
+    compare("x264 alone, on our finished frames / the whole OpenCV loop", encoding, opencv)
 
 
 def four_k(bench: Bench) -> None:

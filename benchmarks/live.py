@@ -11,15 +11,17 @@ import psutil
 
 from postfx import read_frames
 from tests.rigs import Camera, Display, jpeg
+from tests.support import wait_for
 
-from .measure import POSTFX, Bench, report
+from .measure import POSTFX, Bench, race, report
 
+_EFFECTS = ("matrix_rain", "bloom")
 _RATE, _BITS, _CELL = 30, 6, 48
 _WATCH_SECONDS, _SOAK_SECONDS, _SETTLE_SECONDS = 15, 600, 6
 
 
 @contextmanager
-def _running(bench: Bench, height: int) -> Iterator[tuple[Camera, Display, psutil.Process]]:
+def _running(bench: Bench, height: int, *effects: str) -> Iterator[tuple[Camera, Display, psutil.Process]]:
     """Each frame carries its number, in red blocks along the top: the green rain hardly touches that channel."""
     frames = []
     for number, (_, frame) in zip(range(2**_BITS), read_frames(bench.clip(height, 5)), strict=False):
@@ -27,7 +29,7 @@ def _running(bench: Bench, height: int) -> Iterator[tuple[Camera, Display, psuti
         frame[:_CELL, : _CELL * _BITS, 0] = np.repeat([200 * (number >> bit & 1) for bit in range(_BITS)], _CELL)
         frames.append(jpeg(frame))
     with closing(Camera(lambda n: frames[n % len(frames)], _RATE)) as camera, closing(Display(1280, 720)) as display:
-        command = [*POSTFX, "live", camera.url, "-e", "matrix_rain", "-e", "bloom", "-q"]
+        command = [*POSTFX, "live", camera.url, "-q", *(word for effect in effects for word in ("-e", effect))]
         with psutil.Popen(command, env=os.environ | display.env, stderr=subprocess.DEVNULL) as process:
             try:
                 time.sleep(_SETTLE_SECONDS)
@@ -43,7 +45,7 @@ def _number(display: Display) -> int:
 
 def rate_and_delay(bench: Bench) -> None:
     for height in (720, 360):
-        with _running(bench, height) as (camera, display, _):
+        with _running(bench, height, *_EFFECTS) as (camera, display, _):
             delays, last, end = [], _number(display), time.monotonic() + _WATCH_SECONDS
             while (now := time.monotonic()) < end:
                 if (number := _number(display)) != last and number == _number(display):
@@ -61,8 +63,35 @@ def rate_and_delay(bench: Bench) -> None:
         )
 
 
+def responses(bench: Bench) -> None:
+    shader, waits = bench.folder / "grey.frag", []
+
+    def save(level: int) -> None:
+        """The salt makes each version new to the driver's cache."""
+        red = f"{level}. / 255. + c.r * {np.random.default_rng().uniform(0, 0.001):.9f}"
+        shader.write_text(f"vec4 effect(vec4 c, vec2 uv) {{ return vec4(vec3({red}), 1); }}")
+
+    save(0)
+    with _running(bench, 720, str(shader)) as (_, display, _):
+        for level in range(20, 220, 20):
+            save(level)
+            began = time.monotonic()
+            wait_for(lambda level=level: display.screen[200, 600, 0] == level)
+            waits.append(time.monotonic() - began)
+            time.sleep(0.3)
+    report(
+        "seconds from saving a shader to seeing it, worst of 10",
+        max(waits),
+        f"median {np.median(waits):.2f}; 720p",
+        at_most=0.5,
+    )
+    command = [*POSTFX, "live", "camera:977", "--no-window"]
+    (refusal,) = race(bench.runs, lambda: subprocess.run(command, capture_output=True))
+    report("seconds to report a missing camera", refusal.wall, str(refusal), at_most=5)
+
+
 def soak(bench: Bench) -> None:
-    with _running(bench, 720) as (_, _, process):
+    with _running(bench, 720, *_EFFECTS) as (_, _, process):
         sizes = []
         for _ in range(_SOAK_SECONDS // 2):
             time.sleep(2)
