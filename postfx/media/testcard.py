@@ -19,7 +19,7 @@ class TestCard:
         y = (np.arange(height) + 0.5) / height
         sky = np.stack([np.interp(y, list(_SKY), channel) for channel in zip(*_SKY.values(), strict=True)], axis=1)
         self._scene = np.repeat(sky[:, None], width, axis=1).round().astype(np.uint8)
-        self._paint_land(np.random.default_rng(7))
+        self._paint_land()
         self._paint_water()
         self._paint_bars()
 
@@ -33,7 +33,8 @@ class TestCard:
         rows = slice(round(top * self._height), round(bottom * self._height))
         self._scene[rows, round(left * self._width) : round(right * self._width)] = colour
 
-    def _paint_land(self, random: np.random.Generator) -> None:
+    def _paint_land(self) -> None:
+        random = np.random.default_rng(7)
         for u, v, size in random.random((70, 3)):
             self._disk(self._scene, u, 0.36 * v * v, 0.0006 + 0.0016 * size**3, (235, 235, 255))
         self._disk(self._scene, 0.68, 0.47, 0.085, (255, 244, 210))
