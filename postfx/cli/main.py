@@ -1,6 +1,7 @@
 """The `postfx` command: exit statuses, signals and error messages."""
 
 import atexit
+import gc
 import importlib
 import logging
 import os
@@ -64,6 +65,7 @@ def main() -> NoReturn:
         _exit_now(143 if isinstance(interrupt, _Terminated) else 130)
     if any(thread.name.startswith("postfx-") for thread in threading.enumerate()):
         _exit_now(status)
+    gc.freeze()  # spares the interpreter a walk over every imported object as it exits
     sys.exit(status)
 
 
