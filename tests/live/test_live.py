@@ -205,7 +205,8 @@ def test_on_a_hidpi_wayland_screen_the_picture_and_the_pointer_are_in_place(disp
     box = (0, 96, 1024, 576)
     process = start("live", camera.url, "-e a.glsl --fullscreen", env=wayland)
     wait_for(lambda: difference(corners(display.screen, box), CORNERS) <= 4)
-    display.xdotool("mousemove", 256, 240, "sleep", 0.3, "mousedown", 1)
+    # Weston sometimes starts with its pointer in the corner and drops the first move. From there it agrees with X.
+    display.xdotool("mousemove", 0, 0, "sleep", 0.3, "mousemove", 256, 240, "mousedown", 1)
     wait_for(lambda: difference(corners(display.screen, box), (64, 191, 255)) <= 2)
     display.xdotool("mouseup", 1, "key", "q")
     assert "GLFWError" not in finish(process)
