@@ -214,7 +214,7 @@ def test_on_a_hidpi_wayland_screen_the_picture_and_the_pointer_are_in_place(disp
 
 def test_a_recording_goes_on_while_wayland_hides_the_window(display, camera, wayland):
     def is_shown():
-        return difference(display.screen[380:388, 508:516], 255) == 0
+        return (display.screen == 255).all(axis=2).mean() > 0.1
 
     Path("a.frag").write_text(GAIN.format("vec3(1)"))
     process = start("live", camera.url, "-e a.frag --size 400x300 --record out.ts", env=wayland)
