@@ -223,6 +223,4 @@ class _Parser:
                 if found := [each for each in other.passes if each.name.upper() == pass_name.upper()]:
                     return found
                 self._fail(f"{file.name} has no pass named {pass_name}.")
-        raise ShaderError(
-            f'{self._where()}: UsePass needs "{shader_name}", and no shader in this folder has that name.'
-        )
+        return self._fail(f'UsePass needs "{shader_name}", and no shader in this folder has that name.')

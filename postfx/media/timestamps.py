@@ -20,6 +20,7 @@ class Restamper(Generic[T]):
 
     def __init__(self, usual_step: Fraction) -> None:
         self._step = usual_step
+        self._reset = max(CLOCK_RESET, 2 * _WINDOW * usual_step)
         self._waiting: deque[tuple[T, Fraction | None]] = deque()
         self._stamps: list[Fraction] = []
         self._latest: Fraction | None = None
@@ -28,11 +29,8 @@ class Restamper(Generic[T]):
 
     def push(self, frame: T, stamp: Fraction | None, duration: Fraction | None) -> list[tuple[T, Fraction, Fraction]]:
         follows = Fraction(0) if self._latest is None else self._latest + (duration or self._step)
-        if stamp is None:
-            stamp = follows
-        elif (stamp := stamp + self._offset) < follows - max(
-            CLOCK_RESET, 2 * _WINDOW * self._step
-        ) and self._latest is not None:
+        stamp = follows if stamp is None else stamp + self._offset
+        if self._latest is not None and follows - stamp > self._reset:
             self._offset += follows - stamp
             stamp = follows
         self._latest = stamp if self._latest is None else max(stamp, self._latest)

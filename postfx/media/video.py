@@ -204,13 +204,16 @@ class VideoSource(Source):
         self._open()
         return self._decoded(demux(self.container))
 
+    def _time_of(self, packet: Any) -> Fraction:
+        return cast(Fraction, (packet.pts or 0) * packet.time_base - self.origin)
+
     def _with_earlier_subtitles(self, items: Iterator[Any], start: Fraction) -> Iterator[Any]:
         """A subtitle is stored where it begins, which may be well before the keyframe that a cut is read from."""
         tracks = {stream.index for stream in self.container.streams.subtitles}
 
         def is_earlier(item: Any) -> bool:
             is_subtitle = isinstance(item, av.Packet) and item.stream_index in tracks and item.pts is not None
-            return is_subtitle and item.pts * item.time_base - self.origin < start
+            return is_subtitle and self._time_of(item) < start
 
         with open_container(self.name) as container, contextlib.suppress(av.FFmpegError):
             if start > _LONGEST_SUBTITLE:
@@ -218,7 +221,7 @@ class VideoSource(Source):
             for packet in demux(container):
                 if is_earlier(packet):
                     yield packet
-                elif packet.pts and packet.pts * packet.time_base - self.origin > start + _SOUND_LEAD:
+                elif packet.pts and self._time_of(packet) > start + _SOUND_LEAD:
                     break
         yield from itertools.filterfalse(is_earlier, items)
 
@@ -240,7 +243,7 @@ class VideoSource(Source):
             else:
                 bundle += [item] * tracks
                 if item.stream_index in self._heard and item.pts is not None:
-                    self._heard[item.stream_index] = item.pts * item.time_base - self.origin
+                    self._heard[item.stream_index] = self._time_of(item)
                 ready = []
             if bundle and (ready or len(bundle) >= _BUNDLE):
                 yield bundle
@@ -287,7 +290,7 @@ class VideoSource(Source):
         others = [stream for stream in self.container.streams if stream.index != self.stream.index]
         with open_container(self.name) as container, contextlib.suppress(av.FFmpegError):  # a worker reports damage
             for packet in demux(container, [container.streams[stream.index] for stream in others]) if others else ():
-                time = (packet.pts or 0) * packet.time_base - self.origin
+                time = self._time_of(packet)
                 if end is not None and time > end + _SOUND_LEAD:
                     return
                 yield time, packet
