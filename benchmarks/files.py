@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from . import peers
-from .measure import FFMPEG, POSTFX, X264, Bench, Command, call, compare, race
+from .measure import FFMPEG, POSTFX, X264, Bench, Command, call, compare, effect_flags, race
 
 FILM_LOOK = (
     f"color_grade:contrast={peers.CONTRAST},saturation={peers.SATURATION}",
@@ -32,6 +32,10 @@ FFMPEG_THREE_COLOURS = (
 
 def _ffmpeg(bench: Bench, source: Path, name: str, graph: str = "null") -> Command:
     return [*FFMPEG, "-i", source, "-filter_complex", graph, *X264, "-c:a", "copy", bench.folder / name]
+
+
+def _peer(bench: Bench, source: Path, name: str) -> Command:
+    return [sys.executable, peers.__file__, name, source, bench.folder / f"{name}.mp4"]
 
 
 def _likeness(ours: Path, theirs: Path) -> str:
@@ -66,7 +70,7 @@ def film_look(bench: Bench) -> None:
         bench.runs,
         bench.render(source, "ours.mp4", *FILM_LOOK),
         _ffmpeg(bench, source, "ffmpeg.mp4", FFMPEG_FILM_LOOK),
-        *([sys.executable, peers.__file__, name, source, out / f"{name}.mp4"] for name in ("moviepy", "opencv")),
+        *(_peer(bench, source, name) for name in ("moviepy", "opencv")),
     )
     for name, theirs, target in zip(("ffmpeg", "MoviePy", "OpenCV"), others, (1, 0.5, 0.7), strict=True):
         compare(
@@ -80,7 +84,7 @@ def film_look(bench: Bench) -> None:
 
 def film_limit(bench: Bench) -> None:
     source = bench.clip(1080, 5)
-    effects = [word for effect in FILM_LOOK for word in ("-e", effect)]
+    effects = effect_flags(FILM_LOOK)
     unencoded, finished = [*POSTFX, "render", source, "-", *effects, "--codec", "rawvideo"], bench.folder / "finished"
     with finished.open("wb") as file:
         subprocess.run([*unencoded, "-q"], stdout=file, check=True)
@@ -89,7 +93,7 @@ def film_limit(bench: Bench) -> None:
         unencoded,
         _ffmpeg(bench, source, "ffmpeg.mp4", FFMPEG_FILM_LOOK),
         _ffmpeg(bench, finished, "encoded.mp4"),
-        [sys.executable, peers.__file__, "opencv", source, bench.folder / "opencv.mp4"],
+        _peer(bench, source, "opencv"),
     )
     compare("film look with no encoder at all / ffmpeg with one", drawing, ffmpeg)
     compare("x264 alone, on our finished frames / the whole OpenCV loop", encoding, opencv)

@@ -13,7 +13,7 @@ from postfx import read_frames
 from tests.rigs import Camera, Display, jpeg
 from tests.support import wait_for
 
-from .measure import POSTFX, Bench, race, report
+from .measure import POSTFX, Bench, effect_flags, race, report
 
 _EFFECTS = ("matrix_rain", "bloom")
 _RATE, _BITS, _CELL = 30, 6, 48
@@ -29,7 +29,7 @@ def _running(bench: Bench, height: int, *effects: str) -> Iterator[tuple[Camera,
         frame[:_CELL, : _CELL * _BITS, 0] = np.repeat([200 * (number >> bit & 1) for bit in range(_BITS)], _CELL)
         frames.append(jpeg(frame))
     with closing(Camera(lambda n: frames[n % len(frames)], _RATE)) as camera, closing(Display(1280, 720)) as display:
-        command = [*POSTFX, "live", camera.url, "-q", *(word for effect in effects for word in ("-e", effect))]
+        command = [*POSTFX, "live", camera.url, "-q", *effect_flags(effects)]
         with psutil.Popen(command, env=os.environ | display.env, stderr=subprocess.DEVNULL) as process:
             try:
                 time.sleep(_SETTLE_SECONDS)

@@ -44,6 +44,10 @@ def _cpu() -> float:
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
+def effect_flags(effects: Sequence[str]) -> list[str]:
+    return [word for effect in effects for word in ("-e", effect)]
+
+
 def call(command: Command) -> None:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
@@ -100,13 +104,12 @@ class Bench:
         return path
 
     def render(self, source: Path, name: str, *effects: str) -> list[str | Path]:
-        flags = [word for effect in effects for word in ("-e", effect)]
         return [
             *POSTFX,
             "render",
             source,
             self.folder / name,
-            *flags,
+            *effect_flags(effects),
             "--preset",
             "veryfast",
             "--crf",
