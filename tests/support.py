@@ -48,9 +48,9 @@ def times(path):
     return np.array([float(frame.get("best_effort_timestamp_time", "nan")) for frame in frames])
 
 
-def pictures(path, format="rgb24", decoder="", size=None):
+def pictures(path, format="rgb24", decoder=""):
     stream = video(path)
-    width, height = size or (stream["width"], stream["height"])
+    width, height = stream["width"], stream["height"]
     exact = "-sws_flags accurate_rnd+full_chroma_int+neighbor"
     data = ffmpeg(
         decoder,
@@ -83,6 +83,10 @@ def difference(a, b):
     return np.abs(np.asarray(a, float) - b).max()
 
 
+def near(result, expected):
+    return difference(result, np.clip(expected, 0, 1)) <= 1.1 / 255
+
+
 def psnr(a, b):
     return 10 * np.log10(255**2 / max(np.mean((np.asarray(a, float) - b) ** 2), 1e-12))
 
@@ -97,6 +101,10 @@ def flat(colour, height=36, width=64):
 
 def uv(height, width):
     return np.meshgrid((np.arange(width) + 0.5) / width, 1 - (np.arange(height) + 0.5) / height)
+
+
+def folder():
+    return {path.name: path.read_bytes() for path in Path().iterdir()}
 
 
 def start(*arguments, env=None, **settings):

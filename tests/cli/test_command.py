@@ -16,6 +16,7 @@ from support import (
     duration,
     ffmpeg,
     finish,
+    folder,
     pictures,
     python,
     run,
@@ -77,12 +78,12 @@ def test_bad_input_gets_one_clear_message_and_no_output(command, plain, argument
     Path("broken.frag").write_text("vec4 effect(vec4 c, vec2 uv) {\n return nothing; }")
     if "sound" in arguments:
         ffmpeg("-i in.mp4 -vn -c copy sound.mp4")
-    before = {path: path.read_bytes() for path in Path().iterdir()}
+    before = folder()
     result = command("render", arguments)
     assert result[:2] == (status, "")
     assert result[2].startswith("error: ")
     assert message in result[2]
-    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    assert folder() == before
 
 
 def test_a_wrong_flag_is_a_usage_error():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from postfx import Chain, Keyframes, PostFXError, ShaderError, load_shader
 from postfx.importers.arithmetic import evaluate
-from support import ROOT, difference, noise, uv
+from support import ROOT, near, noise, uv
 
 FRAME = noise()
 C = FRAME / 255
@@ -22,10 +22,6 @@ def drawn(text, times=(0,), frame=FRAME, **parameters):
     Path("shader.txt").write_text(text)
     chain = Chain(load_shader("shader.txt", **parameters))
     return [chain(frame, time) / 255 for time in times][-1]
-
-
-def near(result, expected):
-    return difference(result, np.clip(expected, 0, 1)) <= 1.1 / 255
 
 
 def toy(body):

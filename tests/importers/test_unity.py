@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from postfx import Chain, ParameterError, Pass, ShaderError, blit, load_material, load_shader, temporary
 from postfx.importers.shaderlab import read_shader
-from support import ROOT, difference, flat, noise, run, uv
+from support import ROOT, difference, flat, near, noise, run, uv
 
 FRAME = noise(channels=4)
 C = FRAME / 255
@@ -39,10 +39,6 @@ def write(*passes, properties="", name="a.shader", before=""):
 
 def drawn(*passes, properties="", time=0.0, **parameters):
     return Chain(load_shader(write(*passes, properties=properties), **parameters))(FRAME, time) / 255
-
-
-def near(result, expected):
-    return difference(result, np.clip(expected, 0, 1)) <= 1.1 / 255
 
 
 @pytest.mark.parametrize(

@@ -13,13 +13,9 @@ import pytest
 from postfx import Chain, MediaError, Pass, PostFXError, blit, current_time, render
 from postfx.passes import Invert
 from rigs import Camera
-from support import CARD, TONE, duration, ffmpeg, finish, run, sound, start, times, wait_for
+from support import CARD, TONE, duration, ffmpeg, finish, folder, run, sound, start, times, wait_for
 
 LONG = "render testcard out.mp4 --size 320x180 --duration 3600 -e plasma -y"
-
-
-def folder():
-    return {path.name: path.read_bytes() for path in Path().iterdir()}
 
 
 def is_under_way():
