@@ -1,29 +1,19 @@
-"""The `postfx` command: exit statuses, signals and error messages."""
+"""The `postfx` command: exit statuses and error messages."""
 
 import atexit
 import gc
 import importlib
 import logging
 import os
-import signal
 import sys
 import threading
 from typing import NoReturn
 
 from ..errors import ParameterError, PostFXError
 from .arguments import parse
+from .signals import Interrupted, interruptible
 
 _MODULES = {"list": "listing", "check": "listing", "demo": "render", "batch": "render"}
-
-
-class _Terminated(KeyboardInterrupt):
-    """SIGTERM, which unwinds as Ctrl-C does."""
-
-
-def _interrupt(number: int, frame: object) -> None:
-    for each in (signal.SIGINT, signal.SIGTERM):  # a second signal must not cut the cleaning up short
-        signal.signal(each, signal.SIG_IGN)
-    raise KeyboardInterrupt if number == signal.SIGINT else _Terminated
 
 
 def run(arguments: list[str]) -> int:
@@ -48,8 +38,6 @@ class _Notices(logging.Handler):
 
 
 def main() -> NoReturn:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _interrupt)
     # Both libraries would print lines of their own beside our messages.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
@@ -59,10 +47,11 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     logging.getLogger("postfx").addHandler(_Notices())
     try:
-        status = run(sys.argv[1:])
+        with interruptible():
+            status = run(sys.argv[1:])
     except KeyboardInterrupt as interrupt:
         print("interrupted", file=sys.stderr)
-        _exit_now(143 if isinstance(interrupt, _Terminated) else 130)
+        _exit_now(128 + interrupt.number if isinstance(interrupt, Interrupted) else 130)
     if any(thread.name.startswith("postfx-") for thread in threading.enumerate()):
         _exit_now(status)
     gc.freeze()  # spares the interpreter a walk over every imported object as it exits

@@ -27,6 +27,7 @@ Task = Callable[[Chain, Renderer], Any]
 
 _ATTEMPTS = 3
 _IN_FLIGHT = 256
+_POLL = 0.25  # seconds; not every interrupt ends a wait
 _thread = threading.local()
 
 
@@ -133,7 +134,7 @@ def _run_on(pool: Executor, packed: bytes, left: dict[K, Task], cancel: bool) ->
         while left:
             for key, task in itertools.islice(waiting, _IN_FLIGHT - len(running)):
                 running[pool.submit(run_task, __version__, packed, pickle.dumps(task))] = key
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            for future in wait(running, _POLL, FIRST_COMPLETED).done:
                 error = WorkerError("The cluster dropped a task.") if future.cancelled() else future.exception()
                 if isinstance(error, (BrokenExecutor, WorkerError)):
                     raise error

@@ -4,9 +4,12 @@ import os
 import resource
 import signal
 import struct
+import subprocess
+import sys
 import zlib
 from contextlib import closing
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 
@@ -52,6 +55,42 @@ def test_an_interrupt_leaves_the_earlier_output_and_nothing_else(number, status)
     process.send_signal(number)
     finish(process, status)
     assert folder() == {"out.mp4": b"earlier"}
+
+
+@pytest.mark.parametrize(
+    ("signalling", "status"),
+    [
+        ("weakref.finalize(set(), raise_signal, SIGINT)", 130),
+        ("with suppress(BaseException): raise_signal(SIGTERM)", 143),
+        ("with ExitStack() as stack: stack.callback(int, 'fails'); raise_signal(SIGINT)", 130),
+        ("with ExitStack() as stack: stack.callback(clean_up); raise_signal(SIGINT)", 130),
+    ],
+    ids=["in a finalizer", "under a bare except", "replaced by an error", "again while cleaning up"],
+)
+def test_an_interrupt_ends_the_render_once_wherever_it_lands(signalling, status):
+    code = f"""
+import os, time, weakref
+from contextlib import ExitStack, suppress
+from signal import SIGINT, SIGTERM, raise_signal
+from postfx.cli.main import main
+from postfx.jobs.job import Job
+
+def clean_up():
+    open("litter", "w").close()
+    raise_signal(SIGTERM)
+    time.sleep(0.3)
+    os.remove("litter")
+
+def run(*arguments, run=Job.run, **settings):
+    {signalling}
+    return run(*arguments, **settings)
+
+Job.run = run
+main()
+"""
+    process = subprocess.Popen([sys.executable, "-c", code, *LONG.split()], stdout=PIPE, stderr=PIPE, text=True)
+    assert finish(process, status, timeout=30) == "interrupted\n"
+    assert not folder()
 
 
 def test_an_interrupt_ends_a_render_that_waits_on_a_pipe(plain):
