@@ -1,16 +1,57 @@
 """A Dask cluster as an executor."""
 
+import asyncio
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
 
 from ..errors import PostFXError
+from .workers import WorkerError
+
+T = TypeVar("T")
 
 _CONNECT_SECONDS = 10
+
+
+class _Cluster(Executor):
+    """Not `Client.get_executor()`: that logs a traceback when a result arrives for a cancelled future, and never
+    completes a future whose result cannot be fetched."""
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        async def outcome() -> Any:
+            task = None
+            try:
+                task = self._client.submit(fn, *args, pure=False, **kwargs)
+                return await task
+            except Exception:
+                if task is not None and task.status == "error":  # the task's own
+                    raise
+                raise WorkerError(
+                    f"The Dask scheduler at {self._address} went away or dropped the work. Check that it is running."
+                ) from None
+
+        return asyncio.run_coroutine_threadsafe(outcome(), self._client.loop.asyncio_loop)
+
+
+def _spread_over_gpus(client: Any, workers: list[str]) -> None:
+    """Numbers each host's workers, so that they take its GPUs in turn."""
+    per_host: Counter[str] = Counter()
+    for worker in workers:
+        host = worker.rpartition(":")[0]
+        client.run(
+            lambda n: os.environ.setdefault("POSTFX_DEVICE", n),
+            str(per_host[host]),
+            workers=[worker],
+            on_error="ignore",  # one that has just died gets no work either
+        )
+        per_host[host] += 1
 
 
 @contextmanager
@@ -20,19 +61,18 @@ def connect(address: str) -> Iterator[Executor]:
     except ImportError:
         raise PostFXError("--scheduler needs Dask: in postfx's folder, `pip install '.[cluster]'`.") from None
     dask: Any = distributed
-    try:
-        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise PostFXError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
-        workers = sorted(client.nthreads())
+    # These log a traceback for each request that a lost connection cuts short; the loss reaches us as an error.
+    for name in ("asyncio", "distributed", "distributed.client", "tornado.application"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    with ExitStack() as stack:
+        try:
+            client = stack.enter_context(dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
+            workers = sorted(client.nthreads())
+            _spread_over_gpus(client, workers)
+        except (OSError, ValueError) as error:
+            raise PostFXError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
         if not workers:
             logging.getLogger("postfx").warning(
                 f"The scheduler has no workers yet. Start one: `dask worker {address}`."
             )
-        per_host: Counter[str] = Counter()
-        for worker in workers:  # number each host's workers, so that they take its GPUs in turn
-            host = worker.rpartition(":")[0]
-            client.run(lambda n: os.environ.setdefault("POSTFX_DEVICE", n), str(per_host[host]), workers=[worker])
-            per_host[host] += 1
-        yield client.get_executor(pure=False)
+        yield _Cluster(client, address)

@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -17,7 +18,7 @@ from postfx import Chain, Material, Pass, ShaderPass, blit, render
 from postfx.jobs import bundle, fingerprint
 from postfx.media.options import Options
 from postfx.passes import Bloom, Grain, Invert, MatrixRain, Trails
-from support import CARD, TONE, checksums, ffmpeg, finish, noise, run, start, times, video, wait_for
+from support import CARD, TONE, checksums, ffmpeg, finish, noise, python, run, start, times, video, wait_for
 
 SLOW = "-e matrix_rain -e bloom -e grain --crf 0 --size 320x180"
 
@@ -170,7 +171,7 @@ def test_version_1_fingerprints_stay_as_they_are():
 
 @pytest.fixture
 def cluster(tmp_path_factory):
-    """Starts workers, each with optional code to run first, on a real scheduler on loopback."""
+    """A real scheduler on loopback, and a way to start workers on it, each with optional code to run first."""
     folder = tmp_path_factory.mktemp("dask")
     with ExitStack() as stack:
 
@@ -196,20 +197,20 @@ def cluster(tmp_path_factory):
             stack.callback(process.kill)
             return process, lambda pattern: wait_for(lambda: re.search(pattern, Path(log.name).read_text()))
 
-        address = dask("scheduler", "--port", "0")[1](r"Scheduler at: +(\S+)")[1]
+        scheduler, said = dask("scheduler", "--port", "0")
+        address = said(r"Scheduler at: +(\S+)")[1]
 
         def worker(before=""):
             process, said = dask("worker", address, "--no-nanny", "--nthreads", "1", before=before)
             said("Registered to")
             return process
 
-        yield address, worker
+        yield SimpleNamespace(address=address, scheduler=scheduler, add_worker=worker)
 
 
 def test_a_cluster_survives_the_death_of_a_worker(film, cluster):
-    address, worker = cluster
-    workers = [worker(), worker()]
-    process = start("render", film[0], "out.mkv --scheduler", address, SLOW)
+    workers = [cluster.add_worker(), cluster.add_worker()]
+    process = start("render", film[0], "out.mkv --scheduler", cluster.address, SLOW)
     wait_for(finished_segments)
     os.kill(workers[0].pid, signal.SIGKILL)
     assert process.poll() is None
@@ -218,20 +219,66 @@ def test_a_cluster_survives_the_death_of_a_worker(film, cluster):
 
     Path("in").mkdir()
     cv2.imwrite("in/a.png", noise())
-    assert "1 rendered" in run("batch in --out-dir stills -e invert --scheduler", address)
+    assert "1 rendered" in run("batch in --out-dir stills -e invert --scheduler", cluster.address)
     assert np.array_equal(cv2.imread("stills/a.png"), 255 - noise())
 
 
 def test_a_worker_of_another_version_says_so(plain, cluster):
-    cluster[1]("import postfx.version; postfx.version.__version__ = '0.0.1'")
-    assert "version 0.0.1" in run("render", plain, "out.mkv --scheduler", cluster[0], status=1)
+    cluster.add_worker("import postfx.version; postfx.version.__version__ = '0.0.1'")
+    assert "version 0.0.1" in run("render", plain, "out.mkv --scheduler", cluster.address, status=1)
     assert not os.listdir()
 
 
 def test_a_worker_that_cannot_see_the_input_says_so(plain, cluster):
-    cluster[1]()
+    cluster.add_worker()
     Path("in.mp4").write_bytes(plain.read_bytes())
     # Each process has its own /proc/self, so the worker looks in another folder.
     assert "cannot see /proc/self/cwd/in.mp4" in run(
-        "render /proc/self/cwd/in.mp4 out.mkv --scheduler", cluster[0], status=1
+        "render /proc/self/cwd/in.mp4 out.mkv --scheduler", cluster.address, status=1
     )
+
+
+def test_a_result_that_arrives_for_a_cancelled_task_is_dropped_in_silence(cluster):
+    cluster.add_worker()
+    code = f"""
+import sys, time
+from concurrent.futures import Future
+from postfx.jobs.cluster import connect
+
+sys.stderr = sys.stdout
+# The worst timing: a future is cancelled, and whoever delivers its result has not heard yet.
+tell = Future._invoke_callbacks
+Future._invoke_callbacks = lambda future: future.cancelled() or tell(future)
+with connect({cluster.address!r}) as executor:
+    executor.submit(time.sleep, 0.3).cancel()
+    executor.submit(lambda: time.sleep(0.3) or 1 / 0).cancel()
+    print(executor.submit(lambda: time.sleep(0.3) or 1).result())
+"""
+    assert python(code) == "1"
+
+
+def test_an_interrupt_stops_a_batch_on_a_cluster(cluster):
+    cluster.add_worker()
+    Path("in").mkdir()
+    for number in range(300):
+        cv2.imwrite(f"in/{number}.png", noise())
+    process = start("batch in --out-dir out -e bloom --size 640x360 --scheduler", cluster.address)
+    wait_for(lambda: list(Path().glob("out/*.png")))
+    process.send_signal(signal.SIGINT)
+    assert finish(process, 130) == "interrupted\n"
+    # The one worker takes jobs in turn, so whatever was left of the first would be done before this one.
+    run("batch in/0.png --out-dir next --scheduler", cluster.address)
+    assert len(list(Path().glob("out/*.png"))) < 300
+
+
+def test_a_lost_scheduler_is_named_and_the_render_resumes(film, cluster):
+    worker = cluster.add_worker()
+    process = start("render", film[0], "out.mkv --scheduler", cluster.address, SLOW)
+    wait_for(finished_segments)
+    worker.kill()
+    cluster.scheduler.kill()
+    note, error = finish(process, 1).splitlines()
+    assert "--resume" in note
+    assert f"scheduler at {cluster.address} went away" in error
+    assert "Resuming" in run("render", film[0], "out.mkv --resume", SLOW)
+    assert same_film("out.mkv", film[1])
