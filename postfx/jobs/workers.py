@@ -1,16 +1,13 @@
 """Running tasks on any `concurrent.futures.Executor`, or on processes of our own."""
 
 import itertools
-import multiprocessing
-import os
 import pickle
-import signal
 import socket
 import tempfile
 import threading
 from collections.abc import Callable, Generator, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
-from contextlib import contextmanager, nullcontext, suppress
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,6 +18,7 @@ from ..errors import PostFXError
 from ..gl.context import shared_context
 from ..version import __version__
 from . import bundle
+from .processes import processes
 
 K = TypeVar("K")
 Task = Callable[[Chain, Renderer], Any]
@@ -67,30 +65,6 @@ def run_task(version: str, packed: bytes, task: bytes) -> Any:
     return pickle.loads(task)(loaded.chain, loaded.renderer)
 
 
-def _start_worker(lifeline: Any, started: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
-    with started.get_lock():
-        os.environ.setdefault("POSTFX_DEVICE", str(started.value))
-        started.value += 1
-
-    def end_with_parent() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        os._exit(0)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-@contextmanager
-def _processes(count: int) -> Iterator[Executor]:
-    """Workers that end the moment their pipe closes: when we leave the block, or are killed."""
-    context = multiprocessing.get_context("spawn")  # OpenGL does not survive a fork
-    theirs, ours = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(count, context, _start_worker, (theirs, context.Value("i")))
-    with pool, theirs, ours:
-        yield pool
-
-
 def run_all(
     chain: Chain, tasks: Mapping[K, Task], jobs: int, executor: Executor | None
 ) -> Generator[tuple[K, Any], None, None]:
@@ -102,7 +76,7 @@ def run_all(
     while left:
         before = len(left)
         try:
-            with nullcontext(executor) if executor else _processes(min(jobs, len(left))) as pool:
+            with nullcontext(executor) if executor else processes(min(jobs, len(left))) as pool:
                 yield from _run_on(pool, packed, left, cancel=executor is not None)
         except BrokenExecutor:
             # One death breaks a whole process pool, so start another for what is left.

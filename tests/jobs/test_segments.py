@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -138,6 +139,19 @@ def test_a_killed_render_resumes_from_its_finished_segments(film, number, status
     assert f"Resuming: {len(finished_segments())} of" in run("render", film[0], "out.mkv --resume", SLOW)
     assert same_film("out.mkv", film[1])
     assert os.listdir() == ["out.mkv"]
+
+
+def test_ctrl_c_is_the_parents_alone_even_while_workers_start(film):
+    process = start("render", film[0], "out.mkv --jobs 2", SLOW)
+    signalled = set()
+    while not finished_segments() and process.poll() is None:  # a terminal sends it to every process
+        for child in psutil.Process(process.pid).children():
+            if "spawn_main" in " ".join(child.cmdline()):
+                child.send_signal(signal.SIGINT)
+                signalled.add(child.pid)
+        time.sleep(0.02)
+    assert finish(process) == ""
+    assert len(signalled) == 2
 
 
 def interrupted(source, effect):

@@ -1,0 +1,46 @@
+"""Worker processes on this machine, as an executor."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class _Pool(ProcessPoolExecutor):
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        with ExitStack() as stack:
+            if sys.platform != "win32":  # workers start here, and inherit the mask: it covers their imports
+                before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+                stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+            return super().submit(fn, *args, **kwargs)
+
+
+def _start_worker(lifeline: Any, started: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    with started.get_lock():
+        os.environ.setdefault("POSTFX_DEVICE", str(started.value))
+        started.value += 1
+
+    def end_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+@contextmanager
+def processes(count: int) -> Iterator[Executor]:
+    """Workers that end the moment their pipe closes: when we leave the block, or are killed."""
+    context = multiprocessing.get_context("spawn")  # OpenGL does not survive a fork
+    theirs, ours = context.Pipe(duplex=False)
+    pool = _Pool(count, context, _start_worker, (theirs, context.Value("i")))
+    with pool, theirs, ours:
+        yield pool
