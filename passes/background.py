@@ -22,6 +22,9 @@ class Background(Effect):
     def shader(self) -> Path:
         return _SHADER if self.image is None else _SHADER.with_name("background_image.frag")
 
+    def hides(self, masked: bool) -> bool:
+        return True
+
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         values = room_uniforms(src, self.texture("person"), self.value("blur") * src.height, self.bokeh)
         if self.image is None:

@@ -16,6 +16,9 @@ class Cutout(Effect):
     def makes_alpha(self) -> bool:
         return True
 
+    def hides(self, masked: bool) -> bool:
+        return True
+
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         return room_uniforms(src, self.texture("person"), 0.012 * src.height)
 

@@ -15,6 +15,9 @@ class LensBlur(Effect):
     highlights: Number = param(0.6, 0, 1, "How much lights outshine what is around them.")
     blades: int = param(0, 0, 12, "Sides of the aperture. Below 3 it is round.")
 
+    def hides(self, masked: bool) -> bool:
+        return masked
+
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         radius = self.value("radius") * src.height
         soft = out_of_focus(src, radius, self.value("highlights"), self.value("blades"))

@@ -12,6 +12,9 @@ class Pixelate(Effect):
 
     rows: Number = param(45, 1, 2160, "Blocks from top to bottom.", slider=(6, 270), log=True)
 
+    def hides(self, masked: bool) -> bool:
+        return masked
+
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         return cell_averages(src, self.value("rows"))
 

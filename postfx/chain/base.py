@@ -101,6 +101,10 @@ class Pass(Mixing, metaclass=_PassType):
         """Whether an opaque frame can come out transparent, so that an output should have an alpha channel."""
         return False
 
+    def hides(self, masked: bool) -> bool:
+        """Whether it conceals someone or somewhere. It is `masked` if a mask limits it, or a chain that it is in."""
+        return False
+
     def output_size(self, width: int, height: int) -> tuple[int, int]:
         """The size of the result, for an input of this size. It is asked before the first frame."""
         return width, height
@@ -150,7 +154,7 @@ class Pass(Mixing, metaclass=_PassType):
     def __setattr__(self, name: str, value: Any) -> None:
         declared = declaration_of(self)
         if parameter := declared.parameters.get(name):
-            value = parameter.check(value, declared.label)
+            value = parameter.assigned(value, declared.label)
         elif declared.is_sealed and not (name.startswith("_") or hasattr(type(self), name)):
             raise unknown_parameter(declared.label, name, declared.parameters)
         super().__setattr__(name, value)

@@ -1,5 +1,6 @@
 """What a chain is called with, as frames and times; and their results, put back in the same form."""
 
+import logging
 import math
 import numbers
 from collections.abc import Sequence
@@ -8,8 +9,9 @@ from typing import Any, Literal
 import numpy as np
 
 from ..errors import FrameError, ParameterError, check_choice
-from ..gl.arrays import Array, as_bytes, as_frame
+from ..gl.arrays import Array, as_bytes, as_frame, with_alpha
 from ..gl.foreign import as_numpy, is_array_like, is_pil, like
+from ..metadata.rules import Metadata, note_of
 
 Layout = Literal["hwc", "chw"]
 Times = float | Sequence[float] | Array
@@ -20,28 +22,48 @@ class Batch:
         array = as_numpy(given, "The frame")
         check_choice("order", order, ("rgb", "bgr"))
         check_choice("layout", layout, ("hwc", "chw"))
-        if is_pil(given) and (order, layout) != ("rgb", "hwc"):
+        self.is_image = is_pil(given)
+        if self.is_image and (order, layout) != ("rgb", "hwc"):
             raise ParameterError("A PIL image has its own order and layout. Leave out 'order' and 'layout'.")
         self._given, self._is_many, self._channels_first = given, array.ndim == 4, layout == "chw"
         if self._channels_first and array.ndim in (3, 4):
             if array.shape[-3] not in (1, 3, 4):
                 raise FrameError(f"The frame has shape {array.shape}; 'chw' needs 1, 3 or 4 channels before the rows.")
             array = np.moveaxis(array, -3, -1)
-        views = list(map(as_frame, array)) if self._is_many and len(array) else [as_frame(array)]
-        self.frames = list(zip(views, self._times(time, len(views)), strict=True))
+        self.frames = list(map(as_frame, array)) if self._is_many and len(array) else [as_frame(array)]
+        self.times = self._times(time, len(self.frames))
 
     def _times(self, time: Any, count: int) -> list[float]:
         given = as_numpy(time, "'time'").tolist() if is_array_like(time) else time
         times = list(given) if self._is_many and isinstance(given, Sequence) else [given] * count
         if not all(isinstance(each, numbers.Real) and math.isfinite(each) for each in times):
-            each = ", or one for each frame" * self._is_many
+            each = ", or one for each frame" if self._is_many else ""
             raise ParameterError(f"'time' takes a number of seconds{each}, not {time!r:.80}.")
         if len(times) != count:
             raise ParameterError(f"There are {count} frames, and {len(times)} times.")
         return list(map(float, times))
 
+    def add_alpha(self) -> None:
+        self.frames = list(map(with_alpha, self.frames))
+
     def gathered(self, results: list[Array]) -> Any:
         result = np.stack(results) if self._is_many else results[0]
         if self._channels_first:
             result = np.ascontiguousarray(np.moveaxis(result, -1, -3))
-        return like(self._given, as_bytes(result) if is_pil(self._given) else result)
+        return like(self._given, result)
+
+    def as_image(self, result: Array, metadata: Metadata) -> Any:
+        """With the tags of the image that was given."""
+        from PIL import Image
+
+        from ..metadata.photos import allowed_tags, tags_of
+
+        given, dropped = self._given, set[str]()
+        tags = tags_of(given.info, given.getexif(), given.format)[0]
+        # A grey or CMYK profile would not describe the result.
+        carried = ("dpi", "exif", "icc_profile") if given.mode in ("RGB", "RGBA", "P") else ("dpi", "exif")
+        image = Image.fromarray(as_bytes(result))
+        image.info.update(allowed_tags({key: tags[key] for key in carried if key in tags}, metadata, dropped))
+        if dropped:
+            logging.getLogger("postfx").warning(note_of(dropped))
+        return image

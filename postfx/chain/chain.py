@@ -13,6 +13,7 @@ from ..errors import ParameterError, check_choice, suggestion
 from ..gl.arrays import Array, as_frame
 from ..gl.canvas import active_canvas
 from ..gl.context import ProcessLock, borrowed_context
+from ..gl.foreign import check_float_range
 from .base import Group, Pass
 from .batch import Batch, Layout, Times
 from .declaration import declaration_of, unknown_parameter
@@ -63,9 +64,20 @@ class Chain(Group):
         With `layout="chw"` channels come first. A batch has one more axis in front, and a time for each frame.
         """
         batch = Batch(frame, time, order, layout)
+        if batch.is_image and self.makes_alpha():
+            batch.add_alpha()
+        if batch.frames[0].dtype.kind == "f" and not describe(self).keeps_light:
+            for view in batch.frames:
+                check_float_range(view, ' If it holds light above white, use precision="float".')
         with self._turn():
             renderer = self._renderer = self._renderer or new_renderer(self)
-            return batch.gathered([self._drawn(renderer, view, moment, order) for view, moment in batch.frames])
+            results = []
+            for index, (view, moment) in enumerate(zip(batch.frames, batch.times, strict=True)):
+                renderer.place_in_batch = index, len(batch.frames)
+                results.append(self._drawn(renderer, view, moment, order))
+        return (
+            batch.as_image(results[0], describe(self).default_metadata) if batch.is_image else batch.gathered(results)
+        )
 
     def _turn(self) -> AbstractContextManager[Any]:
         """Inside a draw this thread has OpenGL to itself, and to wait for one that is waiting for it would hang."""

@@ -14,6 +14,7 @@ from .. import limits
 from ..errors import ParameterError, PostFXError
 from ..gl.declarations import declarations
 from ..gl.source import Source
+from ..metadata.rules import Metadata
 from .base import Effect, Group, Pass, Window
 from .declaration import COMMON, declaration_of
 from .effect_code import effect_code
@@ -95,6 +96,18 @@ class Description:
     @property
     def makes_alpha(self) -> bool:
         return type(self.each).makes_alpha(self.each)
+
+    @property
+    def keeps_light(self) -> bool:
+        """Whether any of it is drawn at float precision."""
+        return any(isinstance(part.each, Group) and part.each.precision == "float" for part in self.parts())
+
+    @property
+    def default_metadata(self) -> Metadata:
+        """A file's tags must not give away what its picture hides."""
+        limited = {id(inner.each) for part in self.parts() if part.common("mask") is not None for inner in part.parts()}
+        hiders = (part.each for part in self.parts() if "hides" in part.overrides)
+        return "private" if any(type(each).hides(each, id(each) in limited) for each in hiders) else "keep"
 
     def output_size(self, size: Size) -> Size:
         if "output_size" not in self.overrides:

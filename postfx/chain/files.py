@@ -142,7 +142,7 @@ class _Reader:
             parameter = declared.parameter(key)
             with _at(f"{declared.label}: '{key}'"):
                 value = self._value(parameter, value, depth)
-            setattr(made, key, value)
+            setattr(made, key, parameter.check(value, declared.label))
         return made
 
     def _value(self, parameter: Parameter, value: Any, depth: int) -> Any:

@@ -47,6 +47,8 @@ class Frame:
     """The frame before's `remembered`."""
     sound: tuple[Hearing, float] | None = field(default=None, repr=False)
     """The input's, if it has one, with this frame's time in it."""
+    place_in_batch: tuple[int, int] = (0, 1)
+    """Its index among the frames of one call, and their number."""
     remembered: dict[Hashable, tuple[Any, ...]] = field(default_factory=dict, init=False, repr=False)
     _known: dict[Hashable, tuple[Any, Any]] = field(default_factory=dict, init=False, repr=False)
 

@@ -20,7 +20,7 @@ from ..gl.arrays import as_frame, channels_last
 from ..gl.foreign import as_numpy, is_array_like
 from ..paths import existing
 from .keyframes import Keyframes
-from .signal import Signal
+from .signal import PerFrame, Signal
 from .signal_text import parse_signal, spelling
 
 
@@ -28,7 +28,7 @@ class Drawable(Protocol):
     def on_render_image(self, src: Any, dst: Any) -> None: ...
 
 
-Number = Annotated[float | Callable[[float], float] | Signal, "float"]
+Number = Annotated[float | Callable[[float], float] | Signal | Sequence[float] | NDArray[Any], "float"]
 Vector = Annotated[float | Sequence[float] | Callable[[float], Sequence[float]] | Signal, "vector"]
 Color = Annotated[str | Sequence[float] | Callable[[float], str | Sequence[float]] | Signal, "color"]
 Ratio = Annotated[float | str | Sequence[float] | None, "ratio"]
@@ -85,6 +85,18 @@ class Parameter:
             return None if value is None and self.default is None else self._convert(value)
         except (TypeError, ValueError, OverflowError) as error:
             raise self._refusal(value, owner, error) from None
+
+    def assigned(self, value: Any, owner: str) -> Any:
+        """`check`, for what a program sets. That may be a tensor, or hold a value for each frame of a batch."""
+        if self.kind not in ANIMATED:
+            return self.check(value, owner)
+        if is_array_like(value):
+            value = as_numpy(value, f"{owner}: '{self.name}'").tolist()
+        is_sequence = isinstance(value, (list, tuple)) and len(value) > 0
+        if is_sequence and (self.kind in ("float", "int") or isinstance(value[0], (list, tuple, np.ndarray))):
+            rows = (as_numpy(each, owner).tolist() if is_array_like(each) else each for each in value)
+            return PerFrame(tuple(self.check(row, owner) for row in rows), f"{owner}: '{self.name}'")
+        return self.check(value, owner)
 
     def spells_signal(self, value: Any, folder: Path = Path()) -> bool:
         """A file that exists is a file, whatever its name."""

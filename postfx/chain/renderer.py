@@ -68,6 +68,7 @@ class Renderer:
         self.profile: Profile | None = None
         """Set it to time each step, at the price of waiting for each."""
         self.mouse: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)
+        self.place_in_batch = (0, 1)
         self._context, self._assets = context, assets or Assets()
         self._workspace: Workspace | None = None
         self._reader: Renderer | None = None
@@ -119,6 +120,7 @@ class Renderer:
         frame = Frame(
             *size, time, step, self._index, False, self.mouse, read, self._assets, intake.is_live, self._memory
         )
+        frame.place_in_batch = self.place_in_batch
         if intake.sound:
             frame.sound = intake.sound, time if intake.sound_time is None else intake.sound_time
         self._time, self._index, self._memory = time, self._index + 1, frame.remembered

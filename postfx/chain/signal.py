@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
+from ..errors import ParameterError
 from ..gl.arrays import Array, read_only
 from .frame import Frame
 
@@ -67,6 +68,25 @@ class Not(Signal):
 
     def __invert__(self) -> Signal:
         return self.inner if isinstance(self.inner, Signal) else Not(self)
+
+
+@dataclass(frozen=True)
+class PerFrame(Signal):
+    """A value for each frame of a batch."""
+
+    values: tuple[Any, ...]
+    parameter: str
+
+    kind = "number"
+
+    def value(self, frame: Frame) -> Any:
+        index, count = frame.place_in_batch
+        if count != len(self.values):
+            raise ParameterError(
+                f"{self.parameter} has {len(self.values)} values, one for each frame of a batch, and this call has "
+                f"{count}. For a value that changes over time, use Keyframes or a function."
+            )
+        return self.values[index]
 
 
 def within(value: Any) -> list[Signal]:

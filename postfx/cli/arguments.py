@@ -44,8 +44,8 @@ def _add_chain(command: argparse.ArgumentParser) -> None:
 def _add_output(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--size", metavar="WxH", help="scale before the effects; Wx or xH keeps the shape")
-    add("--fit", choices=("stretch", "contain", "cover"), type=str.lower, default="stretch",
-        help="how --size treats another shape: contain adds bars, and cover crops")  # fmt: skip
+    add("--fit", choices=("stretch", "contain", "cover"), type=str.lower,
+        help="how --size treats another shape: contain (default) adds bars, and cover crops")  # fmt: skip
     add("--fps", metavar="RATE", help="frames a second")
     _add_manners(command)
 
@@ -68,6 +68,8 @@ def _add_rendering(command: argparse.ArgumentParser) -> None:
     add("--crf", type=float, metavar="N", help="quality: lower is better, and 0 is lossless")
     add("--preset", metavar="NAME", help="encoder effort, from ultrafast to veryslow (default: veryfast)")
     add("--hdr", choices=("tonemap", "keep"), type=str.lower, default="tonemap", help="what to do with HLG and PQ")
+    add("--metadata", choices=("keep", "private", "none"), type=str.lower,
+        help="private drops the place, serial numbers and cover art; it is the default if the chain hides something")  # fmt: skip
     add("--strict", action="store_true", help="fail on a truncated or damaged input")
     add("--jobs", type=_count, metavar="N", help="how many processes to work in")
     add("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
@@ -104,7 +106,7 @@ def parser() -> argparse.ArgumentParser:
     add(
         "--looks",
         metavar="A,B,C",
-        help="looks or chain files for the keys 1 to 9, with 0 for none; they run after any -e",
+        help="looks or chain files for the keys 1 to 9, with 0 for none; it starts on the first, after any -e",
     )
     add("--mirror", action="store_true", help="flip the camera left to right")
     add("--fullscreen", action="store_true", help="start in full screen")

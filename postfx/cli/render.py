@@ -28,6 +28,7 @@ _RENDERING = (
     "hdr",
     "strict",
     "sound",
+    "metadata",
 )
 
 

@@ -60,6 +60,13 @@ def read_only(array: Array) -> Array:
     return view
 
 
+def with_alpha(frame: Array) -> Array:
+    if frame.shape[2] == 4:
+        return frame
+    opaque = 1 if frame.dtype.kind == "f" else np.iinfo(frame.dtype).max
+    return np.dstack([frame, np.full(frame.shape[:2], opaque, frame.dtype)])
+
+
 def over_black(rgba: Array) -> Array:
     """RGB, from integers with straight alpha."""
     rgb: Array = np.round(rgba[..., :3] * (rgba[..., 3:] / np.iinfo(rgba.dtype).max)).astype(rgba.dtype)

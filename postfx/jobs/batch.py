@@ -4,31 +4,25 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..chain.chain import Chain
 from ..chain.migration import as_first_released
 from ..chain.renderer import Renderer
-from ..errors import DriverError, MediaError, ParameterError, ShaderError
+from ..errors import DriverError, MediaError, ParameterError, PostFXError, ShaderError
 from ..media.options import Options
-from ..media.stills.decode import SUFFIXES
+from ..media.stills.decode import SUFFIXES, is_picture
 from ..media.stills.encode import WRITTEN
 from ..media.writing.formats import CONTAINERS, kind_of
 from ..staging import cannot_write
 from . import fingerprint
+from .inputs import MEDIA, inputs_in
 from .job import Progress
 from .ledger import Ledger, read_log
 from .render import render_file
 from .workers import run_all
-
-_OTHER_VIDEO = (
-    ".mts", ".m2ts", ".mpg", ".mpeg", ".wmv", ".flv", ".3gp", ".mxf", ".ogv", ".vob", ".h264", ".hevc", ".y4m",
-)  # fmt: skip
-_MEDIA = {*CONTAINERS, *SUFFIXES, *_OTHER_VIDEO}
-_YIELDING = SUFFIXES - {*CONTAINERS, *WRITTEN, ".bmp", ".ppm", ".pgm"}
-"""A folder may hold a.heic beside a.png. These keep their own suffix in the output's name, where that name is taken."""
 
 
 @dataclass
@@ -44,13 +38,21 @@ def _found(name: str, out_dir: Path) -> Iterator[tuple[Path, Path]]:
     if not root.is_dir():
         yield root, Path(root.name)
         return
-    for folder, folders, files in os.walk(root):
-        folders[:] = sorted(
-            f for f in folders if f[0] != "." and os.path.realpath(Path(folder, f)) != os.path.realpath(out_dir)
-        )
-        for file in sorted(files):
-            if file[0] != "." and Path(file).suffix.lower() in _MEDIA:
-                yield Path(folder, file), Path(folder, file).relative_to(root)
+    for path in inputs_in(root, out_dir):
+        yield path, path.relative_to(root)
+
+
+def _usual_suffix(input: Path) -> str:
+    with suppress(PostFXError):  # rendering it will say what is wrong
+        if input.suffix.lower() in SUFFIXES or is_picture(input):
+            return ".png"
+    return ".mp4"
+
+
+def _gives_way(place: Path) -> bool:
+    """A folder may hold a.heic beside a.png. Such a file keeps its suffix in the output's name, if that is taken."""
+    suffix = place.suffix.lower()
+    return suffix not in MEDIA or suffix in SUFFIXES - {*CONTAINERS, *WRITTEN, ".bmp", ".ppm", ".pgm"}
 
 
 def plan_batch(inputs: Sequence[str], out_dir: Path, extension: str | None) -> dict[Path, Path]:
@@ -60,12 +62,12 @@ def plan_batch(inputs: Sequence[str], out_dir: Path, extension: str | None) -> d
     sources: dict[str, Path] = {}
     plan: dict[Path, Path] = {}
     found = [pair for name in inputs for pair in _found(name, out_dir)]
-    for input, place in sorted(found, key=lambda pair: pair[1].suffix.lower() in _YIELDING):
+    for input, place in sorted(found, key=lambda pair: _gives_way(pair[1])):
         suffix = place.suffix.lower()
         if extension or suffix not in CONTAINERS | WRITTEN:
-            written = f".{extension.lstrip('.')}" if extension else ".png" if suffix in SUFFIXES else ".mp4"
+            written = f".{extension.lstrip('.')}" if extension else _usual_suffix(input)
             is_taken = sources.get(str(place.with_suffix(written)).casefold(), input) != input
-            place = Path(f"{place}{written}") if is_taken and suffix in _YIELDING else place.with_suffix(written)
+            place = Path(f"{place}{written}") if is_taken and _gives_way(place) else place.with_suffix(written)
         first = sources.setdefault(str(place).casefold(), input)  # as many file systems see it
         if os.path.realpath(first) != os.path.realpath(input):
             raise ParameterError(

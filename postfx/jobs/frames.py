@@ -3,13 +3,16 @@
 import logging
 import os
 from collections.abc import Iterator
+from contextlib import ExitStack
 from fractions import Fraction
+from typing import IO
 
 import numpy as np
 
 from ..chain.base import Pass
 from ..chain.chain import Chain, Order, as_chain
 from ..errors import check_choice
+from ..file_objects import Spool
 from ..gl.arrays import Array, reordered
 from ..media.convert import Converter
 from ..media.footage import Fit, Picture, Size
@@ -19,11 +22,11 @@ from .render import Seconds
 
 
 def read_frames(
-    input: str | os.PathLike[str],
+    input: str | os.PathLike[str] | IO[bytes],
     chain: Pass | None = None,
     *,
     size: Size | str | None = None,
-    fit: Fit = "stretch",
+    fit: Fit | None = None,
     start: Seconds | None = None,
     duration: Seconds | None = None,
     fps: float | Fraction | str | None = None,
@@ -33,7 +36,10 @@ def read_frames(
     """Each frame as `(seconds, array)`, upright and through the chain. A deep input gives uint16; alpha gives RGBA."""
     check_choice("order", order, ("rgb", "bgr"))
     options = Options.parse(size=size, fit=fit, start=start, duration=duration, fps=fps, sound=sound)
-    job = Job(as_chain(chain or Chain()), os.fspath(input), options)
+    with ExitStack() as stack:
+        spool = stack.enter_context(Spool())
+        job = Job(as_chain(chain or Chain()), os.fspath(spool.input(input)), options)
+        stack.pop_all()
     footage, converter = job.footage, Converter()
     if footage.still and not (options.duration or sound):
         job.take_one_frame()
@@ -44,11 +50,12 @@ def read_frames(
         return np.empty((footage.height, footage.width, 3 + footage.alpha), np.uint16 if footage.bits > 8 else np.uint8)
 
     def frames() -> Iterator[tuple[float, Array]]:
-        for item in job.frames(blank, job.span):
-            if isinstance(item, Picture):
-                array = converter.array(item.frame, deep=footage.bits > 8, alpha=footage.alpha)
-                yield float(item.time), np.ascontiguousarray(reordered(array, order))
+        with spool:
+            for item in job.frames(blank, job.span):
+                if isinstance(item, Picture):
+                    array = converter.array(item.frame, deep=footage.bits > 8, alpha=footage.alpha)
+                    yield float(item.time), np.ascontiguousarray(reordered(array, order))
         for notice in filter(None, [*job.notices, job.source.damage()]):
-            logging.getLogger("postfx").warning(notice)
+            logging.getLogger("postfx").warning(spool.reworded(notice))
 
     return frames()

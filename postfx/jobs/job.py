@@ -23,6 +23,7 @@ from ..media.convert import Converter
 from ..media.footage import Colour, Framing, Item, Picture, Source
 from ..media.intake import intake_of
 from ..media.options import Options
+from ..media.privacy import allowed_extras
 from ..media.reading import given
 from ..media.reading.pictures import SequenceSource
 from ..media.reading.sources import open_source
@@ -33,10 +34,16 @@ from ..media.threads import Consumer, Producer
 from ..media.timeline import Span, at_rate, lasting_past, stepped, trimmed, within
 from ..media.writing.formats import Output, kind_of, plan_output
 from ..media.writing.sinks import Sink
+from ..metadata.photos import allowed_tags
+from ..metadata.rules import Metadata, note_of
 from ..sound.tape import Tape
 
 Progress = Callable[[int, int | None], None]
 """Called with the frames done and an estimate of the total."""
+
+
+def metadata_for(chain: Chain, options: Options) -> Metadata:
+    return options.metadata or describe(chain).default_metadata
 
 
 class Job:
@@ -48,6 +55,8 @@ class Job:
         self._renderer = renderer
         self._notices = describe(chain).unsupplied
         self._reading = False
+        self._metadata: Metadata = "keep"
+        self._dropped: set[str] = set()
         self.span = Span(options.start, options.start + options.duration if options.duration else None)
         self.song = Song(options.sound) if options.sound else None
         length = self.span.end or (self.song.length if self.song else (options.time or options.start) + 5)
@@ -107,6 +116,8 @@ class Job:
             footage = replace(footage, steady=self.source.is_steady())
         output = plan_output(kind, format, footage, options.encoder, to_pipe=name == "-")
         self.source.profiles = "convert" if kind == "video" else "keep"
+        self._metadata = metadata_for(self.chain, options)
+        self.extras = allowed_extras(self.extras, self._metadata, self._dropped if kind == "video" else set())
         if footage.alpha and not output.alpha:
             self._intake = replace(self._intake, holds_alpha=False)
             self._notices.append(f"{name} cannot hold alpha, so transparent parts are black.")
@@ -146,7 +157,10 @@ class Job:
 
     @property
     def notices(self) -> list[str]:
-        return [*self.source.notices, *self._notices]
+        notices = [*self.source.notices, *self._notices]
+        if self._dropped:
+            notices.append(note_of(self._dropped, self.options.metadata, "--metadata keep copies everything."))
+        return notices
 
     @property
     def expected_frames(self) -> int | None:
@@ -185,6 +199,8 @@ class Job:
         for item in within(stepped(items), span, run_up, self.source.sound_read):
             if tracks and self.song and isinstance(item, Picture):
                 yield self.song.until(item.time + item.duration)
+            if isinstance(item, Picture) and item.tags:
+                item = replace(item, tags=allowed_tags(item.tags, self._metadata, self._dropped))
             if wanted and isinstance(item, Picture):
                 item = replace(item, drawable=converter.drawable(item.frame, wanted))
             yield item

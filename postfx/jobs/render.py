@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 from ..chain.base import Pass
 from ..chain.chain import Chain, Order, Precision, as_chain
@@ -16,10 +16,12 @@ from ..chain.description import describe
 from ..chain.profile import Profile
 from ..chain.renderer import Renderer
 from ..errors import ParameterError, check_choice
+from ..file_objects import Spool
 from ..media.footage import Fit, Framing, Size, Source
 from ..media.options import Options
 from ..media.reading.given import FrameSource, given_source
 from ..media.writing.outputs import claimed, staged_sink
+from ..metadata.rules import Metadata
 from ..staging import Guard
 from .job import Job, Progress
 from .notebook_progress import notebook_progress
@@ -47,11 +49,11 @@ class Report:
 def render(
     chain: Pass,
     input: str | os.PathLike[str] | Iterable[Any] | Any,
-    output: str | os.PathLike[str],
+    output: str | os.PathLike[str] | IO[bytes],
     *,
     time: Seconds | None = None,
     size: Size | str | None = None,
-    fit: Fit = "stretch",
+    fit: Fit | None = None,
     start: Seconds | None = None,
     duration: Seconds | None = None,
     fps: float | Fraction | str | None = None,
@@ -62,6 +64,7 @@ def render(
     hdr: Literal["tonemap", "keep"] = "tonemap",
     strict: bool = False,
     sound: str | os.PathLike[str] | None = None,
+    metadata: Metadata | None = None,
     overwrite: bool = False,
     jobs: int | None = None,
     executor: Executor | None = None,
@@ -72,25 +75,29 @@ def render(
 ) -> Report:
     """Runs a chain over a video, still or numbered sequence. The options are those of `postfx render`.
 
-    `input` may also be a picture in memory, or an iterable of frames or of `(seconds, frame)`, in `order`.
+    `input` may also be a file object, a picture in memory, or an iterable of frames or of `(seconds, frame)`, in `order`.
 
     `progress` is called with the frames done and an estimate of the total. Notices also go to the "postfx" logger.
     """
     options = Options.parse(
         time=time, size=size, start=start, duration=duration, fps=fps, codec=codec, crf=crf, preset=preset,
-        precision=precision, hdr=hdr, strict=strict, fit=fit, sound=sound,
+        precision=precision, hdr=hdr, strict=strict, fit=fit, sound=sound, metadata=metadata,
     )  # fmt: skip
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise ParameterError(f"'jobs' takes a whole number from 1, not {jobs!r}.")
     split = Split(jobs, executor, resume) if (jobs or 1) > 1 or executor or resume else None
     check_choice("order", order, ("rgb", "bgr"))
-    whole, source = as_chain(chain), os.fsdecode(input) if isinstance(input, (str, bytes, os.PathLike)) else None
-    opened = given_source(input, Framing(options.size, options.fit), options.fps, order) if source is None else source
-    if isinstance(opened, FrameSource) and opened.first_time and options.time is None:
-        options = replace(options, start=max(options.start, opened.first_time))  # as a cut: no empty time comes first
-    with notebook_progress(progress) as told:
+    with Spool() as spool, spool.output(output) as name, notebook_progress(progress) as told:
+        input = spool.input(input)
+        if isinstance(input, (str, bytes, os.PathLike)):
+            source: str | Source = os.fsdecode(input)
+        else:
+            source = given_source(input, Framing(options.size, options.fit), options.fps, order)
+        if isinstance(source, FrameSource) and source.first_time and options.time is None:
+            options = replace(options, start=max(options.start, source.first_time))  # as a cut: no empty time first
         timing = Profile() if profile else None
-        report = render_file(whole, opened, os.fspath(output), options, Guard(overwrite), split, timing, told)
+        report = render_file(as_chain(chain), source, name, options, Guard(overwrite), split, timing, told)
+    report = replace(report, notices=tuple(map(spool.reworded, report.notices)))
     for notice in report.notices:
         logging.getLogger("postfx").warning(notice)
     return report

@@ -16,7 +16,7 @@ from .. import limits
 from ..chain.chain import Order
 from ..errors import FrameError, MediaError, ParameterError, check_choice
 from ..gl.arrays import Array, as_frame, channels_last, over_black, reordered
-from ..gl.foreign import is_pil
+from ..gl.foreign import check_float_range, is_pil
 from ..media.convert import from_array
 from ..media.extras import Extras
 from ..media.footage import Footage, Picture
@@ -76,6 +76,7 @@ class VideoWriter:
         array = reordered(as_frame(channels_last(frame, "The frame")), "rgb" if is_pil(frame) else self._order)
         held, moment, is_deep = self._held, parse_seconds(time, "time"), array.dtype == np.uint16
         if array.dtype == np.float32:
+            check_float_range(array)
             array = np.round(np.nan_to_num(array).clip(0, 1) * 65535).astype(np.uint16)
         sink = self._sink = self._sink or self._open(array, is_deep, moment or Fraction(0))
         footage = sink.output.footage

@@ -44,7 +44,7 @@ class Looks:
             raise ParameterError(f"--looks takes up to {_KEYS} looks, one for each key, not {len(looks)}.")
         self.all = Chain(Chain(), *(each if isinstance(each, Pass) else new_pass(os.fspath(each)) for each in looks))
         """By key, with an empty chain at 0. It is never drawn as a whole."""
-        self._old = self._new = self._wanted = 0
+        self._old = self._new = self._wanted = 1 if looks else 0
         self._began = 0.0
 
     @property

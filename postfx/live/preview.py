@@ -36,7 +36,7 @@ def preview(
     source: str | os.PathLike[str] | Iterable[Any] | Any = "camera:0",
     *,
     size: Size | str | None = None,
-    fit: Fit = "stretch",
+    fit: Fit | None = None,
     fps: float | Fraction | str | None = None,
     mirror: bool = False,
     fullscreen: bool = False,

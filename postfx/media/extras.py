@@ -20,6 +20,7 @@ class Track:
     """The names of side data that only a copy keeps."""
     cover: bytes | None = None
     """If it is an attached picture."""
+    tags: dict[str, str] = field(default_factory=dict)
 
     @property
     def is_sound(self) -> bool:

@@ -88,6 +88,8 @@ class Footage:
     """False if frames are known to come between the multiples of 1/rate."""
     loops: int = 0
     """An animation's count: 0 for ever, and -1 if it plays once."""
+    has_bars: bool = False
+    """Whether a size of another shape was asked for, with no word on how to fit it."""
 
 
 @dataclass(frozen=True)
@@ -95,8 +97,8 @@ class Framing:
     """What is asked of a source's frames before any pass sees them."""
 
     size: Size | None = None
-    fit: str = "stretch"
-    """How `size` treats another shape: stretch, contain or cover."""
+    fit: str | None = None
+    """How `size` treats another shape: stretch, contain or cover. None is contain, unless the shapes nearly agree."""
     mirror: bool = False
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self, get_args
 
 from ..errors import ParameterError, check_choice
+from ..metadata.rules import Metadata
 from ..paths import existing
 from .footage import Fit, Framing, Size
 from .writing.encoders import Encoder
@@ -29,8 +30,8 @@ def parse_size(size: Any) -> Size | None:
     return sides[0] and int(sides[0]), sides[1] and int(sides[1])
 
 
-def parse_framing(size: Any, fit: str, mirror: bool = False) -> Framing:
-    check_choice("fit", fit, get_args(Fit))
+def parse_framing(size: Any, fit: str | None, mirror: bool = False) -> Framing:
+    check_choice("fit", fit, (*get_args(Fit), None))
     return Framing(parse_size(size), fit, mirror)
 
 
@@ -91,8 +92,9 @@ class Options:
     precision: str | None = None
     hdr: str = "tonemap"
     strict: bool = False
-    fit: str = "stretch"
+    fit: str | None = None
     sound: Path | None = None
+    metadata: Metadata | None = None
 
     @classmethod
     def parse(
@@ -109,11 +111,13 @@ class Options:
         precision: str | None = None,
         hdr: str = "tonemap",
         strict: bool = False,
-        fit: str = "stretch",
+        fit: str | None = None,
         sound: Any = None,
+        metadata: Metadata | None = None,
     ) -> Self:
         check_choice("precision", precision, (None, "8bit", "float"))
         check_choice("hdr", hdr, ("tonemap", "keep"))
+        check_choice("metadata", metadata, (*get_args(Metadata), None))
         framing = parse_framing(size, fit)
         return cls(
             parse_seconds(time, "time"),
@@ -127,4 +131,5 @@ class Options:
             strict,
             framing.fit,
             None if sound is None else _sound_file(sound),
+            metadata,
         )

@@ -24,7 +24,7 @@ class Measure:
     kept: int
     """How many rows a signal looks back over."""
     work: Callable[[Array], Array]
-    """Rows, from just enough mono samples for them."""
+    """Rows, from just enough stereo samples for them."""
     foreseen: int = 0
     """How many rows it also looks ahead, where that can be done."""
 
@@ -63,8 +63,7 @@ class Hearing(ABC):
         while (number := start + len(rows)) <= last:
             begin = number * measure.hop
             stop = max(min(self.known_until(begin), begin + RATE), begin) // measure.hop * measure.hop
-            stereo = self.samples(begin - measure.reach, stop)
-            new = measure.work((stereo[:, 0] + stereo[:, 1]) / 2)
+            new = measure.work(self.samples(begin - measure.reach, stop))
             start, rows = first, np.concatenate([rows[first - start :], new]) if len(rows) else new
         self._rows[measure] = start, rows
         return rows[first - start : last + 1 - start]
@@ -83,3 +82,17 @@ def magnitudes(mono: Array, window: Array, hop: int) -> Array:
     stretches = np.lib.stride_tricks.sliding_window_view(mono, len(window))[::hop]
     result: Array = np.abs(np.fft.rfft(stretches * (window / len(window))))
     return result
+
+
+def stereo_magnitudes(stereo: Array, window: Array, hop: int) -> Array:
+    """By the mean power of the channels. Their sum would be silence where they are in opposite phase."""
+    left, right = (magnitudes(channel, window, hop) for channel in stereo.T)
+    result: Array = np.sqrt((left * left + right * right) / 2)
+    return result
+
+
+def wave_of(stereo: Array) -> Array:
+    """The mean of the channels, with one turned over if that is plainly what it needs."""
+    mid, side = (stereo[:, 0] + stereo[:, 1]) / 2, (stereo[:, 0] - stereo[:, 1]) / 2
+    wave: Array = side if side @ side > 4 * (mid @ mid) else mid
+    return wave

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from ..gl.arrays import Array
-from .hearing import RATE, Hearing, Measure, magnitudes
+from .hearing import RATE, Hearing, Measure, stereo_magnitudes
 
 BANDS = ("sound", "bass", "mid", "treble", "beat")
 
@@ -19,9 +19,9 @@ _FAINTEST = {"sound": 1, "bass": 0.12, "mid": 0.03, "treble": 0.002, "beat": 0.1
 _HISS, _HEARD = 10**-6.2, 10**-5.4  # power: an empty room must not be turned up to the top
 
 
-def _rows(mono: Array) -> Array:
+def _rows(stereo: Array) -> Array:
     """The power of each band. A beat's is that of a sudden rise."""
-    spectrum = magnitudes(mono, _WINDOW, _HOP)[:, : _EDGES[-1]]
+    spectrum = stereo_magnitudes(stereo, _WINDOW, _HOP)[:, : _EDGES[-1]]
     power = _TO_POWER * np.add.reduceat(spectrum**2, _EDGES[:-1], axis=1, dtype=float)
     height, lead = np.sqrt(power), _BEFORE[-1]
     before = np.max([height[lead - back : -back] for back in _BEFORE], axis=0)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..gl.arrays import Array
-from .hearing import RATE, Hearing, Measure, magnitudes
+from .hearing import RATE, Hearing, Measure, magnitudes, stereo_magnitudes, wave_of
 from .levels import audible, fading, loudest
 
 _REFRESH = RATE // 60
 _BLACKMAN = np.blackman(2049)[:-1].astype(np.float32)
-_ANALYSER = Measure(_REFRESH, 2048, 48, lambda mono: magnitudes(mono, _BLACKMAN, _REFRESH)[:, :512])
+_ANALYSER = Measure(_REFRESH, 2048, 48, lambda stereo: stereo_magnitudes(stereo, _BLACKMAN, _REFRESH)[:, :512])
 _SMOOTHING = 0.2 * 0.8 ** np.arange(_ANALYSER.kept)[::-1, None]
 
 
@@ -16,7 +16,7 @@ def shadertoy(hearing: Hearing, time: float) -> Array:
     """What a browser's AnalyserNode gives at its defaults on a 60 Hz display, in red."""
     decibels = 20 * np.log10((hearing.recent(_ANALYSER, time) * _SMOOTHING).sum(axis=0) + 1e-12)
     texture = np.zeros((2, 512, 3), np.uint8)
-    texture[0, :, 0] = np.clip(128 * (1 + hearing.latest(time, 1024)[:512].mean(axis=1)), 0, 255)
+    texture[0, :, 0] = np.clip(128 * (1 + wave_of(hearing.latest(time, 1024)[:512])), 0, 255)
     texture[1, :, 0] = np.clip(255 * (decibels + 100) / 70, 0, 255)
     return texture
 
@@ -45,9 +45,9 @@ _TILT = np.sqrt(_PITCHES[:-1] / _PITCHES[-1])  # music loses about 3 dB an octav
 _RANGE = 36  # dB
 
 
-def _by_pitch(mono: Array) -> Array:
+def _by_pitch(stereo: Array) -> Array:
     """Each band's strongest bin, or a value between two where bands are narrower. Last comes the whole's power."""
-    spectrum = magnitudes(mono, _LONG, _REFRESH)
+    spectrum = stereo_magnitudes(stereo, _LONG, _REFRESH)
     bins, past = _PITCHES.astype(int), _PITCHES[:-1] % 1
     between = spectrum[:, bins[:-1]] * (1 - past) + spectrum[:, bins[:-1] + 1] * past
     strongest = np.maximum.reduceat(spectrum, bins, axis=1)[:, :-1]
@@ -65,7 +65,7 @@ def bands(hearing: Hearing, time: float) -> Array:
     peak, power = (loudest(_BANDS, rows[:, column]) + 1e-12 for column in (-2, -1))
     share = (rows[: _BANDS.kept][-len(_RELEASE) :, :_WIDTH] * _RELEASE).max(axis=0) / peak
     levels = np.clip(1 + 20 * np.log10(share + 1e-9) / _RANGE, 0, 1)
-    wave = np.convolve(hearing.latest(time, 8 * _WIDTH + 30).mean(axis=1), np.hanning(31) / 15, "valid")[::4]
+    wave = np.convolve(wave_of(hearing.latest(time, 8 * _WIDTH + 30)), np.hanning(31) / 15, "valid")[::4]
     # Centred on its steepest rise through zero, so that a held note stands still.
     middle = wave[_WIDTH // 2 :][: _WIDTH + 1]
     start = np.argmax(np.diff(middle) * ((middle[:-1] <= 0) & (middle[1:] > 0)))

@@ -71,7 +71,7 @@ class CameraSource(Source):
             raise
         size = self._first.width, self._first.height
         # A camera that lacks the size gives its nearest, which is left as it is and not stretched.
-        self._conformer = Conformer(size, replace(framing, size=None) if framing.fit == "stretch" else framing)
+        self._conformer = Conformer(size, replace(framing, size=None) if framing.fit in (None, "stretch") else framing)
         self.footage = Footage(*self._conformer.size)
         code = (int(self._capture.get(cv2.CAP_PROP_FOURCC)) % 2**32).to_bytes(4, "little").decode("ascii", "ignore")
         format = f"{self._capture.get(cv2.CAP_PROP_FPS):g} fps, {code.strip(chr(0)) or 'format unknown'}"

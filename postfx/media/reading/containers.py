@@ -15,6 +15,7 @@ from ..pyav import ANY_TAGS, fraction
 
 _SEEKABLE = ("mov,", "matroska,", "mpegts", "nut", "flv", "mxf")
 """Containers whose stamps are the same wherever reading starts. The rest are read from the beginning."""
+_NOT_FOOTAGE = ("tty", "bin", "xbin", "adf", "idf", "hls", "dash", "concat")
 _LIVE = {"fpsprobesize": "0", "rtsp_transport": "tcp"}
 _QUICK_PROBE = {"probesize": "32768", "analyzeduration": "100000"}
 
@@ -87,3 +88,12 @@ def main_video(container: InputContainer, name: str) -> av.VideoStream:
         raise MediaError(f"{name} uses a video codec that this FFmpeg cannot decode.")
     limits.check_frame_size(stream.codec_context.width, stream.codec_context.height, name)
     return stream
+
+
+def holds_video(name: str) -> bool:
+    """FFmpeg would also play a text file as a terminal shows it, and a playlist as the files that it names."""
+    with open_container(name) as container:
+        stream = _picture_stream(container)
+        if stream is None or stream.codec_context is None or container.format.name in _NOT_FOOTAGE:
+            return False
+        return stream.codec_context.width > 0

@@ -15,6 +15,8 @@ from .side_data import Crop
 
 Filter = tuple[str, str]
 
+_SAME_SHAPE = 0.02
+
 
 def upright_filters(frame: av.VideoFrame) -> list[Filter]:
     """What undoes a phone's display matrix, to the nearest quarter turn."""
@@ -53,10 +55,13 @@ class Conformer:
         self.size = fit_size(framing.size, *shown)
         self._deinterlaces = False
         self._size_changed = False
+        widening = shown[0] * self.size[1] / (shown[1] * self.size[0])
         # A side that follows the shape is rounded, which is no reason for bars.
-        self._fit = framing.fit if framing.size and all(framing.size) else "stretch"
+        fit = framing.fit if framing.size and all(framing.size) else "stretch"
+        self.has_bars = fit is None and abs(widening - 1) > _SAME_SHAPE
+        self._fit = fit or ("contain" if self.has_bars else "stretch")
         self._mirror = framing.mirror
-        self._widening = 1.0 if self._fit == "stretch" else shown[0] * self.size[1] / (shown[1] * self.size[0])
+        self._widening = 1.0 if self._fit == "stretch" else widening
         self._upright = upright
         self._crop = crop
         self._shape: Fraction | None = None
@@ -71,6 +76,7 @@ class Conformer:
         happened = {
             "is interlaced; it was deinterlaced": self._deinterlaces,
             "changes size; every frame was fitted to the first": self._size_changed,
+            "has another shape than --size, so it lies between bars. --fit cover crops it instead": self.has_bars,
         }
         return [notice for notice in happened if happened[notice]]
 
@@ -139,7 +145,7 @@ class Conformer:
             if format.chroma_width(2) == 1:  # luma must not slip against chroma
                 left, top = left - left % 2, top - top % 2
             before = [("crop", f"{kept[0]}:{kept[1]}:{left}:{top}:exact=1"), ("copy", "")]
-        elif self._fit == "contain" or abs(widening - 1) > 0.02:
+        elif self._fit == "contain" or abs(widening - 1) > _SAME_SHAPE:
             inner = _part(inner[0], widening), _part(inner[1], 1 / widening)
             bars = "black@0" if alpha and self._fit == "contain" else "black"
             after = [("pad", f"{self.size[0]}:{self.size[1]}:-1:-1:{bars}")]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...errors import FrameError, MediaError, ParameterError
 from ...gl.arrays import as_bytes, as_frame, channels_last, over_black, reordered
-from ...gl.foreign import is_array_like, is_pil
+from ...gl.foreign import check_float_range, is_array_like, is_pil
 from ...limits import check_frame_size
 from ..footage import Framing, Source
 from ..options import parse_rate, parse_seconds
@@ -35,6 +35,7 @@ def given_source(given: Any, framing: Framing, rate: Fraction | None, order: str
 def _still(frame: Any, order: str) -> Still:
     """A copy, since a loop often draws its next frame into the same array."""
     array = reordered(as_frame(channels_last(frame, "A frame"), "A frame"), "rgb" if is_pil(frame) else order)
+    check_float_range(array)
     check_frame_size(array.shape[1], array.shape[0], "A frame")
     tags = {"icc_profile": frame.info["icc_profile"]} if is_pil(frame) and frame.info.get("icc_profile") else {}
     is_colour = is_pil(frame) and frame.mode in ("RGB", "RGBA", "P")

@@ -35,6 +35,7 @@ class ArraySource(Source):
     def _describe(self, first: Still, framing: Framing, **details: Any) -> None:
         (height, width, channels), bits = first.pixels.shape, 8 * first.pixels.itemsize
         self._conformer = Conformer((width, height), framing)
+        details["has_bars"] = self._conformer.has_bars
         self.footage = Footage(*self._conformer.size, colour=first.colour, bits=bits, alpha=channels == 4, **details)
 
     def _ticks(self, start: Fraction, count: int | None) -> Iterator[tuple[int, Fraction, Fraction]]:
@@ -140,7 +141,7 @@ class TestCardSource(ArraySource):
 
         super().__init__("testcard")
         rate, length = rate or Fraction(30), length or self.SECONDS
-        drawn = fit_size(framing.size if framing.fit == "stretch" else None, 1280, 720)
+        drawn = fit_size(framing.size if framing.fit in (None, "stretch") else None, 1280, 720)
         self._card = TestCard(*drawn)
         self._conformer = Conformer(drawn, replace(framing, size=fit_size(framing.size, 1280, 720)))
         self.footage = Footage(*self._conformer.size, rate, 1 / rate, length, math.ceil(length * rate))

@@ -6,6 +6,8 @@ import threading
 import av
 from av.container import InputContainer
 
+from ..footage import FULL, UNSPECIFIED
+
 Crop = tuple[int, int, int, int]
 """Pixels to hide at the left, right, top and bottom."""
 
@@ -18,6 +20,7 @@ _NAMES = {
     r"dovi|dolby": "Dolby Vision data", r"mastering|content.light|ambient|dynamic.*hdr|hdr10|hdr dynamic": HDR,
     r"s12m|smpte 12": "timecode on each frame",
 }  # fmt: skip
+_OTHER_MATRICES = {8: "YCgCo", 14: "ICtCp", 15: "Dolby Vision profile 5 (IPT)"}  # by the numbers of ITU-T H.273
 _HANDLED = re.compile(r"cpb|display ?matrix|3x3|frame cropping|palette|skip samples")
 _STREAM = re.compile(r"^ *Stream #0:(\d+)", re.MULTILINE)
 _BLOCK = re.compile(r"^    Side data:\n((?:      .*\n)+)", re.MULTILINE)
@@ -38,6 +41,18 @@ def of_streams(container: InputContainer) -> dict[int, dict[str, str]]:
         lines = (line.strip().partition(":") for block in _BLOCK.findall(text) for line in block.splitlines())
         found.setdefault(int(index), {kind.lower(): detail for kind, _, detail in lines})
     return found
+
+
+def foreign_encoding(side_data: dict[str, str], frame: av.VideoFrame) -> str | None:
+    """The name of a way to store colour that is not YCbCr, and would look green and purple if it were read so."""
+    record = next((detail for kind, detail in side_data.items() if kind.startswith("dovi")), "")
+    profile = re.search(r"profile: (\d+)", record)
+    if profile and (profile[1] == "5" or (int(profile[1]) >= 10 and "compatibility id: 0" in record)):
+        return f"Dolby Vision profile {profile[1]}"
+    has_dolby_data = any(each.type.name.startswith("DOVI") for each in frame.side_data[:])
+    if has_dolby_data and not profile and frame.colorspace == UNSPECIFIED and frame.color_range == FULL:
+        return "Dolby Vision profile 5"  # a bare stream, which has no record
+    return _OTHER_MATRICES.get(frame.colorspace)
 
 
 def crop_of(side_data: dict[str, str]) -> Crop:

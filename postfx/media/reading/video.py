@@ -81,6 +81,10 @@ class VideoSource(Source):
         upright = upright_filters(frame)
         pixel_shape = fraction(self.stream.sample_aspect_ratio) or 1
         described = self._side_data.get(self.stream.index, {})
+        if encoding := side_data.foreign_encoding(described, frame):
+            raise MediaError(
+                f"{self.name} is {encoding}, whose colours postfx cannot read. Export it as HDR10, HLG or SDR first."
+            )
         crop = side_data.crop_of(described)
         width, height = cropped(frame, crop)
         self.unapplied = {index: side_data.names(each) for index, each in self._side_data.items()}
@@ -110,6 +114,7 @@ class VideoSource(Source):
             frame.format.name,
             has_alpha(frame.format) and not frame.format.has_palette,
             self.stream.codec_context.name,
+            has_bars=self._conformer.has_bars,
         )
 
     @property
@@ -120,7 +125,8 @@ class VideoSource(Source):
         def track(stream: Any) -> Track:
             is_cover = stream.disposition & Disposition.attached_pic  # which FFmpeg gives out before any frame
             cover = self._covers.get(stream.index, b"") if is_cover else None
-            return Track(stream.index, stream, self.name, self.origin, (*self.unapplied.get(stream.index, ()),), cover)
+            unapplied = tuple(self.unapplied.get(stream.index, ()))
+            return Track(stream.index, stream, self.name, self.origin, unapplied, cover, dict(stream.metadata))
 
         container, picture = self.container, self.stream
         return Extras(

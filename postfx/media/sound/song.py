@@ -30,7 +30,8 @@ class Song:
             raise MediaError(f"Cannot read the sound {self.name}: there is no such file.")
         self._described = open_container(os.path.abspath(self.name), holding="a sound or video")
         origin = origin_of(self._described)
-        track = Extras(tuple(Track(ADDED, each, self.name, origin) for each in self._described.streams.audio)).sound
+        streams = self._described.streams.audio
+        track = Extras(tuple(Track(ADDED, each, self.name, origin, tags=dict(each.metadata)) for each in streams)).sound
         if track is None:
             raise MediaError(f"{self.name} has no sound{' that can be decoded' * bool(self._described.streams.audio)}.")
         self.track: Track = track

@@ -2,10 +2,12 @@
 
 import os
 from pathlib import Path
+from typing import IO
 
 from PIL import Image
 
 from ...errors import MediaError
+from ...file_objects import Spool
 from ...gl.arrays import Array
 from . import with_ffmpeg, with_heif, with_pillow
 from .profiles import in_srgb
@@ -45,6 +47,13 @@ def open_picture(path: Path) -> Still | Image.Image | None:
             return with_pillow.decode(image, path)
 
 
+def is_picture(path: Path) -> bool:
+    picture = open_picture(path)
+    if isinstance(picture, Image.Image):
+        picture.close()
+    return picture is not None
+
+
 def read_still(path: Path) -> Still:
     """Of an animation, the first frame."""
     picture = open_picture(path)
@@ -56,10 +65,11 @@ def read_still(path: Path) -> Still:
         return with_pillow.decode(picture, path)
 
 
-def read_picture(path: str | os.PathLike[str], *, srgb: bool = True) -> Array:
+def read_picture(path: str | os.PathLike[str] | IO[bytes], *, srgb: bool = True) -> Array:
     """A picture file, upright, as an RGB or RGBA array of uint8, or of uint16 if it has more bits.
 
     With `srgb=False` a colour profile is ignored, unless it is CMYK, as suits a picture that holds data.
     """
-    still = read_still(Path(path))
+    with Spool() as spool:
+        still = read_still(Path(spool.input(path)))
     return (in_srgb(still) if srgb else still).pixels

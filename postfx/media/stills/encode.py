@@ -17,7 +17,13 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     "JPEG": {"quality": 95, "subsampling": 0},
     "WEBP": {"quality": 95},
 }
-_TAG_NAMES = {"exif": "EXIF data", "damaged exif": "damaged EXIF data", "xmp": "XMP data", "text": "text fields"}
+_TAG_NAMES = {
+    "exif": "EXIF data",
+    "damaged exif": "damaged EXIF data",
+    "xmp": "XMP data",
+    "damaged xmp": "damaged XMP data",
+    "text": "text fields",
+}
 _JPEG_SEGMENT = 65_500  # bytes
 _PNG_HEADER = 33  # bytes, up to the end of IHDR
 

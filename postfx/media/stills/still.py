@@ -1,6 +1,5 @@
 """A decoded picture file, whichever library read it."""
 
-import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,9 +14,6 @@ from ... import limits
 from ...errors import FrameError, MediaError, PostFXError
 from ...gl.arrays import Array
 from ..footage import Colour
-
-ORIENTATION = 0x0112
-_XMP_ORIENTATION = re.compile(rb'(tiff:Orientation(?:="|>))[0-9]')
 
 
 @dataclass(frozen=True)
@@ -45,19 +41,6 @@ def reading(path: Path) -> Iterator[None]:
         cause = error.strerror if isinstance(error, OSError) else None
         cause = cause or f"it is damaged, or of a kind that the decoder lacks ({' '.join(str(error).split())})"
         raise MediaError(f"Cannot read the picture {path}: {cause}.") from None
-
-
-def upright_tags(info: dict[Any, Any], exif: Image.Exif) -> dict[str, Any]:
-    """The tags for pixels that have been turned upright."""
-    tags = {key: info[key] for key in ("dpi", "icc_profile") if info.get(key)}
-    if not all(1 < density < 2**16 for density in tags.get("dpi", ())):
-        del tags["dpi"]
-    if isinstance(xmp := info.get("xmp"), bytes):
-        tags["xmp"] = _XMP_ORIENTATION.sub(rb"\g<1>1", xmp)
-    exif.pop(ORIENTATION, None)
-    if exif:
-        tags["exif"] = exif.tobytes()
-    return tags
 
 
 def as_rgb(samples: Array) -> Array:

@@ -6,8 +6,10 @@ import numpy as np
 from PIL import Image
 
 from ... import limits
+from ...metadata.photos import tags_of
+from .companions import DEPTH_MAP, GAIN_MAP, companions, notices_of
 from .profiles import with_colour_numbers
-from .still import Still, as_rgb, sixteen_bits, unpremultiplied, upright_tags
+from .still import Still, as_rgb, sixteen_bits, unpremultiplied
 
 
 def is_heif(head: bytes) -> bool:
@@ -24,15 +26,18 @@ def decode(path: Path) -> Still:
     if file.premultiplied_alpha:
         pixels = sixteen_bits(unpremultiplied(pixels / np.iinfo(pixels.dtype).max))
     exif.load(info["exif"] or b"")
+    auxiliary = [kind for kind in info.get("aux", ()) if "auxid:1" not in kind and "alpha" not in kind]
     others = {
         "further pictures": len(file) > 1,
-        "a depth map": info["depth_images"],
-        "an HDR gain map or mattes": any("auxid:1" not in kind and "alpha" not in kind for kind in info.get("aux", ())),
+        DEPTH_MAP: info["depth_images"],
+        GAIN_MAP: any("gainmap" in kind for kind in auxiliary),
+        "mattes": any("gainmap" not in kind for kind in auxiliary),
     }
-    notices = tuple(f"also holds {name}; only the main picture was used" for name, found in others.items() if found)
+    tags, had_preview = tags_of(info, exif)
+    notices = notices_of([*(name for name, found in others.items() if found), *companions(path)], had_preview)
     numbers = info.get("nclx_profile", {})
     return with_colour_numbers(
-        Still(pixels, upright_tags(info, exif), notices),
+        Still(pixels, tags, notices),
         numbers.get("color_primaries", 0),
         numbers.get("transfer_characteristics", 0),
     )

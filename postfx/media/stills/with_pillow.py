@@ -21,12 +21,15 @@ from PIL.ExifTags import Base as Tag
 
 from ... import limits
 from ...gl.arrays import Array
+from ...gl.foreign import upright
+from ...metadata.photos import tags_of
 from ..convert import bit_depth
 from ..opencv import opencv
 from ..reading.containers import open_container
 from . import with_ffmpeg
+from .companions import companions, notices_of
 from .profiles import mode_of, transform_to_srgb, with_colour_numbers
-from .still import ORIENTATION, Still, as_rgb, sixteen_bits, unpremultiplied, upright_tags
+from .still import Still, as_rgb, sixteen_bits, unpremultiplied
 
 # Named by their readers: asked for a format that is not imported yet, Pillow imports all forty-odd of them.
 _BY_CONTENT = (
@@ -48,11 +51,6 @@ BY_SUFFIX = {
 }  # fmt: skip
 """Rarer formats. Some have no signature, and would take a video for one of their own."""
 _ANIMATED = ("GIF", "WEBP", "PNG", "AVIF")
-_DESCRIPTIVE = (
-    Tag.ImageDescription, Tag.Make, Tag.Model, Tag.Software, Tag.DateTime, Tag.Artist, Tag.Copyright, Tag.ExifOffset,
-    Tag.GPSInfo,
-)  # fmt: skip
-"""The rest of a TIFF's tags say how its pixels are stored."""
 
 
 def open_image(path: Path) -> Image.Image | None:
@@ -71,44 +69,19 @@ def is_animation(image: Image.Image) -> bool:
 
 def decode(image: Image.Image, path: Path) -> Still:
     """The image's current frame."""
-    tags = _tags("TIFF", image.info, image.getexif()) if image.format == "TIFF" else None  # loading one forgets them
+    is_tiff = image.format == "TIFF"
+    before_loading = tags_of(image.info, image.getexif(), "TIFF") if is_tiff else None  # loading one forgets them
     bits, primaries, transfer = _av1_colour(path) if image.format == "AVIF" else (8, 0, 0)
     still = (None if is_animation(image) else _deep(image, path, bits)) or _through_pillow(image)
-    tags = tags or _tags(image.format, image.info, image.getexif())
+    tags, had_preview = before_loading or tags_of(image.info, image.getexif(), image.format)
     if image.mode in ("CMYK", "LAB"):
         tags.pop("icc_profile", None)
-    notices = still.notices
-    if image.format in ("TIFF", "MPO", "DCX") and getattr(image, "is_animated", False):
+    others = companions(path) if image.format in ("JPEG", "MPO", "AVIF") and not is_animation(image) else []
+    notices = still.notices + notices_of(others, had_preview)
+    if image.format in ("TIFF", "MPO", "DCX") and getattr(image, "is_animated", False) and not others:
         notices += ("has several pages or pictures; only the first was used",)
-    # Both libraries turn a TIFF themselves.
-    orientation = 1 if image.format == "TIFF" else image.getexif().get(ORIENTATION, 1)
-    return with_colour_numbers(Still(_upright(still.pixels, orientation), tags, notices), primaries, transfer)
-
-
-def _upright(pixels: Array, orientation: int) -> Array:
-    pixels = pixels.swapaxes(0, 1) if orientation in (5, 6, 7, 8) else pixels
-    pixels = pixels[:, ::-1] if orientation in (2, 3, 6, 7) else pixels
-    return pixels[::-1] if orientation in (3, 4, 7, 8) else pixels
-
-
-def _tags(format: str | None, info: dict[Any, Any], found: Image.Exif) -> dict[str, Any]:
-    exif = Image.Exif()
-    exif.endian = found.endian  # a maker's note is in the byte order of what surrounds it
-    for tag in [tag for tag in found if format != "TIFF" or tag in _DESCRIPTIVE]:
-        exif[tag] = _directory(found, tag) if tag in (Tag.ExifOffset, Tag.GPSInfo) else found[tag]
-    try:
-        tags = upright_tags(info, exif)
-    except Exception:  # a value that does not fit its tag, which Pillow reads and then cannot write
-        tags = upright_tags(info, Image.Exif()) | {"damaged exif": True}
-    texts = {key: text for key, text in info.items() if isinstance(text, str) and not key.startswith(("XML", "Raw"))}
-    return {**tags, "text": texts} if texts and format == "PNG" else tags
-
-
-def _directory(exif: Image.Exif, tag: int) -> dict[int, Any]:
-    entries = dict(exif.get_ifd(tag))
-    if Tag.ExifInteroperabilityOffset in entries:
-        entries[Tag.ExifInteroperabilityOffset] = exif.get_ifd(Tag.ExifInteroperabilityOffset)
-    return entries
+    orientation = 1 if is_tiff else image.getexif().get(Tag.Orientation, 1)  # both libraries turn a TIFF themselves
+    return with_colour_numbers(Still(upright(still.pixels, orientation), tags, notices), primaries, transfer)
 
 
 def _av1_colour(path: Path) -> tuple[int, int, int]:
@@ -153,7 +126,7 @@ def _deep_tiff(image: Any, path: Path) -> Still:
     if fields.get(Tag.PlanarConfiguration) != 2:
         samples = _with_opencv(path)
     elif Tag.TileWidth not in fields:  # OpenCV scrambles separate planes
-        samples = _upright(with_ffmpeg.decode(path, "tiff").pixels, fields.get(ORIENTATION, 1))
+        samples = upright(with_ffmpeg.decode(path, "tiff").pixels, fields.get(Tag.Orientation, 1))
     else:
         return Still(_through_pillow(image).pixels, notices=("has its 16 bits in tiled planes; only 8 were read",))
     if fields.get(Tag.ExtraSamples) == (1,):
@@ -168,7 +141,7 @@ def decode_other_tiff(path: Path) -> Still:
         fields.load_from_fp(file)
         limits.check_frame_size(fields.get(Tag.ImageWidth, 0), fields.get(Tag.ImageLength, 0), str(path))
         info = {"icc_profile": fields.get(Tag.InterColorProfile), "xmp": fields.get(Tag.XMLPacket)}
-        tags = _tags("TIFF", info, fields)
+        tags, _ = tags_of(info, fields, "TIFF")
     return replace(_from_samples(_with_opencv(path)), tags=tags)
 
 

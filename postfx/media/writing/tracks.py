@@ -105,7 +105,7 @@ class Tracks:
             return
         if type(route) is not Copy and track.unapplied:
             self._notice(f"{_called(track)} lost its {' and '.join(track.unapplied)}.")
-        route.stream.metadata.update(kept_tags(stream.metadata))
+        route.stream.metadata.update(kept_tags(track.tags))
         route.stream.disposition = stream.disposition
         self._routes[track.number] = track, route
 
