@@ -11,8 +11,8 @@ import numpy as np
 
 from postfx import Chain, Pass, ShaderPass, look, read_frames
 from postfx import passes as fx
-from postfx.chain.looks import looks
-from postfx.chain.registry import effects, parse_effect
+from postfx.chain.names import effects, looks
+from postfx.chain.registry import parse_effect
 from postfx.gl.context import shared_context
 from postfx.signals import Bands
 

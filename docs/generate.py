@@ -13,14 +13,13 @@ from PIL import Image
 
 from postfx import Chain, Effect, Pass, look
 from postfx import passes as fx
-from postfx.chain.declaration import COMMON
-from postfx.chain.help import own_text, signature_of
-from postfx.chain.looks import look_summary, looks
-from postfx.chain.parameters import Parameter, declared_parameters
-from postfx.chain.registry import effects, parse_effect
+from postfx.chain.names import by_purpose, effects, look_summary, looks
+from postfx.chain.registry import parse_effect
 from postfx.cli.listing import shown, takes
-from postfx.cli.purposes import by_purpose
 from postfx.media.reading.testcard import TestCard
+from postfx.parameters.declaration import COMMON
+from postfx.parameters.help import own_text, signature_of
+from postfx.parameters.parameter import Parameter, declared_parameters
 from postfx.signals import Bands
 
 DOCS = Path(__file__).parent

@@ -12,6 +12,9 @@ from .helpers.glyph_shapes import RAMP
 class Ascii(Effect):
     """Redraw the picture in characters, heavier where it is brighter."""
 
+    purpose = "Drawn and printed"
+    kind = "filter"
+
     rows: Number = param(36, 1, 400, "Lines of text.", slider=(8, 160), log=True)
     saturation: Number = param(1.0, 0, 2, "0 for white text.")
     backdrop: Number = param(0.3, 0, 1, "How much of each cell's colour shows behind its character.")

@@ -2,20 +2,33 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from postfx import Effect, Number, RenderTexture, Texture, blit, param, temporary
+from postfx import Effect, Number, Pass, RenderTexture, Texture, blit, param, temporary
 from postfx.signals import Person
 
+from .blur import Blur
 from .helpers.room import room_uniforms
+from .lens_blur import LensBlur
 
 _SHADER = Path(__file__).with_suffix(".frag")
+_USUAL_BLUR = 0.02
 
 
 @dataclass
 class Background(Effect):
     """Blur what is behind a person, or replace it."""
 
+    purpose = "People and green screens"
+    kind = "filter"
+
     image: Texture = param(None, "A colour, picture, video or pass that fills the frame behind. With none, a blur.")
-    blur: Number = param(0.02, 0.001, 0.2, "The blur's sigma, in frame heights.", slider=(0.004, 0.1), log=True)
+    blur: Number = param(
+        None,
+        0.001,
+        0.2,
+        "The blur's sigma, in frame heights. With none it is 0.02 for the room, and `image` stays sharp.",
+        slider=(0.004, 0.1),
+        log=True,
+    )
     person: Texture = param(Person(), "The mask of what stays.")
     bokeh: bool = param(False, "Blurs as `lens_blur` does, so that lights become discs.")
 
@@ -25,8 +38,17 @@ class Background(Effect):
     def hides(self, masked: bool) -> bool:
         return True
 
+    def _room(self, src: RenderTexture) -> dict[str, Any]:
+        return room_uniforms(src, self.texture("person"), (self.value("blur") or _USUAL_BLUR) * src.height, self.bokeh)
+
+    def texture_backdrop(self, name: str, src: RenderTexture) -> RenderTexture:
+        if name != "image":
+            return src
+        blit(self._room(src)["room"], room := temporary(*src.size))
+        return room
+
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
-        values = room_uniforms(src, self.texture("person"), self.value("blur") * src.height, self.bokeh)
+        values = self._room(src)
         if self.image is None:
             return values
         layer = self.texture("image")
@@ -35,7 +57,14 @@ class Background(Effect):
         while zoom < 0.5:  # a bilinear read skips pixels when it shrinks by more than half
             blit(layer, layer := temporary(layer.width // 2, layer.height // 2))
             zoom *= 2
+        if self.blur is not None and not isinstance(self.image, Pass):  # a pass lies over the room, which has the blur
+            layer = self._blurred(layer, self.value("blur") * src.height / zoom)
         return {**values, "layer": layer, "layer_scale": shown}
 
-    def hints(self) -> dict[str, float]:
-        return {"reads": 0.3, "filters": True, "bears": 0.1 if self.bokeh else 0.4, "gain": 1.25}
+    def _blurred(self, layer: RenderTexture, sigma: float) -> RenderTexture:
+        result = temporary(*layer.size)
+        if self.bokeh:
+            LensBlur(radius=min(2 * sigma / layer.height, 0.2)).on_render_image(layer, result)
+        else:
+            Blur(sigma=min(sigma, 500)).on_render_image(layer, result)
+        return result

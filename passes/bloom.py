@@ -6,9 +6,8 @@ from typing import Any
 from postfx import Color, Effect, Material, Number, RenderTexture, blit, param, temporary
 
 from .helpers.highlights import highlights
-from .helpers.hinting import glow_hints, most
 from .helpers.meter import glare
-from .helpers.pyramid import halved, uv_scale
+from .helpers.pyramid import halved, uv_scale, wide_keywords
 
 _UP = Material(Path(__file__).with_name("bloom_up.frag"))
 _OCTAVES = 4
@@ -32,6 +31,9 @@ def level_weights(reach: float, finest: int) -> dict[int, float]:
 class Bloom(Effect):
     """Let bright parts glow."""
 
+    purpose = "Light and lens"
+    kind = "filter"
+
     intensity: Number = param(1.0, 0, 20, "How much light is added.", slider=(0, 5))
     threshold: Number = param(0.65, 0, 10, "The brightness at which things begin to glow.", slider=(0, 1.5))
     knee: Number = param(0.4, 0, 1, "Softness of the threshold, as a fraction of it.")
@@ -40,18 +42,11 @@ class Bloom(Effect):
     adapt: Number = param(1.0, 0, 1, "Adds less to a bright scene, and never clips. Float precision ignores it.")
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
-        return self._glow(src, is_sketch=False)
-
-    def sketch(self, src: RenderTexture) -> dict[str, Any]:
-        return self._glow(src, is_sketch=True)
-
-    def _glow(self, src: RenderTexture, is_sketch: bool) -> dict[str, Any]:
         # Above 600 rows the half-size level holds nothing that shows, and it is the costliest.
         finest = 2 if src.height > 600 else 1
         weights = level_weights(src.height * 0.16 * self.value("radius"), finest)
-        first = 2 if is_sketch and not weights.get(1) and weights[2] < 0.1 else 1
-        if is_sketch:
-            finest = min(level for level, weight in weights.items() if weight)
+        first = 2 if not weights.get(1) and weights[2] < 0.1 else 1
+        finest = min(level for level, weight in weights.items() if weight)
         levels = {first: highlights(src, self.value("threshold"), self.value("knee"), first)}
         for level in range(first + 1, max(weights) + 1):
             levels[level] = halved(levels[level - 1])
@@ -63,13 +58,6 @@ class Bloom(Effect):
             blit(levels[level], glow, _UP, wider=wider, texel=texel, weights=(weights[level], glow_weight))
             glow_weight = 1.0
         gain = tuple(2 * self.value("intensity") * channel**2 for channel in self.value("tint"))
-        return {
-            "glow": glow,
-            "gain": gain,
-            "scene": glare(src),
-            "squint": 0.7,
-            "glow_scale": uv_scale(src, glow, finest),
-        }
-
-    def hints(self) -> dict[str, float]:
-        return glow_hints(self.intensity, is_wide=most(self.radius, 0) >= 0.25)
+        scale = uv_scale(src, glow, finest)
+        values = {"glow": glow, "glow_scale": scale, "gain": gain, "scene": glare(src), "squint": 0.7}
+        return values | wide_keywords(src, glow, scale)

@@ -1,16 +1,17 @@
-import math
 from dataclasses import dataclass
 from typing import Any
 
 from postfx import Effect, Number, RenderTexture, param
 
 from .helpers.gaussian import blurred
-from .helpers.hinting import most
 
 
 @dataclass
 class Blur(Effect):
     """Gaussian blur."""
+
+    purpose = "Focus"
+    kind = "filter"
 
     sigma: Number = param(8.0, 0, 500, "Standard deviation, in pixels.", slider=(0.5, 100), log=True)
 
@@ -20,6 +21,3 @@ class Blur(Effect):
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         soft, scale = blurred(src, self.value("sigma"))
         return {"soft": soft, "soft_scale": scale}
-
-    def hints(self) -> dict[str, float]:
-        return {"reads": 1 if most(self.sigma, 0) >= 2 else math.inf, "gain": 1}

@@ -7,6 +7,8 @@ from postfx import Color, Effect, Number, Texture, param
 class ChromaKey(Effect):
     """Cut out a green or blue screen."""
 
+    purpose = "People and green screens"
+
     key: Color = param((0.0, 1.0, 0.0), "The colour of the screen.")
     tolerance: Number = param(0.27, 0, 1, "Colours this near the key vanish, in light or in shadow.")
     softness: Number = param(0.15, 0, 1, "Width of the partly transparent range beyond that.")

@@ -1,13 +1,15 @@
 from dataclasses import dataclass
+from typing import Any
 
 from postfx import Effect, Number, param
-
-from .helpers.hinting import most
 
 
 @dataclass
 class ChromaticAberration(Effect):
     """Pull red and blue apart toward the edges, as a cheap lens does."""
+
+    purpose = "Light and lens"
+    kind = "filter"
 
     amount: Number = param(
         0.008,
@@ -17,6 +19,5 @@ class ChromaticAberration(Effect):
         slider=(-0.05, 0.05),
     )
 
-    def hints(self) -> dict[str, float]:
-        detail = most(self.amount) / 0.004
-        return {"reads": 2, "filters": True, "bears": 0.15, "gain": 1, "detail": detail, "shares_reads": detail <= 2}
+    def uniforms(self, width: int, height: int) -> dict[str, Any]:
+        return {"SLIGHT": not callable(self.amount) and abs(self.value("amount")) <= 0.02}

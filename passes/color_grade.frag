@@ -25,7 +25,7 @@ vec3 toned(vec3 c) {
 #endif
 
 vec4 effect(vec4 color, vec2 uv) {
-#if !defined(AT_DEFAULT_exposure) || !defined(AT_DEFAULT_temperature) || !defined(AT_DEFAULT_tint)
+#ifdef LIT
     color.rgb = to_linear(color.rgb) * light;
 #ifdef TONED
     color.rgb = shouldered(color.rgb);

@@ -1,21 +1,19 @@
 import math
-from dataclasses import dataclass, fields
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from postfx import Effect, Number, Vector, param
 
-from .helpers.hinting import most
-
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
-_TEXT = Path(__file__).with_suffix(".frag").read_text(encoding="utf-8")
 
 
 @dataclass
 class ColorGrade(Effect):
     """Exposure, white balance, tones, saturation and lift, gamma, gain. Neutral by default."""
+
+    purpose = "Colour"
 
     exposure: Number = param(0.0, -10, 10, "Stops of light.", slider=(-3, 3))
     contrast: Number = param(1.0, 0, 4, "Slope around middle grey.", slider=(0.5, 2), log=True)
@@ -32,14 +30,6 @@ class ColorGrade(Effect):
     highlights: Number = param(0.0, -1, 1, "Recovers or brightens the light tones. White stays white.")
     vibrance: Number = param(0.0, -1, 1, "Saturates dull colours most, and spares skin.")
     shoulder: Number = param(0.0, 0, 1, "How softly the light that `exposure` adds nears white, in place of clipping.")
-
-    def shader(self) -> str | Path:
-        """A software driver runs both sides of a branch, so a grade without these four is spared their code."""
-        if not (self.shadows or self.highlights or self.vibrance or self.shoulder):
-            return super().shader()
-        neutral = {"exposure": 0, "temperature": 0, "tint": 0, "gamma": (1, 1, 1)}
-        unused = "".join(f"#define AT_DEFAULT_{name}\n" for name, at in neutral.items() if getattr(self, name) == at)
-        return f"#define TONED\n{unused}{_TEXT}"
 
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         warm, magenta = 0.7 * self.value("temperature"), 0.5 * self.value("tint")
@@ -59,19 +49,8 @@ class ColorGrade(Effect):
         knee = 1 - 0.85 * self.value("shoulder")
         bend = max(1 / max(1 - knee, 1e-6) - 1 / max(light.max() - knee, 1e-6), 0.0) * (knee < 1)
         exponent = 1 / np.array(self.value("gamma"))
-        return {"light": light, "grade": grade, "exponent": exponent, "knee": knee, "bend": bend}
-
-    def hints(self) -> dict[str, float]:
-        if any(callable(getattr(self, each.name)) for each in fields(self) if each.name not in ("opacity", "mask")):
-            return {"gain": 4}
-        light = 2 ** (max(self.value("exposure") + 0.7 * most(self.temperature) + 0.5 * most(self.tint), 0) / 2.2)
-        gamma = max(*self.value("gamma"), 1 / min(self.value("gamma")))
-        tones = most(self.shadows) + most(self.highlights) + most(self.vibrance)
-        colour = max(most(self.contrast), 1) * (max(most(self.saturation), 1) + min(most(self.hue) / 60, 1))
-        gain = light * gamma**2 * colour * max(most(self.gain), 1) * (1 + 0.5 * tones) * (1 + most(self.lift))
-        is_lit = bool(self.exposure or self.temperature or self.tint)
-        return {
-            "cost": 0.2 + 1.1 * is_lit + 0.8 * (gamma != 1) + 0.5 * bool(tones),
-            "gain": gain,
-            "bend": (gain - 1) / 2,
+        keywords = {
+            "LIT": any((self.exposure, self.temperature, self.tint)),
+            "TONED": any((self.shadows, self.highlights, self.vibrance, self.shoulder)),
         }
+        return {"light": light, "grade": grade, "exponent": exponent, "knee": knee, "bend": bend, **keywords}

@@ -10,6 +10,9 @@ from .helpers.sides import side
 class Crop(Effect):
     """Cut off the edges, or cut to a shape. The frame gets smaller, and no pixel is changed."""
 
+    purpose = "Size and place"
+    kind = "pixel"
+
     left: Number = param(0.0, 0, 0.99, "The share of the width that is cut off there.", slider=(0, 0.5))
     right: Number = param(0.0, 0, 0.99, "The same.", slider=(0, 0.5))
     top: Number = param(0.0, 0, 0.99, "The share of the height that is cut off there.", slider=(0, 0.5))
@@ -48,6 +51,3 @@ class Crop(Effect):
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         return {"corner": tuple(self._corner(*src.size))}
-
-    def hints(self) -> dict[str, float]:
-        return {"gain": 1}

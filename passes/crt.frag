@@ -7,14 +7,18 @@ vec3 ripple(vec3 x) {
     return smoothstep(0.0, 0.5, abs(fract(x) - 0.5));
 }
 
-vec4 effect(vec4 color, vec2 uv) {
+vec2 source_uv(vec2 uv) {
     vec2 p = 2.0 * uv - 1.0;
-    p *= 1.0 + 0.2 * curvature * p.yx * p.yx;
-    vec2 tube = 0.5 * p + 0.5;
+    return 0.5 * p * (1.0 + 0.2 * curvature * p.yx * p.yx) + 0.5;
+}
+
+vec4 effect(vec4 color, vec2 uv) {
+    vec2 tube = source_uv(uv), p = 2.0 * tube - 1.0;
     float aspect = resolution.x / resolution.y, line_pixels = resolution.y / lines;
 
     vec2 misalignment = vec2(0.3 / (lines * aspect), 0.0);
-    vec3 beam = source(tube - misalignment).rgb * vec3(1.0, 0.5, 0.0) + source(tube + misalignment).rgb * vec3(0.0, 0.5, 1.0);
+    vec4 left = source(tube - misalignment), right = source(tube + misalignment);
+    vec3 beam = left.rgb * vec3(1.0, 0.5, 0.0) + right.rgb * vec3(0.0, 0.5, 1.0);
     // A bright beam is a wide one.
     vec3 depth = scanlines * smoothstep(1.6, 2.8, line_pixels) * (1.0 - 0.5 * min(beam, 1.0));
     beam *= 1.0 + depth * (1.7 * ripple(vec3(tube.y * lines)) - 0.9);
@@ -23,5 +27,5 @@ vec4 effect(vec4 color, vec2 uv) {
 
     float corner = 0.25 * curvature;
     float glass = sd_fill(sd_box(p * vec2(aspect, 1.0), vec2(aspect, 1.0) - corner) - corner, 2.0 / resolution.y);
-    return vec4(beam * glass * (1.08 - 0.5 * curvature * dot(p, p)), color.a);
+    return vec4(beam * glass * (1.08 - 0.5 * curvature * dot(p, p)), 0.5 * (left.a + right.a));
 }

@@ -7,6 +7,9 @@ from postfx import Effect, Number, param
 class Crt(Effect):
     """An old television: curved glass, scan lines and a phosphor grille."""
 
+    purpose = "Film and video"
+    kind = "warp"
+
     curvature: Number = param(0.3, 0, 1, "How far the glass bulges.")
     lines: Number = param(
         120,
@@ -18,6 +21,3 @@ class Crt(Effect):
     )
     scanlines: Number = param(0.55, 0, 1, "How dark the gaps between lines are.")
     grille: Number = param(0.3, 0, 1, "How much the red, green and blue stripes show.")
-
-    def hints(self) -> dict[str, float]:
-        return {"gain": 2}

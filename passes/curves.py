@@ -53,6 +53,8 @@ class Curves(Effect):
     Points are pairs of input and output, from 0 to 1. Black and white stay unless a point moves them.
     """
 
+    purpose = "Colour"
+
     all: Points = param(_STRAIGHT, "For every channel, first. 0.25,0.2,0.75,0.8 adds contrast.")
     red: Points = param(_STRAIGHT, "For red.")
     green: Points = param(_STRAIGHT, "For green.")
@@ -60,9 +62,3 @@ class Curves(Effect):
 
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         return {"table": _table(**{name: self.value(name) for name in _CURVES})}
-
-    def hints(self) -> dict[str, float]:
-        if any(callable(getattr(self, name)) for name in _CURVES):
-            return {"gain": 4}
-        table = _table(**{name: self.value(name) for name in _CURVES})
-        return {"gain": float(np.abs(table[..., 1]).max()) * _STEPS}

@@ -11,6 +11,9 @@ from .helpers.room import room_uniforms
 class Cutout(Effect):
     """Make all but the person transparent, for WebM, ProRes and PNG."""
 
+    purpose = "People and green screens"
+    kind = "filter"
+
     person: Texture = param(Person(), "The mask of what stays.")
 
     def makes_alpha(self) -> bool:
@@ -21,6 +24,3 @@ class Cutout(Effect):
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         return room_uniforms(src, self.texture("person"), 0.012 * src.height)
-
-    def hints(self) -> dict[str, float]:
-        return {"reads": 0.3, "filters": True, "bears": 0.4, "gain": 1.6}

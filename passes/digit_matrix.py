@@ -6,13 +6,15 @@ from postfx import Color, Effect, Number, RenderTexture, param
 from .helpers import glyph_atlas
 from .helpers.clock import split
 from .helpers.glyph_shapes import DIGITS
-from .helpers.hinting import METER_READS
 from .helpers.meter import glare
 
 
 @dataclass
 class DigitMatrix(Effect):
     """Columns of digits that slide down the frame, each at its own speed."""
+
+    purpose = "Laid over the picture"
+    kind = "pixel"
 
     rows: Number = param(10, 1, 400, "Digits from top to bottom.", slider=(3, 80), log=True)
     speed: Number = param(1.0, 0, 10, "Frame heights a second, for the quickest column.", slider=(0, 3))
@@ -29,6 +31,3 @@ class DigitMatrix(Effect):
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         return {"scene": glare(src)}
-
-    def hints(self) -> dict[str, float]:
-        return {"reads": METER_READS, "gain": 2}

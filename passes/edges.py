@@ -7,6 +7,9 @@ from postfx import Color, Effect, Number, param
 class Edges(Effect):
     """Draw the outlines of things."""
 
+    purpose = "Drawn and printed"
+    kind = "filter"
+
     strength: Number = param(6.0, 0, 50, "How strongly an edge shows.", slider=(0, 20))
     threshold: Number = param(0.02, 0, 1, "Weaker edges are ignored.", slider=(0, 0.2))
     width: Number = param(2.5, 0.5, 12, "In 1080ths of the frame's height; at least a pixel.")

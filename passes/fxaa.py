@@ -7,4 +7,7 @@ from postfx import Effect, Number, param
 class Fxaa(Effect):
     """Smooth jagged edges, by blurring along them."""
 
+    purpose = "Focus"
+    kind = "filter"
+
     threshold: Number = param(0.08, 0, 1, "The least contrast that counts as an edge.", slider=(0, 0.3))

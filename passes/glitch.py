@@ -9,6 +9,9 @@ from postfx import Effect, Number, param
 class Glitch(Effect):
     """Digital damage: torn bands, split colours and misplaced blocks."""
 
+    purpose = "Film and video"
+    kind = "warp"
+
     amount: Number = param(0.7, 0, 1, "How much breaks, and how far it moves.")
     rate: Number = param(10.0, 0, 60, "New patterns a second.", slider=(0, 30))
     blocks: Number = param(0.5, 0, 1, "How many blocks go astray.")

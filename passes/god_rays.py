@@ -5,9 +5,8 @@ from typing import Any
 from postfx import Color, Effect, Material, Number, RenderTexture, Vector, blit, param, temporary
 
 from .helpers.highlights import highlights
-from .helpers.hinting import glow_hints
 from .helpers.meter import glare
-from .helpers.pyramid import halved, uv_scale
+from .helpers.pyramid import halved, uv_scale, wide_keywords
 
 _STREAK = Material(Path(__file__).with_name("god_rays_streak.frag"))
 _TAPS = 5
@@ -19,6 +18,9 @@ _ROWS = 300
 class GodRays(Effect):
     """Shafts of light streaming from the bright parts, away from one point."""
 
+    purpose = "Light and lens"
+    kind = "filter"
+
     center: Vector = param((0.68, 0.6), -2, 3, "Where the light comes from, in uv.", slider=(0, 1))
     intensity: Number = param(1.0, 0, 10, "How much light is added.", slider=(0, 4))
     length: Number = param(0.75, 0, 1, "How far the shafts reach.")
@@ -27,12 +29,7 @@ class GodRays(Effect):
     adapt: Number = param(1.0, 0, 1, "Adds less to a bright scene, and never clips. Float precision ignores it.")
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
-        return self._rays(src, 1)
-
-    def sketch(self, src: RenderTexture) -> dict[str, Any]:
-        return self._rays(src, 2 if src.height > 2 * _ROWS else 1)
-
-    def _rays(self, src: RenderTexture, halvings: int) -> dict[str, Any]:
+        halvings = 2 if src.height > 2 * _ROWS else 1
         light = highlights(src, self.value("threshold"), 0.3, halvings)
         while light.height > _ROWS:
             light, halvings = halved(light), halvings + 1
@@ -44,10 +41,8 @@ class GodRays(Effect):
             zoom, fade = (share ** (1 / _TAPS**step) for share in (1 - 0.9 * self.value("length"), 0.2))
             blit(shorter, light, _STREAK, center=center, zoom=zoom, fade=fade, taps=_TAPS)
         gain = tuple(2.5 * self.value("intensity") * channel**2 for channel in self.value("tint"))
-        return {"glow": light, "glow_scale": scale, "gain": gain, "scene": glare(src), "squint": 0.85}
+        values = {"glow": light, "glow_scale": scale, "gain": gain, "scene": glare(src), "squint": 0.85}
+        return values | wide_keywords(src, light, scale)
 
     def shader(self) -> Path:
         return Path(__file__).with_name("bloom.frag")
-
-    def hints(self) -> dict[str, float]:
-        return glow_hints(self.intensity, is_wide=True) | {"shares_reads": False, "overlooks": 0}

@@ -4,14 +4,14 @@ from typing import Any
 
 from postfx import Effect, Number, current_time, param
 
-from .helpers.hinting import most
-
 _CLUMPS = Path(__file__).with_name("grain_film.frag")
 
 
 @dataclass
 class Grain(Effect):
     """Film grain, strongest in the midtones and new in every frame."""
+
+    purpose = "Film and video"
 
     amount: Number = param(0.035, 0, 1, "Standard deviation in the midtones.", slider=(0, 0.2))
     size: Number = param(
@@ -26,7 +26,3 @@ class Grain(Effect):
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         pattern = (round(current_time() * 240) + 1_000_003 * self.value("seed")) % 2**31
         return {"pattern": pattern, "density": min(1080 / height / self.value("size"), 1.0)}
-
-    def hints(self) -> dict[str, float]:
-        amount = most(self.amount, 0.2)
-        return {"gain": 1 + 2 * amount, "detail": amount / 0.04 * max(most(self.size) / 2, 1)}

@@ -7,5 +7,4 @@ from postfx import Effect
 class Grayscale(Effect):
     """Remove the colour, keeping the brightness."""
 
-    def hints(self) -> dict[str, float]:
-        return {"bend": 0, "gain": 1}
+    purpose = "Colour"

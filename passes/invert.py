@@ -7,5 +7,4 @@ from postfx import Effect
 class Invert(Effect):
     """Turn the picture into its negative."""
 
-    def hints(self) -> dict[str, float]:
-        return {"bend": 0, "gain": 1}
+    purpose = "Colour"

@@ -4,12 +4,14 @@ from typing import Any
 from postfx import Effect, Number, RenderTexture, param
 
 from .helpers.bokeh import out_of_focus
-from .helpers.hinting import most
 
 
 @dataclass
 class LensBlur(Effect):
     """Throw the picture out of focus as a lens does, so that lights become discs."""
+
+    purpose = "Focus"
+    kind = "filter"
 
     radius: Number = param(0.025, 0, 0.2, "Of a disc, in frame heights.", slider=(0.004, 0.1), log=True)
     highlights: Number = param(0.6, 0, 1, "How much lights outshine what is around them.")
@@ -22,6 +24,3 @@ class LensBlur(Effect):
         radius = self.value("radius") * src.height
         soft = out_of_focus(src, radius, self.value("highlights"), self.value("blades"))
         return {"soft": soft, "share": min(radius * soft.height / src.height, 1.0)}
-
-    def hints(self) -> dict[str, float]:
-        return {"reads": 0.5, "filters": True, "bears": 0.1, "gain": 1 + 3 * most(self.highlights, 1)}

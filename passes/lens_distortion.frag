@@ -2,7 +2,7 @@ uniform float amount;
 uniform vec2 center;
 uniform bool keep_edges;
 
-vec4 effect(vec4 color, vec2 uv) {
+vec2 source_uv(vec2 uv) {
     vec2 offset = uv - center;
     vec2 p = offset * resolution / (0.5 * length(resolution));  // length 1 in the corners
     float k = amount > 0.0 ? amount : 0.3 * amount;  // past -1/3 the picture would fold over
@@ -12,5 +12,9 @@ vec4 effect(vec4 color, vec2 uv) {
 
     vec2 outward = offset / max(mix(center, 1.0 - center, greaterThan(offset, vec2(0.0))), 1e-6);  // 1 at each edge
     vec2 inward = 1.0 - outward * outward;
-    return source(center + (keep_edges ? offset * (1.0 - k / (1.0 + k) * inward.x * inward.y) : cropped));
+    return center + (keep_edges ? offset * (1.0 - k / (1.0 + k) * inward.x * inward.y) : cropped);
+}
+
+vec4 effect(vec4 color, vec2 uv) {
+    return source(source_uv(uv));
 }

@@ -7,11 +7,11 @@ from postfx import Effect, Number, Vector, param
 class LensDistortion(Effect):
     """Bulge or pinch the picture, keeping the frame filled."""
 
+    purpose = "Light and lens"
+    kind = "warp"
+
     amount: Number = param(0.35, -1, 1, "Barrel above 0, pincushion below.")
     center: Vector = param((0.5, 0.5), 0, 1, "The lens's axis, in uv.")
     keep_edges: bool = param(
         False, "Holds the frame's edges in place and bends what lies between, so nothing is cut off."
     )
-
-    def hints(self) -> dict[str, float]:
-        return {"reads": 1, "filters": True, "bears": 0.1, "gain": 1}

@@ -18,6 +18,8 @@ _FOLD = 256  # a long 1D table is wider than a texture can be, so it lies in row
 class Lut(Effect):
     """Apply a colour look-up table: a .cube or .3dl file, or a Hald, tiled or strip picture."""
 
+    purpose = "Colour"
+
     path: File = param(None, "The table. With none, the picture is unchanged.")
     layout: Literal["auto", "hald", "tiles", "flipped"] = param(
         "auto", "Of a picture. Tiles lie in a grid or strip from the top left, or if flipped from the bottom left."
@@ -40,9 +42,6 @@ class Lut(Effect):
         if "curve" in values:
             values["curve"] = np.resize(values["curve"], (values["curve_last"] // _FOLD + 1, _FOLD, 3))[::-1]
         return values
-
-    def hints(self) -> dict[str, float]:
-        return {"gain": 2}
 
 
 def _read(path: Path, layout: str) -> Tables:

@@ -6,13 +6,15 @@ from postfx import Color, Effect, File, Number, RenderTexture, Texture, Vector, 
 from .helpers import glyph_atlas
 from .helpers.clock import split
 from .helpers.glyph_shapes import DIGITS, KANA
-from .helpers.hinting import METER_READS
 from .helpers.meter import glare
 
 
 @dataclass
 class MatrixRain(Effect):
     """Falling code: the glyphs stand still, and streaks of light run down them."""
+
+    purpose = "Laid over the picture"
+    kind = "pixel"
 
     rows: Number = param(40, 1, 400, "Cells from the top of the frame to the bottom.", slider=(10, 160), log=True)
     speed: Number = param(0.3, -10, 10, "Streaks that pass a point each second.", slider=(-1, 2))
@@ -48,6 +50,3 @@ class MatrixRain(Effect):
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         return {"scene": glare(src)}
-
-    def hints(self) -> dict[str, float]:
-        return {"reads": METER_READS, "gain": 2}

@@ -14,6 +14,8 @@ _PREMULTIPLY = Material(Path(__file__).with_name("overlay_premultiply.frag"))
 class Overlay(Effect):
     """Lay a picture or video, with its alpha, over the frame."""
 
+    purpose = "Laid over the picture"
+
     image: Texture = param(None, "What to show. A video loops.")
     position: Vector = param((0.5, 0.5), -2, 3, "Where its centre goes, in uv.", slider=(0, 1))
     scale: Number = param(1.0, 0.001, 20, "At 1 it just fits inside the frame.", slider=(0.05, 4), log=True)
@@ -30,6 +32,3 @@ class Overlay(Effect):
             layer, halvings = halved(layer), halvings + 1
         size = (zoom * image.width, zoom * image.height)
         return {"layer": layer, "layer_scale": uv_scale(image, layer, halvings), "size": size}
-
-    def hints(self) -> dict[str, float]:
-        return {"gain": 1}

@@ -13,6 +13,9 @@ _PATCHES = Material(Path(__file__).with_name("paint_patches.frag"))
 class Paint(Effect):
     """Paint the picture in flat dabs with crisp edges: a Kuwahara filter."""
 
+    purpose = "Drawn and printed"
+    kind = "filter"
+
     radius: Number = param(0.012, 0.003, 0.06, "Of the brush, in frame heights.", log=True)
     hardness: Number = param(0.7, 0, 1, "At 0 the dabs melt together.")
 

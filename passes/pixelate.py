@@ -10,6 +10,9 @@ from .helpers.cells import cell_averages
 class Pixelate(Effect):
     """Show the picture as large square blocks."""
 
+    purpose = "Drawn and printed"
+    kind = "filter"
+
     rows: Number = param(45, 1, 2160, "Blocks from top to bottom.", slider=(6, 270), log=True)
 
     def hides(self, masked: bool) -> bool:
@@ -17,6 +20,3 @@ class Pixelate(Effect):
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         return cell_averages(src, self.value("rows"))
-
-    def hints(self) -> dict[str, float]:
-        return {"gain": 1}

@@ -8,6 +8,8 @@ from postfx import Effect, Number, easing, param
 class Poster(Effect):
     """An animated poster of a day by the sea, made of distance shapes, on a 20-second loop."""
 
+    purpose = "These replace the picture"
+
     speed: Number = param(1.0, -20, 20, "How quickly the loop plays.", slider=(-4, 4))
 
     def uniforms(self, width: int, height: int) -> dict[str, Any]:

@@ -10,6 +10,8 @@ _TONES = Path(__file__).with_name("posterize_tones.frag")
 class Posterize(Effect):
     """Reduce each channel to a few flat levels."""
 
+    purpose = "Drawn and printed"
+
     levels: int = param(6, 2, 256, "Levels in each channel.", slider=(2, 24))
     keep_hue: bool = param(False, "Steps the brightness alone, so that skin does not blotch green and pink.")
     softness: Number = param(0.0, 0, 1, "Width of the ramp between two levels.")

@@ -23,6 +23,9 @@ def _triangles(count: int) -> Mesh:
 class Rain(Pass):
     """Rain falling through the space in front of the camera."""
 
+    purpose = "Laid over the picture"
+    kind = "pixel"
+
     count: int = param(
         1500, 1, 100_000, "Drops in the box, of which the camera sees about a third.", slider=(50, 20000), log=True
     )
@@ -46,6 +49,3 @@ class Rain(Pass):
         draw_mesh(
             drops, dst, _DROPS, laps=laps, lap_fraction=fraction, moment=moment, streak=self.value("length"), **values
         )
-
-    def hints(self) -> dict[str, float]:
-        return {"gain": 1}

@@ -13,6 +13,9 @@ _ACROSS = Material(Path(__file__).with_name("resize_across.frag"))
 class Resize(Effect):
     """Scale the frame up or down, sharply and without aliasing."""
 
+    purpose = "Size and place"
+    kind = "filter"
+
     width: int = param(0, 0, None, "In pixels. At 0 it follows the height, and keeps the shape.", slider=(0, 3840))
     height: int = param(0, 0, None, "In pixels. At 0 it follows the width.", slider=(0, 2160))
     scale: Number = param(1.0, 0.01, 16, "In place of both.", slider=(0.1, 4), log=True)
@@ -32,6 +35,3 @@ class Resize(Effect):
         rows = temporary(size[0], src.height, "float")
         blit(src, rows, _ACROSS, frame=src)
         return {"rows": rows, "is_same_size": False}
-
-    def hints(self) -> dict[str, float]:
-        return {"gain": 1}

@@ -7,5 +7,8 @@ from postfx import Effect, Number, param
 class Sharpen(Effect):
     """Raise the contrast of fine detail."""
 
+    purpose = "Focus"
+    kind = "filter"
+
     amount: Number = param(1.2, 0, 10, "How much detail is added.", slider=(0, 4))
     radius: Number = param(1.5, 0.5, 3, "The size of that detail, in pixels.")

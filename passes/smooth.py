@@ -13,6 +13,9 @@ _FIT = Material(Path(__file__).with_name("smooth_fit.frag"))
 class Smooth(Effect):
     """Even out skin, and keep its edges."""
 
+    purpose = "Focus"
+    kind = "filter"
+
     amount: Number = param(0.75, 0, 1, "How much of the unevenness goes. What stays keeps skin from looking waxen.")
     radius: Number = param(0.008, 0.002, 0.05, "The size of what is evened, in frame heights.", log=True)
     edge: Number = param(0.08, 0.005, 0.5, "Contrast above this is an edge, and stays.", log=True)
@@ -22,6 +25,3 @@ class Smooth(Effect):
         means = moments(src, self.value("radius") * src.height)
         blit(means, fit := temporary(*means.size, "float"), _FIT, edge=self.value("edge"), skin=self.value("skin"))
         return {"fit": softened(fit)}
-
-    def hints(self) -> dict[str, float]:
-        return {"reads": 0.5, "filters": True, "bears": 0.4, "gain": 1.25}

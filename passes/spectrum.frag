@@ -22,7 +22,7 @@ float to_bar(vec2 p, vec2 box) {
 
 vec2 on_wave(float x, vec2 box) {
     x = clamp(x, -0.5, 0.5);
-    float taper = smoothstep(0.5, 0.3, abs(x));
+    float taper = 1.0 - smoothstep(0.3, 0.5, abs(x));
     return box * vec2(x, taper * (textureLod(sound, vec2(x + 0.5, 0.75), 0.0).r - 0.5));
 }
 
@@ -46,7 +46,7 @@ vec4 effect(vec4 picture, vec2 uv) {
     tint = mix(tint, vec3(1.0), 0.55 * clamp(height, 0.0, 1.0));
     // The shade is a band across the frame, and goes on to the frame's edge if that is near.
     float side = position.y < 0.35 ? p.y : position.y > 0.65 ? -p.y : abs(p.y);
-    picture.rgb *= 1.0 - shade * smoothstep(1.3 * box.y, 0.0, side);
+    picture.rgb *= 1.0 - shade * (1.0 - smoothstep(0.0, 1.3 * box.y, side));
     float cover = sd_fill(d, 1.0);
     return cover > 0.0 ? over(vec4(tint, cover), picture) : picture;
 }

@@ -13,6 +13,8 @@ _STYLES = ("bars", "mirror", "wave")
 class Spectrum(Effect):
     """Draw the sound over the picture, as bars or a wave."""
 
+    purpose = "Laid over the picture"
+
     style: Literal["bars", "mirror", "wave"] = param("bars", "Bars that stand on a line or straddle it, or the wave.")
     bars: int = param(48, 2, 256, "How many, from low notes to high.", slider=(8, 128))
     position: Vector = param((0.5, 0.2), -1, 2, "Where its centre goes, in uv.", slider=(0, 1))
@@ -33,6 +35,3 @@ class Spectrum(Effect):
         peaks = np.maximum.reduceat(table[-1], edges)
         beside = np.pad(peaks, 1, "edge")
         return {"style": style, "levels": np.maximum(peaks, (beside[:-2] + beside[2:]) / 2.4)[None] ** 1.6}
-
-    def hints(self) -> dict[str, float]:
-        return {"gain": 1}

@@ -11,6 +11,8 @@ from .helpers.notes import note_once
 class Text(Effect):
     """Write a caption or a title."""
 
+    purpose = "Laid over the picture"
+
     text: str = param("", "What to write, exactly. It may have line breaks, and long lines wrap.")
     size: Number = param(0.07, 0.005, 1, "Height of the type, in frame heights.", slider=(0.02, 0.4), log=True)
     position: Vector = param(
@@ -37,6 +39,3 @@ class Text(Effect):
         x, y = self.value("position")
         corner = round(x * (width - sheet.shape[1])), round(y * (height - sheet.shape[0]))  # whole, to stay sharp
         return {"sheet": sheet, "corner": corner, "extent": sheet.shape[1::-1] if self.text else (0, 0)}
-
-    def hints(self) -> dict[str, float]:
-        return {"gain": 1}

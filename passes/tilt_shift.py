@@ -5,12 +5,14 @@ from typing import Any
 from postfx import Effect, Number, RenderTexture, param
 
 from .helpers.gaussian import blurred
-from .helpers.hinting import most
 
 
 @dataclass
 class TiltShift(Effect):
     """Keep one band in focus and blur the rest, so that a scene looks like a model."""
+
+    purpose = "Focus"
+    kind = "filter"
 
     focus: Number = param(0.45, 0, 1, "Height of the sharp band.")
     width: Number = param(0.16, 0, 1, "Its thickness, in frame heights.")
@@ -24,6 +26,3 @@ class TiltShift(Effect):
         (near, near_scale), (far, far_scale) = blurred(src, 0.45 * sigma, levels), blurred(src, sigma, levels)
         normal = (-math.sin(angle) * src.width / src.height, math.cos(angle))
         return {"near": near, "near_scale": near_scale, "far": far, "far_scale": far_scale, "normal": normal}
-
-    def hints(self) -> dict[str, float]:
-        return {"reads": 1, "gain": max(most(self.saturation, 3), 1)}

@@ -4,8 +4,6 @@ from typing import Any, Literal
 
 from postfx import Effect, Number, param
 
-from .helpers.hinting import most
-
 _TO_KEEP_GREY = {"aces": -0.468, "agx": -0.31, "reinhard": 0.286}
 """The stops that bring 18% grey out at 18%."""
 
@@ -13,6 +11,8 @@ _TO_KEEP_GREY = {"aces": -0.468, "agx": -0.31, "reinhard": 0.286}
 @dataclass
 class Tonemap(Effect):
     """Roll bright light off toward white, as film does. Best with float precision."""
+
+    purpose = "Colour"
 
     operator: Literal["aces", "agx", "reinhard"] = param("aces", "The curve.")
     exposure: Number = param(0.0, -10, 10, "Stops of light before the curve.", slider=(-3, 3))
@@ -23,6 +23,3 @@ class Tonemap(Effect):
 
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         return {"stops": self.value("exposure") + self.keep_grey * _TO_KEEP_GREY[self.operator]}
-
-    def hints(self) -> dict[str, float]:
-        return {"gain": 1.6 * 2 ** (min(most(self.exposure), 10) / 2)}

@@ -3,7 +3,8 @@
 uniform float half_life;
 
 vec4 effect(vec4 color, vec2 uv) {
-    color = finite(color);
+    color = premultiply(finite(color));
     float elapsed = time_step > 0.0 ? time_step : 1.0 / 30.0;  // for a caller who gives no time
-    return max(color, mix(color, finite(previous(uv)), exp2(-elapsed / max(half_life, 1e-4))));
+    vec4 faded = mix(color, premultiply(finite(previous(uv))), exp2(-elapsed / max(half_life, 1e-4)));
+    return unpremultiply(max(color, faded));
 }

@@ -7,7 +7,7 @@ from postfx import Effect, Number, param
 class Trails(Effect):
     """Let bright things leave a fading trail. Keeps history."""
 
-    half_life: Number = param(0.3, 0, 60, "Seconds for a trail to fade by half.", slider=(0.02, 5), log=True)
+    purpose = "Film and video"
+    kind = "pixel"
 
-    def hints(self) -> dict[str, float]:
-        return {"gain": 1}
+    half_life: Number = param(0.3, 0, 60, "Seconds for a trail to fade by half.", slider=(0.02, 5), log=True)

@@ -7,6 +7,9 @@ from postfx import Color, Effect, Number, Vector, param
 class Transform(Effect):
     """Mirror, rotate, zoom and move the picture."""
 
+    purpose = "Size and place"
+    kind = "warp"
+
     mirror: bool = param(False, "Swap left and right.")
     flip: bool = param(False, "Swap top and bottom.")
     rotate: Number = param(0.0, -3600, 3600, "Degrees anticlockwise.", slider=(-180, 180))
@@ -16,6 +19,3 @@ class Transform(Effect):
 
     def makes_alpha(self) -> bool:
         return isinstance(self.background, tuple) and self.background[3] < 1
-
-    def hints(self) -> dict[str, float]:
-        return {"reads": 1, "filters": True, "bears": 0.1, "gain": 1}

@@ -12,6 +12,8 @@ _LESSONS = sorted(Path(__file__).with_name("lessons").glob("*.frag"))
 class Tutorial(Effect):
     """One of 21 lessons in fragment shaders."""
 
+    purpose = "These replace the picture"
+
     step: int = param(1, 1, 21, "Which lesson.")
 
     def shader(self) -> Path:

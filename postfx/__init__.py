@@ -12,23 +12,22 @@ from .version import __version__ as __version__
 if TYPE_CHECKING:
     from . import easing as easing
     from . import signals as signals
-    from .chain.base import Effect, Pass
     from .chain.chain import Chain, look
-    from .chain.frame import current_time, read_asset
-    from .chain.keyframes import Keyframes
-    from .chain.parameters import Color, File, Number, Ratio, Texture, Vector, param
-    from .chain.shader_pass import ShaderPass
-    from .gl.canvas import temporary
-    from .gl.material import Material, blit, draw_mesh
+    from .chain.shader_pass import ShaderPass, load_shader
     from .gl.mesh import Mesh
-    from .gl.texture import RenderTexture
-    from .importers.load import load_material, load_shader
+    from .graph.draw import RenderTexture
+    from .graph.graph import current_time, read_asset, temporary
+    from .graph.material import Material, blit, draw_mesh
+    from .graph.passes import Effect, Pass
+    from .importers.detect import load_material
     from .jobs.frames import read_frames
     from .jobs.render import render
     from .jobs.writer import VideoWriter
     from .live.preview import preview
     from .media.stills.decode import read_picture
     from .notebook.tune import tune
+    from .parameters.parameter import Color, File, Number, Ratio, Texture, Vector, param
+    from .signals.keyframes import Keyframes
 
 __all__ = [
     "Chain",
@@ -69,17 +68,16 @@ __all__ = [
 ]
 
 _MODULES = {
-    "chain.base": ("Effect", "Pass"),
     "chain.chain": ("Chain", "look"),
-    "chain.frame": ("current_time", "read_asset"),
-    "chain.keyframes": ("Keyframes",),
-    "chain.parameters": ("Color", "File", "Number", "Ratio", "Texture", "Vector", "param"),
-    "chain.shader_pass": ("ShaderPass",),
-    "gl.canvas": ("temporary",),
-    "gl.material": ("Material", "blit", "draw_mesh"),
+    "chain.shader_pass": ("ShaderPass", "load_shader"),
     "gl.mesh": ("Mesh",),
-    "gl.texture": ("RenderTexture",),
-    "importers.load": ("load_material", "load_shader"),
+    "graph.draw": ("RenderTexture",),
+    "graph.graph": ("current_time", "read_asset", "temporary"),
+    "graph.material": ("Material", "blit", "draw_mesh"),
+    "graph.passes": ("Effect", "Pass"),
+    "importers.detect": ("load_material",),
+    "parameters.parameter": ("Color", "File", "Number", "Ratio", "Texture", "Vector", "param"),
+    "signals.keyframes": ("Keyframes",),
     "jobs.frames": ("read_frames",),
     "jobs.writer": ("VideoWriter",),
     "jobs.render": ("render",),

@@ -5,6 +5,7 @@ from .errors import FrameError
 FRAME_SIDE = 16_384
 FRAME_PIXELS = 1 << 27
 PASSES = 256
+WINDOW_FRAMES = 300
 CHAIN_DEPTH = 16
 SHADER_BYTES = 1 << 20  # with its includes
 HOOK_FILE_BYTES = 8 << 20  # mpv's hold whole networks; each of their passes is held to SHADER_BYTES
@@ -19,3 +20,10 @@ def check_frame_size(width: int, height: int, what: str) -> None:
             f"{what} is {width}x{height}; the limit is {FRAME_SIDE} pixels a side and {FRAME_PIXELS // 10**6} "
             "megapixels. Scale it down first."
         )
+
+
+def free_memory() -> int:
+    """In bytes."""
+    import psutil  # few runs come here
+
+    return int(psutil.virtual_memory().available)

@@ -152,4 +152,8 @@ def wait_for(condition, seconds=30):
 
 
 def programs_of(chain):
-    return {entry.value for entry in chain._renderer.workspace._entries.values() if isinstance(entry.value, Program)}
+    return {
+        entry.value
+        for entry in chain._caller.renderer.executor.resources._entries.values()
+        if isinstance(entry.value, Program)
+    }

@@ -7,8 +7,8 @@ import json
 import postfx
 import postfx.easing
 import postfx.passes
-from postfx.chain.parameters import declared_parameters
 from postfx.cli.arguments import parser
+from postfx.parameters.parameter import declared_parameters
 
 
 def _arguments(function):

@@ -11,8 +11,8 @@ from nbclient import NotebookClient
 from PIL import Image
 
 from postfx import Chain, ParameterError, ShaderPass, look, read_frames, render, tune
-from postfx.chain.description import describe
-from postfx.chain.registry import effects
+from postfx.chain.names import effects
+from postfx.graph.description import describe
 from postfx.passes import ColorGrade, Invert, Overlay, Text, Trails, Vignette
 from support import ROOT, difference, noise, pictures, psnr, times
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from postfx.gl.context import shared_context
+from postfx.live.feed import Feed
 from postfx.live.session import Session
-from postfx.media.capture.feed import Feed
 from postfx.media.footage import Framing
 from support import difference, finish, wait_for
 
@@ -76,8 +76,7 @@ class Watched:
     def next(self, stale=False):
         wait_for(lambda: self.session.step(0.05, stale))
         after, renderer = self.session.after, self.session.renderer
-        with renderer.painting() as painter:
-            renderer.read(painter, after, array := np.empty((after.height, after.width, 3), np.uint8))
+        renderer.read(after, array := np.empty((after.height, after.width, 3), np.uint8))
         return array
 
     def close(self):

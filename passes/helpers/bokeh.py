@@ -14,6 +14,7 @@ _GATHER, _SPREAD, _FINISH = (
 )
 _REACH = 5.0  # texels: the cost grows with its square, and the rim of a disc gets sharper
 _MOST_ROWS = 540
+_BRIGHT = "rgba32f"  # a boosted light overflows half floats
 
 
 def _aperture(radius: float, blades: int) -> NDArray[np.float32]:
@@ -34,7 +35,7 @@ def out_of_focus(
     """A smaller picture, to be read with bilinear filtering. `radius` is in pixels; `left_out` is for gather.glsl."""
     shrink, boost = max(radius / _REACH, src.height / _MOST_ROWS, 1), 1 - 0.01**highlights
     size, taps = (round(src.width / shrink), round(src.height / shrink)), _aperture(radius / shrink, blades)
-    light, spread, result = temporary(*size, "float"), temporary(*size, "float"), temporary(*size)
+    light, spread, result = temporary(*size, _BRIGHT), temporary(*size, _BRIGHT), temporary(*size)
     blit(src, light, _GATHER, taps=min(math.ceil(shrink / 2.2), 12), boost=boost, **left_out)
     blit(light, spread, _SPREAD, taps=taps[None], count=len(taps))
     blit(spread, result, _FINISH, boost=boost)

@@ -21,3 +21,9 @@ def halved(texture: RenderTexture) -> RenderTexture:
 def uv_scale(full: RenderTexture, level: RenderTexture, halvings: int) -> tuple[float, float]:
     """From uv in `full` to uv in a level, which may reach a little past the frame."""
     return full.width / (level.width << halvings), full.height / (level.height << halvings)
+
+
+def wide_keywords(full: RenderTexture, level: RenderTexture, scale: tuple[float, float]) -> dict[str, bool]:
+    """Those of wide.glsl. `scale` is from uv in `full` to uv in the level."""
+    texel = round(full.width / (level.width * scale[0]))  # in pixels
+    return {"WIDE_TEXELS": texel >= 4, "WIDEST_TEXELS": texel >= 8}

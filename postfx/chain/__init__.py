@@ -1,1 +1,1 @@
-"""Passes, their parameters, fusion and chains. Knows no codec or window."""
+"""Chains, and passes by name or from a file. Chain files and their versions."""

@@ -2,8 +2,6 @@
 
 import os
 import re
-import weakref
-from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 from typing import Any, Literal, Self, TextIO
 
@@ -11,26 +9,20 @@ import numpy as np
 
 from ..errors import ParameterError, check_choice, suggestion
 from ..gl.arrays import Array, as_frame
-from ..gl.canvas import active_canvas
-from ..gl.context import ProcessLock, borrowed_context
-from ..gl.foreign import check_float_range
-from .base import Group, Pass
-from .batch import Batch, Layout, Times
-from .declaration import declaration_of, unknown_parameter
-from .description import describe
+from ..gl.context import borrowed_context
+from ..graph.batch import Layout, Times
+from ..graph.calling import Caller, explained
+from ..graph.description import describe
+from ..graph.loaded import assign
+from ..graph.passes import Group, Pass
+from ..graph.profile import Profile
+from ..graph.renderer import Renderer
+from ..parameters.declaration import declaration_of, unknown_parameter
 from .files import read_chain, write_chain
-from .intake import Intake
-from .looks import built_in_look, looks
-from .outline import Mode, Outline
-from .plan import plan
-from .profile import Profile
-from .renderer import Renderer, size_of, transfer_for
-from .shader_pass import assign
+from .names import built_in_look, looks
 
 Precision = Literal["8bit", "float"]
 Order = Literal["rgb", "bgr"]
-
-_INTAKES = {3: Intake(), 4: Intake(has_alpha=True, holds_alpha=True)}  # by channels
 
 
 class Chain(Group):
@@ -53,9 +45,7 @@ class Chain(Group):
         check_choice("precision", precision, ("8bit", "float"))
         check_choice("context", context, (None, "current"))
         super().__init__(*passes, precision=precision, fuse=fuse, **common)
-        self._context = borrowed_context() if context else None
-        self._renderer: Renderer | None = None
-        self._lock = ProcessLock()
+        self._caller = Caller(borrowed_context() if context else None)
         describe(self).members()
 
     def __call__(self, frame: Any, time: Times = 0.0, *, order: Order = "rgb", layout: Layout = "hwc") -> Any:
@@ -63,34 +53,7 @@ class Chain(Group):
 
         With `layout="chw"` channels come first. A batch has one more axis in front, and a time for each frame.
         """
-        batch = Batch(frame, time, order, layout)
-        if batch.is_image and self.makes_alpha():
-            batch.add_alpha()
-        if batch.frames[0].dtype.kind == "f" and not describe(self).keeps_light:
-            for view in batch.frames:
-                check_float_range(view, ' If it holds light above white, use precision="float".')
-        with self._turn():
-            renderer = self._renderer = self._renderer or new_renderer(self)
-            results = []
-            for index, (view, moment) in enumerate(zip(batch.frames, batch.times, strict=True)):
-                renderer.place_in_batch = index, len(batch.frames)
-                results.append(self._drawn(renderer, view, moment, order))
-        return (
-            batch.as_image(results[0], describe(self).default_metadata) if batch.is_image else batch.gathered(results)
-        )
-
-    def _turn(self) -> AbstractContextManager[Any]:
-        """Inside a draw this thread has OpenGL to itself, and to wait for one that is waiting for it would hang."""
-        return nullcontext() if active_canvas() else self._lock()
-
-    def _drawn(self, renderer: Renderer, view: Array, time: float, order: str = "rgb") -> Array:
-        shot = renderer.prepare(self, _INTAKES[view.shape[2]], view, time, order=order)
-        if not (shot.outline.nodes or shot.later or renderer.profile is not None):
-            return np.array(view, order="C")
-        width, height = shot.outline.place.size
-        result = np.empty((height, width, view.shape[2]), view.dtype)
-        renderer.submit(shot, result)()
-        return result
+        return self._caller(self, frame, time, order, layout)
 
     def makes_alpha(self) -> bool:
         if all(getattr(type(each), "makes_alpha", None) is Pass.makes_alpha for each in self.passes):
@@ -99,14 +62,14 @@ class Chain(Group):
         return any(each.makes_alpha for each in describe(self).members(off_too=True) if each.common("enabled"))
 
     def output_size(self, width: int, height: int) -> tuple[int, int]:
-        return Outline(describe(self).members(), Mode(), (width, height), None).place.size
+        size = width, height
+        for member in describe(self).members():
+            size = member.output_size(size)
+        return size
 
     def explain(self, file: TextIO | None = None, *, frame: Array | None = None) -> str:
         """Prints the draws for `frame`, or for 1080p RGB, one to a line, and returns the same text."""
-        view = np.broadcast_to(np.uint8(0), (1080, 1920, 3)) if frame is None else as_frame(frame)
-        outline = _INTAKES[view.shape[2]].outline(self, size_of(view))
-        made = plan(outline.nodes, outline.mode, transfer_for(view, view, outline.place.size))
-        text = "\n".join(made.lines(outline.input_size)) if outline.nodes else "no draws: the frame passes through"
+        text = explained(self, np.broadcast_to(np.uint8(0), (1080, 1920, 3)) if frame is None else as_frame(frame))
         print(text, file=file)
         return text
 
@@ -114,25 +77,15 @@ class Chain(Group):
         """Milliseconds for the upload, each draw and the read-back, on `frame` or on 1080p noise."""
         if frame is None:
             frame = np.random.default_rng(0).integers(0, 256, (1080, 1920, 3), np.uint8)
-        view, profile = as_frame(frame), Profile()
-        with closing(new_renderer(self)) as renderer:  # its own, so that history is left alone
-            for index in range(frames + 1):
-                self._drawn(renderer, view, index / 30)
-                renderer.profile = profile
-        return profile
+        return self._caller.profile(self, as_frame(frame), frames)
 
     def reset(self) -> None:
         """Forgets earlier frames, as also happens when time goes backward."""
-        with self._turn():
-            if self._renderer:
-                self._renderer.forget()
+        self._caller.reset()
 
     def close(self) -> None:
         """Frees the chain's GL objects. A later call makes them again."""
-        with self._turn():
-            if self._renderer:
-                self._renderer.close()
-                self._renderer = None
+        self._caller.close()
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -153,10 +106,10 @@ class Chain(Group):
         return f"Chain({', '.join(map(repr, self.passes))})"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_context": None, "_renderer": None, "_lock": None}
+        return {**vars(self), "_caller": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=ProcessLock())
+        vars(self).update(state, _caller=Caller())
 
 
 def look(name: str | os.PathLike[str], /, **mixing: Any) -> Chain:
@@ -164,7 +117,7 @@ def look(name: str | os.PathLike[str], /, **mixing: Any) -> Chain:
     text = os.fspath(name)
     if (os.path.exists(text) and not os.path.isdir(text)) or re.search(r"[./\\]", text):
         chain = Chain.load(text)
-    elif not isinstance(found := built_in_look(text), Chain):
+    elif (found := built_in_look(text, Chain.load)) is None:
         raise ParameterError(f"There is no look or chain file '{text}'. {suggestion(text, looks())}")
     else:
         chain = found
@@ -172,34 +125,9 @@ def look(name: str | os.PathLike[str], /, **mixing: Any) -> Chain:
     return chain
 
 
-def call_alone(each: Pass, frame: Any, time: Times, **settings: Any) -> Any:
-    """Draws a pass in a chain that lasts as long as it does, and never keeps it alive."""
-    with _adopting():
-        if id(each) not in _callers:
-            _callers[id(each)] = _Caller()
-            weakref.finalize(each, _callers.pop, id(each), None)
-    return _callers[id(each)].draw(each, frame, time, **settings)
-
-
-class _Caller(Chain):
-    def draw(self, each: Pass, *arguments: Any, **settings: Any) -> Any:
-        with self._turn():
-            self.passes = [each]
-            try:
-                return self(*arguments, **settings)
-            finally:
-                self.passes = []
-                if self._renderer:
-                    self._renderer.let_go(each)
-
-
-_callers: dict[int, _Caller] = {}
-_adopting = ProcessLock()
-
-
 def new_renderer(chain: Chain) -> Renderer:
     """One that draws in the chain's context."""
-    return Renderer(chain._context)
+    return Renderer(chain._caller.context)
 
 
 def as_chain(effect: Pass) -> Chain:

@@ -1,5 +1,6 @@
 """Chain files. They are data: nothing in one is ever run as Python."""
 
+import functools
 import os
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
@@ -14,17 +15,17 @@ import tomli_w
 
 from .. import limits
 from ..errors import ParameterError, PostFXError, suggestion
+from ..graph.description import Description, describe
+from ..graph.passes import Group, Pass
+from ..parameters.declaration import COMMON, declaration_of, declare
+from ..parameters.parameter import Parameter
+from ..signals.keyframes import Keyframes
+from ..signals.signal import Signal
+from ..signals.text import parse_signal, spelling
 from ..staging import staged
-from .base import Group, Pass
-from .declaration import COMMON, declaration_of, declare
-from .description import Description, describe
-from .keyframes import Keyframes
 from .migration import first_defaults
-from .parameters import Parameter
-from .registry import effects, names_pass, new_pass
+from .names import effects, named_pass, names_pass
 from .shader_pass import ShaderPass
-from .signal import Signal
-from .signal_text import parse_signal, spelling
 
 G = TypeVar("G", bound=Group)
 
@@ -133,7 +134,8 @@ class _Reader:
             return self.chain(table, depth)
         if key is None or not isinstance(name := table.pop(key), str):
             raise ParameterError('it needs `effect = "name"`, with the name of an effect or a shader file.')
-        made = new_pass(name, self._folder) if key == "effect" else ShaderPass(name)
+        load_chain = functools.partial(read_chain, make=self._make)
+        made = named_pass(name, self._folder, load_chain) if key == "effect" else ShaderPass(name)
         return self._with_values(made, first_defaults(made) | table if self._version == 1 else table, depth)
 
     def _with_values(self, made: Pass, table: dict[str, Any], depth: int) -> Pass:

@@ -3,9 +3,9 @@
 import copy
 from typing import Any, TypeVar
 
-from .base import Group, Pass
-from .description import describe
-from .registry import effects
+from ..graph.description import describe
+from ..graph.passes import Group, Pass
+from .names import effects
 
 P = TypeVar("P", bound=Pass)
 

@@ -1,52 +1,24 @@
 """Passes, and the values of their parameters, from text."""
 
 import difflib
-import os
 import re
 from pathlib import Path
 from typing import Any
 
-from ..errors import ParameterError, suggestion
-from . import openers
-from .base import Pass
-from .declaration import Declaration, declaration_of
-from .looks import built_in_look, looks
-from .parameters import Parameter
-from .plugins import registered, registered_name
-from .signal_text import spelling
+from ..errors import ParameterError
+from ..graph.passes import Pass
+from ..parameters.declaration import Declaration, declaration_of
+from ..parameters.parameter import Parameter
+from ..signals.text import spelling
+from .chain import Chain
+from .names import effects, looks, named_pass, names_pass
 
 _KEY = r"\s*[A-Za-z_]\w*\s*="
-PASS_FILES = (".toml", ".frag", ".glsl", ".fs", ".shader", ".json", ".hook", ".glslp")
 
 
-def effects() -> dict[str, type[Pass]]:
-    return registered("postfx.passes", Pass)
-
-
-def effect_class(name: str) -> type[Pass]:
-    found = effects().get(registered_name(name))
-    if found is None:
-        raise ParameterError(f"There is no effect '{name}'. {suggestion(name, [*effects(), *looks()])}")
-    return found
-
-
-def new_pass(name: str, folder: Path = Path()) -> Pass:
+def new_pass(name: str) -> Pass:
     """At its defaults: an effect or look by name, a shader file or a chain file."""
-    if re.search(r"[./\\]", name) or (name not in effects() and os.path.isfile(folder / name)):
-        loaded: Pass = openers.pass_file(folder / os.path.expanduser(name))
-        return loaded
-    if registered_name(name) not in effects() and (look := built_in_look(name)):
-        return look
-    try:
-        return effect_class(name)()
-    except TypeError as error:
-        raise ParameterError(f"The effect '{name}' cannot be made by name: {error}") from None
-
-
-def names_pass(parameter: Parameter, text: str, folder: Path = Path()) -> bool:
-    """Whether a text gives a texture parameter an effect, a look, a shader or a chain file."""
-    is_effect = (text in effects() or text in looks()) and not os.path.isfile(folder / text)
-    return parameter.kind == "texture" and (is_effect or text.lower().endswith(PASS_FILES))
+    return named_pass(name, Path(), Chain.load)
 
 
 def typed_value(parameter: Parameter, text: str, owner: str) -> Any:

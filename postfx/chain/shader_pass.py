@@ -1,55 +1,17 @@
-"""Passes whose parameters come from their shader."""
+"""A pass from GLSL text, or from a shader's file in any format."""
 
 import os
 import re
-from collections.abc import Container, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..errors import ParameterError
-from ..gl.canvas import SUPPLIED
-from ..gl.declarations import Uniform, declarations, used_words
-from ..gl.material import require_effect
+from ..gl.declarations import declarations, used_words
 from ..gl.source import load
-from . import openers
-from .base import Effect, Pass
-from .declaration import COMMON, Declaration, declaration_of, declare
-from .parameters import Parameter
+from ..graph.effect_code import require_effect
+from ..graph.loaded import LoadedPass, assign, declare_loaded, textures_read, uniform_parameter
+from ..graph.passes import Effect
 
-_RANGE = re.compile(r"(-?\d+(?:\.\d+)?)\s*\.\.\s*(-?\d+(?:\.\d+)?)[:,]?\s*")
-
-
-class LoadedPass(Pass):
-    """A pass that learns its parameters from a text, not from its class.
-
-    Any name may be a uniform's, so subclasses keep their own under two underscores, which GLSL reserves.
-    """
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} {declaration_of(self).label}>"
-
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
-
-
-def declare_loaded(
-    each: LoadedPass, parameters: Iterable[Parameter], path: Path | None, files: Iterable[Path], **more: Any
-) -> None:
-    own = {parameter.name: parameter for parameter in parameters}
-    own |= {name: common for name, common in COMMON.items() if name not in own}
-    label, read = path.name if path else "shader", tuple(file.absolute() for file in files)
-    declare(each, Declaration(label, own, path=path and path.absolute(), files=read, **more))
-    vars(each).update({name: parameter.default for name, parameter in own.items()})
-
-
-def textures_read(parameters: Iterable[Parameter], words: Container[str]) -> frozenset[str]:
-    return frozenset(p.name for p in parameters if p.kind == "texture" and p.default is None and p.name in words)
-
-
-def assign(each: Pass, values: dict[str, Any]) -> None:
-    for name, value in values.items():
-        setattr(each, declaration_of(each).parameter(name).name, value)
+_SUPPLIED = ("time", "time_step", "resolution")
 
 
 class ShaderPass(LoadedPass, Effect):
@@ -59,14 +21,14 @@ class ShaderPass(LoadedPass, Effect):
     """
 
     def __new__(cls, shader: Any = None, /, *more: Any, **parameters: Any) -> Any:
-        if cls is not ShaderPass or shader is None or (foreign := openers.foreign_shader(shader)) is None:
+        if cls is not ShaderPass or shader is None or (imported := _imported(shader)) is None:
             return super().__new__(cls)
-        assign(foreign, parameters)
-        return foreign
+        assign(imported, parameters)
+        return imported
 
     def __init__(self, shader: str | os.PathLike[str], /, **parameters: Any) -> None:
         code = require_effect(load(shader))
-        own = [uniform_parameter(uniform) for uniform in declarations(code).uniforms if uniform.name not in SUPPLIED]
+        own = [uniform_parameter(uniform) for uniform in declarations(code).uniforms if uniform.name not in _SUPPLIED]
         text, path = (shader, None) if isinstance(shader, str) else (None, Path(shader))
         is_sealed = type(self) is ShaderPass
         needs = textures_read(own, used_words(code)) if is_sealed else frozenset()  # a subclass may fill them itself
@@ -74,32 +36,16 @@ class ShaderPass(LoadedPass, Effect):
         assign(self, parameters)
 
 
-def uniform_parameter(uniform: Uniform) -> Parameter:
-    """`uniform float amount = 0.5; // 0..1 How much.` gives the default, a slider's range and the help."""
-    comment = uniform.origin.written.partition("//")[2].strip() if uniform.origin else ""
-    span = _RANGE.match(comment)
-    size = int(uniform.type[-1]) if re.fullmatch(r"[biu]?vec[234]", uniform.type) else 1
-    if uniform.type.startswith("sampler"):
-        kind = "texture"
-    elif size > 1 and not uniform.is_array:
-        is_color = uniform.type in ("vec3", "vec4") and re.search("colou?r|tint", uniform.name, re.IGNORECASE)
-        kind = "color" if is_color else "vector"
-    else:
-        kinds = {"float": "float", "int": "int", "uint": "int", "bool": "bool"}
-        kind = "array" if uniform.is_array else kinds.get(uniform.type, "array")
-    details: dict[str, Any] = {
-        "help": comment[span.end() :] if span else comment,
-        "size": size,
-        "slider": (float(span[1]), float(span[2])) if span else None,
-    }
-    if kind == "int":
-        details["minimum"], details["maximum"] = (0, 2**32 - 1) if uniform.type == "uint" else (-(2**31), 2**31 - 1)
-    parameter = Parameter(uniform.name, kind, None, **details)
-    if kind in ("texture", "array"):
-        return parameter
-    literal = re.sub(r"^\w+\((.*)\)$", r"\1", uniform.initializer or ",".join("0" * size))
-    try:
-        default = parameter.parse(re.sub(r"(?<=[\d.])[fFuU]\b", "", literal), "")
-    except ParameterError:
-        return parameter  # an expression: with no value from us, the shader works it out
-    return Parameter(uniform.name, kind, default, **details)
+def _imported(shader: str | os.PathLike[str], is_expected: bool = False) -> LoadedPass | None:
+    from ..importers.detect import foreign  # a chain of built-in effects does without the importers
+
+    return foreign(shader, is_expected)
+
+
+def load_shader(path: str | os.PathLike[str], /, **parameters: Any) -> LoadedPass:
+    """A pass from a shader's file, or from its pasted text, in any format that docs/shaders.md lists."""
+    is_text = isinstance(path, str) and re.search(r"[\n;{]", path) and not os.path.isfile(path)
+    shader = str(path) if is_text else Path(path)
+    loaded = _imported(shader, is_expected=True) or ShaderPass(shader)
+    assign(loaded, parameters)
+    return loaded

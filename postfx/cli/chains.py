@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from ..chain.chain import Chain, look
-from ..chain.description import describe
 from ..chain.registry import parse_effect
+from ..graph.description import describe
 
 
 def chain_of(options: Namespace) -> Chain:

@@ -9,7 +9,7 @@ from ..errors import PostFXError
 from ..extras import advice
 from ..gl.context import shared_context
 from ..gl.drivers import has_display
-from ..importers import hlsl
+from ..importers.unity import hlsl
 from ..version import __version__
 
 _LIBRARIES = ("numpy", "PyOpenGL", "glfw", "av")
@@ -43,7 +43,7 @@ def _media() -> bool:
     try:
         from ..media import survey
         from ..media.capture import devices, microphones
-        from ..media.vision import models
+        from ..vision import models
     except PostFXError as error:
         _line("video", error)
         return False

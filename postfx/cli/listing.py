@@ -11,22 +11,21 @@ from typing import Any
 
 import numpy as np
 
-from ..chain.base import Pass
 from ..chain.chain import Chain, look
-from ..chain.declaration import COMMON
-from ..chain.description import describe
-from ..chain.help import own_text
-from ..chain.intake import Intake
-from ..chain.keyframes import Keyframes
-from ..chain.listening import SILENCE
-from ..chain.looks import look_summary, looks
-from ..chain.parameters import Parameter, declared_parameters
-from ..chain.plugins import registered_name
-from ..chain.registry import effect_class, effects, new_pass
-from ..chain.renderer import Renderer
-from ..chain.signal import Signal
-from ..chain.signal_text import spelling, usages
-from .purposes import by_purpose
+from ..chain.names import by_purpose, effect_class, effects, look_summary, looks
+from ..chain.registry import new_pass
+from ..graph.description import describe
+from ..graph.passes import Pass
+from ..graph.renderer import Renderer
+from ..graph.settings import InputSettings
+from ..parameters.declaration import COMMON
+from ..parameters.help import own_text
+from ..parameters.parameter import Parameter, declared_parameters
+from ..plugins import registered_name
+from ..signals.keyframes import Keyframes
+from ..signals.listening import SILENCE
+from ..signals.signal import Signal
+from ..signals.text import spelling, usages
 
 
 def summary(effect: type[Pass]) -> str:
@@ -135,8 +134,10 @@ def run_check(options: Namespace) -> int:
         for name in part.declared.common & {"enabled", "opacity"}:
             setattr(trial, name, COMMON[name].default)
         with closing(Renderer()) as renderer:
-            shot = renderer.prepare(Chain(trial), Intake(True, True, sound=SILENCE), np.zeros((36, 64, 4), np.uint8), 0)
-            renderer.submit(shot, np.empty((*shot.outline.place.size[::-1], 4), np.uint8))()
+            graph = renderer.prepare(
+                Chain(trial), InputSettings(True, True, sound=SILENCE), np.zeros((36, 64, 4), np.uint8), 0
+            )
+            renderer.submit(graph, np.empty((*graph.size[::-1], 4), np.uint8))()
     for part in parts:
         print(part.label)
         own = (p for name, p in part.parameters.items() if name not in part.declared.common or name in part.changed())

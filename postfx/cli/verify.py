@@ -9,18 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from ..chain.base import Pass
 from ..chain.chain import Chain
-from ..chain.intake import Intake
 from ..chain.registry import parse_effect
-from ..chain.renderer import Renderer
 from ..chain.shader_pass import ShaderPass
 from ..gl.arrays import Array
-from ..gl.canvas import temporary
 from ..gl.context import shared_context
-from ..gl.material import Material, blit
 from ..gl.planes import Encoding, Planes
-from ..gl.texture import RenderTexture
+from ..graph.draw import RenderTexture
+from ..graph.graph import temporary
+from ..graph.material import Material, blit
+from ..graph.passes import Pass
+from ..graph.renderer import Renderer
+from ..graph.settings import InputSettings
 
 Check = Callable[[], tuple[Array, Array]]
 """Gives what was drawn and what should have been, with white at 255."""
@@ -75,8 +75,8 @@ def _yuv(reads: bool) -> tuple[Array, Array]:
     )
     result = np.zeros_like(rgb)
     with closing(Renderer()) as renderer:
-        shot = renderer.prepare(Chain(ShaderPass(_SAME)), Intake(), given if reads else rgb, 0)
-        renderer.submit(shot, result if reads else out)()
+        graph = renderer.prepare(Chain(ShaderPass(_SAME)), InputSettings(), given if reads else rgb, 0)
+        renderer.submit(graph, result if reads else out)()
     if reads:
         return result, rgb
     return np.concatenate(out.planes, axis=None), np.concatenate(planes, axis=None)

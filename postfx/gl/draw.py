@@ -1,29 +1,21 @@
 """The one place where something is drawn."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
 
-from ..errors import PostFXError
+from ..errors import DriverError
 from .api import gl
-from .canvas import Canvas
 from .mesh import Mesh
 from .program import Program
-from .samplers import Sampled, as_texture, bind_sampler, volume_name
+from .resources import ResourceCache
+from .samplers import bind_sampler
 from .source import join
 
+FULL_SCREEN = join([(Path(__file__).parent / "shaders" / "full_screen.vert").read_text(encoding="utf-8")])
 
-def own_shader(name: str) -> str:
-    return (Path(__file__).parent / "shaders" / name).read_text(encoding="utf-8")
-
-
-FULL_SCREEN = join([own_shader("full_screen.vert")])
-EFFECT_PRELUDE = own_shader("prelude.glsl")
-
-
-class Target(Protocol):
-    def _bind_target(self) -> None: ...
+TextureBinding = tuple[int, int, str, str]
+"""A texture's kind and name, with its filter and its wrap."""
 
 
 @dataclass(frozen=True)
@@ -37,33 +29,24 @@ class DrawState:
     encodes_srgb: bool = False
 
 
-def draw(
-    canvas: Canvas,
+def draw_call(
+    resources: ResourceCache,
     program: Program,
-    target: Target,
-    values: Mapping[str, Any],
-    state: DrawState | None = None,
-    mesh: Mesh | None = None,
+    textures: Sequence[TextureBinding],
+    viewport: tuple[int, ...],
+    state: DrawState | None,
+    mesh: Mesh | None,
 ) -> None:
-    # Uploads disturb the bindings, so all of them come first.
-    workspace, names = canvas.workspace, []
-    for name, kind in program.samplers:
-        if kind == gl.TEXTURE_3D:
-            names.append(volume_name(workspace, values.get(name)))
-        elif (texture := as_texture(canvas, values.get(name))) is target:
-            raise PostFXError("A draw cannot read the texture that it writes. Go through a temporary().")
-        else:
-            names.append(texture._name)
+    """Into the framebuffer that is bound, with the program that is in use."""
     sampled_units = []
     try:
-        for unit, (name, kind) in enumerate(program.samplers):
+        for unit, (kind, name, filter, wrap) in enumerate(textures):
             gl.ActiveTexture(gl.TEXTURE0 + unit)
-            gl.BindTexture(kind, names[unit])
-            if isinstance(value := values.get(name), Sampled):
-                bind_sampler(workspace, unit, value)
+            gl.BindTexture(kind, name)
+            if filter != "linear" or wrap != "clamp":
+                bind_sampler(resources, unit, filter, wrap)
                 sampled_units.append(unit)
-        program.use(values)
-        target._bind_target()
+        gl.Viewport(*viewport)
         if state:
             gl.Enable(gl.BLEND)
             gl.BlendFuncSeparate(*(getattr(gl, factor) for factor in state.factors))
@@ -72,8 +55,9 @@ def draw(
             if state.encodes_srgb:
                 gl.Enable(gl.FRAMEBUFFER_SRGB)
         if mesh:
-            mesh._draw(workspace, program)
+            mesh._draw(resources, program)
         else:
+            gl.BindVertexArray(resources.vertex_array)
             gl.DrawArrays(gl.TRIANGLES, 0, 3)
     finally:
         for unit in sampled_units:
@@ -82,3 +66,11 @@ def draw(
             gl.Disable(gl.BLEND)
             gl.Disable(gl.FRAMEBUFFER_SRGB)
             gl.ColorMask(True, True, True, True)
+
+
+def end_draws() -> None:
+    """Raises the driver's error, if it has one."""
+    gl.BindVertexArray(0)
+    if error := gl.GetError():
+        cause = "ran out of memory" if error == gl.OUT_OF_MEMORY else f"reported error {error:#x}"
+        raise DriverError(f"The OpenGL driver {cause} while drawing.")

@@ -56,7 +56,7 @@ def _from_pil(image: Any) -> NDArray[Any]:
 
 def _pil_pixels(image: Any) -> NDArray[Any]:
     if image.mode == "F":
-        return np.asarray(image).clip(0, 255) / np.float32(255)
+        return np.asarray(np.asarray(image).clip(0, 255) / 255, np.float32)
     if image.mode.startswith("I"):
         levels = np.asarray(image)
         # Mode I has white at 255, but is also what Pillow opens some 16-bit files as.
@@ -71,7 +71,7 @@ def _is_mostly_above(picture: NDArray[Any], white: float) -> bool:
     """Black is left out of the count, since it is 0 on any scale."""
     step = max(math.isqrt(picture.shape[0] * picture.shape[1]) // _SAMPLES_ACROSS, 1)
     samples = picture[::step, ::step]
-    return 2 * np.count_nonzero(samples > white) > np.count_nonzero(samples > 0)
+    return bool(2 * np.count_nonzero(samples > white) > np.count_nonzero(samples > 0))
 
 
 def check_float_range(frame: NDArray[Any], remedy: str = "") -> None:

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from ..errors import ParameterError
 from .api import delete_name, gl, new_name
 from .program import Program
+from .resources import ResourceCache
 from .texture import pointer
-from .workspace import Workspace
 
 
 class Mesh:
@@ -42,11 +42,10 @@ class Mesh:
             offset += width * self._vertices.itemsize
         return vertex_array, buffer
 
-    def _draw(self, workspace: Workspace, program: Program) -> None:
+    def _draw(self, resources: ResourceCache, program: Program) -> None:
         def delete(names: tuple[int, int]) -> None:
             delete_name(gl.DeleteVertexArrays, names[0])
             delete_name(gl.DeleteBuffers, names[1])
 
-        gl.BindVertexArray(workspace.cached((self, program), lambda: self._upload(program), delete)[0])
+        gl.BindVertexArray(resources.cached((self, program), lambda: self._upload(program), delete)[0])
         gl.DrawArrays(gl.TRIANGLES, 0, len(self._vertices))
-        gl.BindVertexArray(workspace.vertex_array)

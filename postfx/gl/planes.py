@@ -4,18 +4,13 @@ That spares two conversions on the processor and most of the bytes moved. Drawin
 fragment shade a block of 4x2 pixels, and what a software driver charges for is fragments and texture reads.
 """
 
-import ctypes
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from .api import delete_name, gl, new_name
 from .arrays import Array
-from .texture import RenderTexture
-from .workspace import Workspace
 
 BLOCK_WIDTH = 4
 
@@ -67,6 +62,10 @@ class Planes:
             and all(plane.shape[1] >= blocks * per for plane, per in zip(self.planes, (4, 2, 2), strict=True))
         )
 
+    def unpadded(self) -> list[Array]:
+        chroma_width = -(-self.width >> self.chroma_shift[0])
+        return [self.planes[0][:, : self.width], *(plane[:, :chroma_width] for plane in self.planes[1:])]
+
     def blocks(self) -> list[Array]:
         """Views with one texel to a block: its upper luma row, its lower, its U pair and its V pair."""
         y, u, v = self.planes
@@ -75,47 +74,8 @@ class Planes:
         return [plane[:rows, : columns * per].reshape(rows, columns, per) for plane, per in parts]
 
 
-def _block_texture(workspace: Workspace, view: Array) -> RenderTexture:
-    return workspace.pool.acquire(view.shape[1], view.shape[0], "rgba8" if view.shape[2] == 4 else "rg8")
+Pixels = Array | Planes
 
 
-def upload_planes(workspace: Workspace, frame: Planes, as_blocks: bool) -> dict[str, Any]:
-    """The uniforms that `read_planes.glsl`, or `read_blocks.glsl`, needs."""
-    values: dict[str, Any] = {"pf_to_rgb": frame.encoding.to_rgb(), "pf_chroma_shift": frame.chroma_shift}
-    for index, view in enumerate(frame.blocks() if as_blocks else frame.planes):
-        if as_blocks:
-            texture = _block_texture(workspace, view)
-        else:
-            view = view[:, : -(-frame.width >> (frame.chroma_shift[0] if index else 0))]
-            texture = workspace.pool.acquire(view.shape[1], view.shape[0], f"r{8 * view.itemsize}")
-        workspace.transfers.upload(view, texture)
-        values[f"pf_plane{index}"] = texture
-    return values
-
-
-class BlockTarget:
-    """Four textures drawn at once, and read back into a frame's planes."""
-
-    def __init__(self, workspace: Workspace, frame: Planes) -> None:
-        self.frame = frame
-        self._workspace = workspace
-        self._pairs = [(_block_texture(workspace, view), view) for view in frame.blocks()]
-
-    def _bind_target(self) -> None:
-        textures = tuple(texture for texture, _ in self._pairs)
-
-        def make() -> int:
-            framebuffer = new_name(gl.GenFramebuffers)
-            gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
-            attachments = [gl.COLOR_ATTACHMENT0 + n for n in range(len(textures))]
-            for attachment, texture in zip(attachments, textures, strict=True):
-                gl.FramebufferTexture2D(gl.FRAMEBUFFER, attachment, gl.TEXTURE_2D, texture._name, 0)
-            gl.DrawBuffers(len(attachments), (ctypes.c_uint * len(attachments))(*attachments))
-            return framebuffer
-
-        framebuffer = self._workspace.cached(textures, make, lambda name: delete_name(gl.DeleteFramebuffers, name))
-        gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
-        gl.Viewport(0, 0, *textures[0].size)
-
-    def download(self) -> Callable[[], None]:
-        return self._workspace.transfers.download(self._pairs)
+def size_of(pixels: Pixels) -> tuple[int, int]:
+    return (pixels.width, pixels.height) if isinstance(pixels, Planes) else (pixels.shape[1], pixels.shape[0])

@@ -110,8 +110,8 @@ class Program:
     def __init__(self, vertex: Source, fragment: Source, version: int = 330) -> None:
         self._name = gl.CreateProgram()
         self._slots: list[_Slot] = []
-        self.samplers: list[tuple[str, int]] = []
-        """Name and texture target, by texture unit."""
+        self.samplers: list[tuple[str, bool]] = []
+        """By texture unit: its name, and whether it is a volume."""
         try:
             _attach(self._name, gl.VERTEX_SHADER, vertex, version)
             _attach(self._name, gl.FRAGMENT_SHADER, fragment, version)
@@ -132,9 +132,9 @@ class Program:
         name = text.value.decode().removesuffix("[0]").removeprefix(hoist.PREFIX)
         if location < 0:
             return
-        if kind[0] in (gl.SAMPLER_2D, gl.SAMPLER_3D):
+        if kind[0] in (gl.SAMPLER_2D, gl.SAMPLER_3D) or (kind[0] == gl.SAMPLER_2D_ARRAY and name.startswith("pf_")):
             gl.Uniform1i(location, len(self.samplers))
-            self.samplers.append((name, gl.TEXTURE_2D if kind[0] == gl.SAMPLER_2D else gl.TEXTURE_3D))
+            self.samplers.append((name, kind[0] == gl.SAMPLER_3D))
             return
         if kind[0] not in _types():
             raise ShaderError(f"The uniform '{without_prefixes(name)}' is a kind of sampler other than 2D and 3D.")

@@ -42,8 +42,8 @@ def preserved_state() -> Iterator[None]:
         for unit in range(TEXTURE_UNITS):
             gl.ActiveTexture(gl.TEXTURE0 + unit)
             undo.callback(gl.BindSampler, unit, *get("SAMPLER_BINDING"))
-            undo.callback(gl.BindTexture, gl.TEXTURE_2D, *get("TEXTURE_BINDING_2D"))
-            undo.callback(gl.BindTexture, gl.TEXTURE_3D, *get("TEXTURE_BINDING_3D"))
+            for kind in ("2D", "2D_ARRAY", "3D"):
+                undo.callback(gl.BindTexture, getattr(gl, f"TEXTURE_{kind}"), *get(f"TEXTURE_BINDING_{kind}"))
             undo.callback(gl.ActiveTexture, gl.TEXTURE0 + unit)
         for name in _SWITCHES:
             undo.callback(gl.Enable if gl.IsEnabled(getattr(gl, name)) else gl.Disable, getattr(gl, name))

@@ -1,13 +1,13 @@
 """Textures that can be drawn into, and the pool that lends them."""
 
 import ctypes
-from dataclasses import dataclass
-from typing import Any, Self
+from collections import deque
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import DriverError, FrameError, ParameterError, suggestion
+from ..errors import DriverError, FrameError
 from .api import delete_name, gl, new_name
 
 FORMATS = ("rgba8", "rgba16", "rgba16f", "rgba32f", "rg8", "r8", "r16", "r32f")
@@ -37,82 +37,61 @@ def new_texture(target: int) -> int:
     return name
 
 
-class RenderTexture:
-    """A picture on the graphics device. As a context manager it returns to its pool on exit."""
+class GLTexture:
+    """Memory on the graphics device. With `layers` it is an array of pictures."""
 
-    def __init__(self, pool: "Pool", width: int, height: int, format: str) -> None:
-        self.width = width
-        self.height = height
-        self.format = "rgba8" if format == GREY else format
-        self._key = width, height, format
-        self._pool = pool
+    def __init__(self, pool: "Pool", width: int, height: int, format: str, layers: int) -> None:
+        self.pool, self.width, self.height = pool, width, height
+        self.key = width, height, format, layers
+        self.kind = gl.TEXTURE_2D_ARRAY if layers else gl.TEXTURE_2D
+        self.name = new_texture(self.kind)
+        self.last_frame = 0
         self._framebuffer = 0
-        self._last_frame = 0
-        self._name = new_texture(gl.TEXTURE_2D)
         if format == GREY:
             format = "r8"
             for channel in (gl.TEXTURE_SWIZZLE_G, gl.TEXTURE_SWIZZLE_B):
                 gl.TexParameteri(gl.TEXTURE_2D, channel, gl.RED)
-        gl.TexImage2D(gl.TEXTURE_2D, 0, getattr(gl, format.upper()), width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, None)
-        if gl.GetError() == gl.OUT_OF_MEMORY:
-            self._delete()
-            raise DriverError(f"The OpenGL driver has no memory left for a {width}x{height} texture.")
+        internal = getattr(gl, format.upper())
+        if layers:
+            gl.TexImage3D(self.kind, 0, internal, width, height, layers, 0, gl.RGBA, gl.UNSIGNED_BYTE, None)
+        else:
+            gl.TexImage2D(self.kind, 0, internal, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, None)
+        if gl.GetError() in (gl.OUT_OF_MEMORY, gl.INVALID_VALUE):
+            self.delete()
+            what = f"{layers} frames of {width}x{height}" if layers else f"a {width}x{height} texture"
+            raise DriverError(f"The OpenGL driver has no memory left for {what}.")
 
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.width, self.height
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exc_info: object) -> None:
-        self._pool.release(self)
-
-    def __repr__(self) -> str:
-        return f"<RenderTexture {self.width}x{self.height} {self.format}>"
-
-    def _bind_target(self) -> None:
-        if not self._framebuffer:
+    def bind_target(self, layer: int | None = None) -> None:
+        is_new = not self._framebuffer
+        if is_new:
             self._framebuffer = new_name(gl.GenFramebuffers)
-            gl.BindFramebuffer(gl.FRAMEBUFFER, self._framebuffer)
-            gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, self._name, 0)
         gl.BindFramebuffer(gl.FRAMEBUFFER, self._framebuffer)
-        gl.Viewport(0, 0, self.width, self.height)
+        if layer is not None:
+            gl.FramebufferTextureLayer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, self.name, 0, layer)
+        elif is_new:
+            gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, self.name, 0)
 
     def clear(self, alpha: float = 0.0) -> None:
-        self._bind_target()
+        self.bind_target()
         gl.ClearBufferfv(gl.COLOR, 0, (ctypes.c_float * 4)(0, 0, 0, alpha))
 
-    def _delete(self) -> None:
-        delete_name(gl.DeleteTextures, self._name)
+    def delete(self) -> None:
+        delete_name(gl.DeleteTextures, self.name)
         delete_name(gl.DeleteFramebuffers, self._framebuffer)
-        self._name = self._framebuffer = 0
-
-
-@dataclass(frozen=True)
-class Corner:
-    """A target that is the first columns and rows of a texture."""
-
-    texture: RenderTexture
-    size: tuple[int, int]
-
-    def _bind_target(self) -> None:
-        self.texture._bind_target()
-        gl.Viewport(0, 0, *self.size)
+        self.name = self._framebuffer = 0
 
 
 class Pool:
-    """Owns every render texture of one workspace. One that goes unused for a few frames is deleted."""
+    """Owns every texture of one renderer. One that goes unused for a few frames is deleted."""
 
     _IDLE_FRAMES = 3
 
     def __init__(self, max_size: int) -> None:
         self._max_size = max_size
-        self._free: dict[tuple[int, int, str], list[RenderTexture]] = {}
-        self._lent: dict[RenderTexture, int] = {}
-        self._kept: set[RenderTexture] = set()
+        self._all: set[GLTexture] = set()
+        self._free: dict[tuple[int, int, str, int], list[GLTexture]] = {}
+        self._released: deque[GLTexture] = deque()
         self._frame = 0
-        self.loans = 0
 
     def check_size(self, width: int, height: int) -> None:
         if max(width, height) > self._max_size:
@@ -121,50 +100,37 @@ class Pool:
                 "side. Scale it down first."
             )
 
-    def acquire(self, width: int, height: int, format: str) -> RenderTexture:
-        """A texture with undefined contents, lent until it is released or the frame ends."""
-        if free := self._free.get((width, height, format)):
-            texture = free.pop()
-        elif format not in (*FORMATS, GREY, SRGB):
-            raise ParameterError(f"Unknown texture format '{format}'. {suggestion(format, FORMATS)}")
-        else:
-            self.check_size(width, height)
-            texture = RenderTexture(self, width, height, format)
-        self.loans += 1
-        self._lent[texture] = self.loans
+    def acquire(self, width: int, height: int, format: str, layers: int = 0) -> GLTexture:
+        """A texture with undefined contents, lent until it is released."""
+        self._take_back()
+        if free := self._free.get((width, height, format, layers)):
+            return free.pop()
+        self.check_size(width, height)
+        texture = GLTexture(self, width, height, format, layers)
+        self._all.add(texture)
         return texture
 
-    def keep(self, texture: RenderTexture) -> RenderTexture:
-        """Extends a loan past the end of the frame."""
-        del self._lent[texture]
-        self._kept.add(texture)
-        return texture
+    def release(self, texture: GLTexture) -> None:
+        """It needs no context, so a finalizer may call it on any thread."""
+        self._released.append(texture)
 
-    def give_up(self, texture: RenderTexture) -> None:
-        """Ends `keep`."""
-        self._kept.remove(texture)
-        self._lent[texture] = 0
-        self.release(texture)
-
-    def release(self, texture: RenderTexture) -> None:
-        if self._lent.pop(texture, None) is not None:
-            texture._last_frame = self._frame
-            self._free.setdefault(texture._key, []).append(texture)
-
-    def release_since(self, loans: int) -> None:
-        for texture in [texture for texture, loan in self._lent.items() if loan > loans]:
-            self.release(texture)
+    def _take_back(self) -> None:
+        while self._released:
+            texture = self._released.popleft()
+            texture.last_frame = self._frame
+            self._free.setdefault(texture.key, []).append(texture)
 
     def next_frame(self) -> None:
-        self.release_since(0)
+        self._take_back()
         self._frame += 1
         for key, textures in list(self._free.items()):
-            while textures and textures[0]._last_frame < self._frame - self._IDLE_FRAMES:
-                textures.pop(0)._delete()
+            while textures and textures[0].last_frame < self._frame - self._IDLE_FRAMES:
+                self._all.remove(textures[0])
+                textures.pop(0).delete()
             if not textures:
                 del self._free[key]
 
     def delete(self) -> None:
-        for texture in (*self._lent, *self._kept, *(t for textures in self._free.values() for t in textures)):
-            texture._delete()
-        self._lent, self._kept, self._free = {}, set(), {}
+        for texture in self._all:
+            texture.delete()
+        self._all, self._free = set(), {}

@@ -16,7 +16,7 @@ import numpy as np
 from ..errors import DriverError
 from .api import delete_name, gl, new_name
 from .arrays import Array
-from .texture import RenderTexture, pixel_type, pointer
+from .texture import GLTexture, pixel_type, pointer
 
 _SECOND = 10**9
 
@@ -27,13 +27,13 @@ def _layout(array: Array, bgr: bool) -> tuple[int, int]:
     return getattr(gl, name), pixel_type(array.dtype)
 
 
-def _write(texture: RenderTexture, layout: tuple[int, int], data: ctypes.c_void_p) -> None:
-    gl.BindTexture(gl.TEXTURE_2D, texture._name)
+def _write(texture: GLTexture, layout: tuple[int, int], data: ctypes.c_void_p) -> None:
+    gl.BindTexture(gl.TEXTURE_2D, texture.name)
     gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, texture.width, texture.height, *layout, data)
 
 
-def _read(texture: RenderTexture, layout: tuple[int, int], data: ctypes.c_void_p) -> None:
-    texture._bind_target()
+def _read(texture: GLTexture, layout: tuple[int, int], data: ctypes.c_void_p) -> None:
+    texture.bind_target()
     gl.ReadPixels(0, 0, texture.width, texture.height, *layout, data)
 
 
@@ -55,7 +55,7 @@ class DirectTransfers:
             self._scratch = np.empty(array.nbytes, np.uint8)
         return self._scratch[: array.nbytes].view(array.dtype).reshape(array.shape)
 
-    def upload(self, array: Array, texture: RenderTexture, bgr: bool = False) -> None:
+    def upload(self, array: Array, texture: GLTexture, bgr: bool = False) -> None:
         if row_length := _row_length(array):
             gl.PixelStorei(gl.UNPACK_ROW_LENGTH, row_length)
             _write(texture, _layout(array, bgr), pointer(array))
@@ -65,7 +65,7 @@ class DirectTransfers:
             np.copyto(scratch, array)
             _write(texture, _layout(array, bgr), pointer(scratch))
 
-    def download(self, pairs: Sequence[tuple[RenderTexture, Array]], bgr: bool = False) -> Callable[[], None]:
+    def download(self, pairs: Sequence[tuple[GLTexture, Array]], bgr: bool = False) -> Callable[[], None]:
         """Starts to fill each array from its texture. Call the result, in the same context, to finish."""
         for texture, array in pairs:
             if row_length := _row_length(array):
@@ -107,7 +107,7 @@ class BufferedTransfers:
             gl.BufferData(target, size, None, usage)
             self._sizes[buffer] = size
 
-    def upload(self, array: Array, texture: RenderTexture, bgr: bool = False) -> None:
+    def upload(self, array: Array, texture: GLTexture, bgr: bool = False) -> None:
         self._uploads.rotate()
         target = gl.PIXEL_UNPACK_BUFFER
         self._bind(target, self._uploads[0], array.nbytes, gl.STREAM_DRAW)
@@ -118,7 +118,7 @@ class BufferedTransfers:
         finally:
             gl.BindBuffer(target, 0)
 
-    def download(self, pairs: Sequence[tuple[RenderTexture, Array]], bgr: bool = False) -> Callable[[], None]:
+    def download(self, pairs: Sequence[tuple[GLTexture, Array]], bgr: bool = False) -> Callable[[], None]:
         buffer = self._idle.pop() if self._idle else new_name(gl.GenBuffers)
         target = gl.PIXEL_PACK_BUFFER
         offsets = np.cumsum([0, *(array.nbytes for _, array in pairs)]).tolist()

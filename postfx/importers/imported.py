@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..chain.base import Pass, for_sampling
-from ..chain.declaration import declaration_of
-from ..chain.frame import Frame, current_frame
-from ..chain.parameters import Parameter
 from ..errors import ParameterError, ShaderError
+from ..graph.graph import current_graph
+from ..graph.passes import Pass
+from ..parameters.declaration import declaration_of
+from ..parameters.parameter import Parameter, for_sampling
+from ..signals.frame import Frame
 
 
 def parse_json(text: str, path: Path) -> Any:
@@ -47,7 +48,7 @@ def own_values(each: Pass) -> dict[str, Any]:
     """Those of the shader's own uniforms, in the frame being drawn."""
     declared = declaration_of(each)
     return {
-        name: for_sampling(parameter, Pass.value(each, name), current_frame())
+        name: for_sampling(parameter, Pass.value(each, name), current_graph().frame)
         for name, parameter in declared.parameters.items()
         if name not in declared.common
     }

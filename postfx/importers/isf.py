@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..chain.parameters import Parameter
-from ..chain.shader_pass import textures_read
 from ..errors import ShaderError
 from ..gl.declarations import declarations
 from ..gl.source import join, load, parse
+from ..graph.buffers import FRAME, RESULT
+from ..graph.draw import Draw, Read
+from ..graph.loaded import textures_read
+from ..parameters.parameter import Parameter
 from .arithmetic import evaluate
 from .dialects import free_name, modernized
 from .imported import date, parse_json, with_default
-from .program import FRAME, QUAD, RESULT, Draw, Moment, Program, Read, shown
+from .program import QUAD, DrawContext, Program, shown
 from .sound import IsfSound
 
 HEADER = re.compile(r"\A(?:\s|//[^\n]*\n|/\*(?!\s*\{)(?:[^*]|\*(?!/))*+\*/)*+/\*\s*(\{\s*[\"}].*?)\*/", re.DOTALL)
@@ -84,7 +86,7 @@ class Isf(Program):
         own = declarations(fragment).words | (declarations(load(vertex_path)).words if vertex_path else frozenset())
         remembers = "FRAMEINDEX" in own or any(buffer.persistent for buffer in self._buffers.values())
         self.parameters, self.files = parameters, (*fragment.files, *self._vertex.files)
-        self.run_up, self.reads_step, self.needs = (
+        self.preroll, self.reads_step, self.needs = (
             None if remembers else 0,
             "TIMEDELTA" in own,
             textures_read(parameters, own),
@@ -185,9 +187,9 @@ class Isf(Program):
                 f"{self._where(expression)}: the size '{expression[:80]}' cannot be worked out: {error}."
             ) from None
 
-    def draws(self, moment: Moment) -> list[Draw]:
-        frame, variables = moment.frame, {**moment.values, "WIDTH": moment.size[0], "HEIGHT": moment.size[1]}
-        values = {free_name(name): value for name, value in moment.values.items()}
+    def draws(self, context: DrawContext) -> list[Draw]:
+        frame, variables = context.frame, {**context.values, "WIDTH": context.size[0], "HEIGHT": context.size[1]}
+        values = {free_name(name): value for name, value in context.values.items()}
         values |= {
             "TIME": frame.time,
             "TIMEDELTA": frame.step,
@@ -214,5 +216,5 @@ class Isf(Program):
                 )
             )
         if last := self._targets[-1]:
-            draws.append(shown(last, moment.size))
+            draws.append(shown(last, context.size))
         return draws

@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ..chain.description import Size
-from ..chain.shader_pass import textures_read, uniform_parameter
 from ..gl.declarations import Uniform, declarations, used_words
 from ..gl.source import Source, join
+from ..graph.buffers import FRAME, RESULT
+from ..graph.draw import Draw, Read, Size
+from ..graph.loaded import textures_read, uniform_parameter
 from . import shadertoy
 from .dialects import free_name, modernized
-from .program import FRAME, QUAD, RESULT, Draw, Moment, Program, Read, shown
+from .program import QUAD, DrawContext, Program, shown
 
 _RESERVED = re.compile(r"u_(time|delta|frame|date|resolution|mouse|tex0|\w+Resolution)")
 """Those that are never parameters. Any other that a host supplies is one too, and is supplied while it is not set."""
@@ -97,36 +98,36 @@ class Plain(Program):
         self.parameters = [replace(p, default=None) if p.name in self._supplied else p for p in own]
         self.files, self.needs = source.files, textures_read(own, used - self._sources.keys())
         meanings = {meaning for name, meaning in self._supplied.items() if name in used}
-        self.run_up = None if "iFrame" in meanings or set(self._sources.values()) - {FRAME} else 0
+        self.preroll = None if "iFrame" in meanings or set(self._sources.values()) - {FRAME} else 0
         self.reads_step = bool(meanings & {"iTimeDelta", "iFrameRate"})
 
-    def _values(self, moment: Moment) -> dict[str, Any]:
-        (width, height), (x, y) = moment.size, moment.frame.mouse[:2]
-        known = shadertoy.built_ins(moment)
+    def _values(self, context: DrawContext) -> dict[str, Any]:
+        (width, height), (x, y) = context.size, context.frame.mouse[:2]
+        known = shadertoy.built_ins(context)
         known |= {
             "mouse": (x / width, y / height),
             "texelSize": (1 / width, 1 / height),
             "surfaceSize": (width / height, 1),
         }
-        values = {free_name(name): value for name, value in moment.values.items()}
+        values = {free_name(name): value for name, value in context.values.items()}
         for name, meaning in self._supplied.items():
-            if moment.values.get(name) is None:
+            if context.values.get(name) is None:
                 value, kind = known[meaning], self._uniforms[name].type
                 parts = (*value, 0, 0) if isinstance(value, tuple) else (value,) * 4
                 values[name] = parts[: int(kind[-1])] if kind[-1].isdigit() else parts[0]
-        for name, value in moment.values.items():
+        for name, value in context.values.items():
             if f"{name}Resolution" in self._uniforms and self._uniforms[name].type == "sampler2D":
                 values[f"{name}Resolution"] = (
-                    moment.size if value is None and name in self._sources else moment.size_of(value)
+                    context.size if value is None and name in self._sources else context.size_of(value)
                 )
         return values | {"pf_surface": known["surfaceSize"]}
 
-    def draws(self, moment: Moment) -> list[Draw]:
-        reads = {name: Read(source) for name, source in self._sources.items() if moment.values.get(name) is None}
-        values = self._values(moment)
+    def draws(self, context: DrawContext) -> list[Draw]:
+        reads = {name: Read(source) for name, source in self._sources.items() if context.values.get(name) is None}
+        values = self._values(context)
         if self._is_p5 and "tex0" in reads:
             reads["tex0"], values["pf_from_top"] = Read(FRAME, top_down=True), not self._turns_over
-        main = Draw(self._fragment, RESULT, moment.size, reads, values, vertex=self._vertex, mesh=QUAD)
+        main = Draw(self._fragment, RESULT, context.size, reads, values, vertex=self._vertex, mesh=QUAD)
         draws = [
             replace(
                 main,
@@ -138,8 +139,8 @@ class Plain(Program):
                 values=values | {"u_resolution": size},
             )
             for name, code in self._buffers.items()
-            for size in [_buffer_size(self._uniforms[name], moment.size)]
+            for size in [_buffer_size(self._uniforms[name], context.size)]
         ]
         if _LAST not in self._sources.values():
             return [*draws, main]
-        return [*draws, replace(main, target=_LAST, kept=1), shown(_LAST, moment.size)]
+        return [*draws, replace(main, target=_LAST, kept=1), shown(_LAST, context.size)]

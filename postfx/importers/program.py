@@ -2,19 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..chain.description import Size
-from ..chain.frame import Frame
-from ..chain.parameters import Parameter
-from ..gl.draw import FULL_SCREEN
 from ..gl.mesh import Mesh
-from ..gl.source import Source, join
-
-FRAME, RESULT = "<frame>", "<result>"
-"""The buffers that are the pass's input and its output."""
+from ..gl.source import join
+from ..graph.buffers import RESULT
+from ..graph.draw import Draw, Read, Size
+from ..parameters.parameter import Parameter
+from ..signals.frame import Frame
 
 # A true quad, since these shaders may bring a vertex function that is not linear.
 QUAD = Mesh(pf_corner=[(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)])
@@ -23,45 +20,13 @@ _COPY = join(
 )
 
 
-@dataclass(frozen=True)
-class Read:
-    """What a sampler is given."""
-
-    source: Any
-    """A buffer's name, which gives what was last drawn into it; or else a texture parameter's value."""
-    filter: str = "linear"
-    wrap: str = "clamp"
-    age: int = 0
-    """For a buffer that is kept: as it was so many frames ago."""
-    top_down: bool = False
-    """Whether it is turned over first, for hosts that keep the top row at v = 0."""
-
-
-@dataclass(frozen=True)
-class Draw:
-    fragment: Source
-    target: str
-    size: Size
-    reads: Mapping[str, Read] = field(default_factory=dict)
-    values: Mapping[str, Any] = field(default_factory=dict)
-    """Its other uniforms."""
-    format: str = "rgba8"
-    """As `temporary` takes it."""
-    kept: int = 0
-    """How many frames the target outlasts this one. Until it is drawn again, reading it is feedback."""
-    vertex: Source = FULL_SCREEN
-    mesh: Mesh | None = None
-    room: Size | None = None
-    """The size of the target's texture, if the picture is to fill only a corner of it."""
-
-
 def shown(buffer: str, size: Size) -> Draw:
     """The draw that makes a buffer the result."""
     return Draw(_COPY, RESULT, size, {"last": Read(buffer)})
 
 
 @dataclass(frozen=True)
-class Moment:
+class DrawContext:
     """What a program's draws may depend on."""
 
     frame: Frame
@@ -77,14 +42,14 @@ class Program(ABC):
     parameters: Sequence[Parameter] = ()
     files: Sequence[Path] = ()
     needs: frozenset[str] = frozenset()
-    run_up: int | None = 0
+    preroll: int | None = 0
     reads_step = False
     """These five are as in a `Declaration`."""
     minds_alpha = False
     """Whether its last draw writes an alpha that can be trusted over an opaque frame."""
 
     @abstractmethod
-    def draws(self, moment: Moment) -> Sequence[Draw]:
+    def draws(self, context: DrawContext) -> Sequence[Draw]:
         """In order. The last one's target is `RESULT`."""
 
 

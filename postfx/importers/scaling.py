@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from .. import limits
-from ..chain.description import Size
-from ..chain.parameters import Parameter
 from ..gl.source import join
-from .program import Draw, Read
+from ..graph.draw import Draw, Read, Size
+from ..parameters.parameter import Parameter
 
 _SPLINE = join([Path(__file__).with_suffix(".glsl").read_text(encoding="utf-8")])
 _ASKING = (

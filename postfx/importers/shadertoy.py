@@ -9,15 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from ..chain.parameters import Parameter
-from ..chain.shader_pass import textures_read, uniform_parameter
 from ..errors import ShaderError
 from ..gl.arrays import Array
 from ..gl.declarations import declarations, used_words
 from ..gl.source import Source, join, parse
+from ..graph.buffers import FRAME, RESULT
+from ..graph.draw import Draw, Read
+from ..graph.loaded import textures_read, uniform_parameter
+from ..parameters.parameter import Parameter
 from .dialects import free_name, modernized
 from .imported import date, frame_step, parse_json
-from .program import FRAME, RESULT, Draw, Moment, Program, Read
+from .program import DrawContext, Program
 from .sound import ShadertoySound
 
 _PRELUDE = Path(__file__).with_suffix(".glsl").read_text(encoding="utf-8")
@@ -89,29 +91,29 @@ class Shadertoy(Program):
             self._tabs.append(_Tab(join([_PRELUDE, modernized(source), main]), channels, buffer))
         self.parameters = list(parameters.values())
         self.files = [path, *(file for tab in self._tabs for file in tab.fragment.files)]
-        self.run_up = None if "iFrame" in words or any(tab.buffer is not None for tab in self._tabs) else 0
+        self.preroll = None if "iFrame" in words or any(tab.buffer is not None for tab in self._tabs) else 0
         self.reads_step, self.needs = bool(words & {"iTimeDelta", "iFrameRate"}), textures_read(self.parameters, read)
 
-    def draws(self, moment: Moment) -> list[Draw]:
-        shared = {free_name(name): value for name, value in moment.values.items()} | built_ins(moment)
-        shared["iMouse"] = moment.values.get("iMouse") or moment.frame.mouse
+    def draws(self, context: DrawContext) -> list[Draw]:
+        shared = {free_name(name): value for name, value in context.values.items()} | built_ins(context)
+        shared["iMouse"] = context.values.get("iMouse") or context.frame.mouse
         draws = []
         for tab in self._tabs:
             sizes, reads = np.zeros((4, 3)), {"pf_frame": Read(FRAME)}
             for number, channel in tab.channels.items():
-                source = _source(channel, moment)
-                sizes[number] = (*(moment.size if isinstance(source, str) else moment.size_of(source)), 1)
+                source = _source(channel, context)
+                sizes[number] = (*(context.size if isinstance(source, str) else context.size_of(source)), 1)
                 wrap = "clamp" if tuple(sizes[number]) == _SOUND_SIZE else channel.wrap
                 reads[f"iChannel{number}"] = Read(source, channel.filter, wrap, top_down=channel.top_down)
             values, target = shared | {"iChannelResolution": sizes}, RESULT if tab.buffer is None else tab.buffer
-            draws.append(Draw(tab.fragment, target, moment.size, reads, values, "rgba32f", kept=target != RESULT))
+            draws.append(Draw(tab.fragment, target, context.size, reads, values, "rgba32f", kept=target != RESULT))
         return draws
 
 
-def built_ins(moment: Moment) -> dict[str, Any]:
-    frame = moment.frame
+def built_ins(context: DrawContext) -> dict[str, Any]:
+    frame = context.frame
     return {
-        "iResolution": (*moment.size, 1),
+        "iResolution": (*context.size, 1),
         "iTime": frame.time,
         "iTimeDelta": frame_step(frame),
         "iFrameRate": 1 / frame_step(frame),
@@ -122,10 +124,10 @@ def built_ins(moment: Moment) -> dict[str, Any]:
     }
 
 
-def _source(channel: _Channel, moment: Moment) -> Any:
+def _source(channel: _Channel, context: DrawContext) -> Any:
     if channel.kind == "buffer":
         return channel.name
-    if (value := moment.values.get(channel.name)) is not None:
+    if (value := context.values.get(channel.name)) is not None:
         return value
     return FRAME if channel.kind == "frame" else _noise() if channel.kind == "noise" else None
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..chain.frame import Frame
-from ..chain.listening import Listener, heard_by_shader
 from ..gl.arrays import Array, read_only
+from ..signals.frame import Frame
+from ..signals.listening import Listener, heard_by_shader
 from ..sound import textures
 
 

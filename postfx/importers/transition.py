@@ -4,12 +4,14 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from ..chain.parameters import Parameter
-from ..chain.shader_pass import textures_read, uniform_parameter
 from ..gl.declarations import Uniform, declarations, used_words
 from ..gl.source import Source, join
+from ..graph.buffers import FRAME, RESULT
+from ..graph.draw import Draw, Read
+from ..graph.loaded import textures_read, uniform_parameter
+from ..parameters.parameter import Parameter
 from .dialects import free_name, modernized
-from .program import FRAME, RESULT, Draw, Moment, Program, Read
+from .program import DrawContext, Program
 from .scaling import resampled
 
 _PRELUDE = """uniform sampler2D pf_from, pf_to;
@@ -53,21 +55,21 @@ class Transition(Program):
         self.files, self.needs = source.files, textures_read(self.parameters, {"to", *used_words(source)})
         self._fragment = join([_PRELUDE, modernized(source), _MAIN])
 
-    def draws(self, moment: Moment) -> list[Draw]:
-        at, length, progress, to = (moment.values[parameter.name] for parameter in _OWN)
+    def draws(self, context: DrawContext) -> list[Draw]:
+        at, length, progress, to = (context.values[parameter.name] for parameter in _OWN)
         if progress is None:
-            progress = min(max((moment.frame.time - at) / length, 0), 1) if length else float(moment.frame.time >= at)
-        to = moment.frame.picture(to, at) if isinstance(to, Path) else to
-        (width, height), (to_width, to_height) = moment.size, moment.size_of(to)
+            progress = min(max((context.frame.time - at) / length, 0), 1) if length else float(context.frame.time >= at)
+        to = context.frame.picture(to, at) if isinstance(to, Path) else to
+        (width, height), (to_width, to_height) = context.size, context.size_of(to)
         zoom = max(width / to_width, height / to_height)
-        values = {free_name(uniform.name): moment.values[name] for name, uniform in self._uniforms.items()}
-        values |= {"progress": progress, "ratio": width / height, "pf_size": moment.size}
+        values = {free_name(uniform.name): context.values[name] for name, uniform in self._uniforms.items()}
+        values |= {"progress": progress, "ratio": width / height, "pf_size": context.size}
         values["pf_shown"] = width / (zoom * to_width), height / (zoom * to_height)
         if zoom >= 0.5:
-            return [Draw(self._fragment, RESULT, moment.size, {"pf_from": Read(FRAME), "pf_to": Read(to)}, values)]
+            return [Draw(self._fragment, RESULT, context.size, {"pf_from": Read(FRAME), "pf_to": Read(to)}, values)]
         fitted = round(to_width * zoom), round(to_height * zoom)  # a bilinear read would skip pixels of a large photo
         reads = {"pf_from": Read(FRAME), "pf_to": Read("to")}
         return [
             *resampled(to, "to", (to_width, to_height), fitted),
-            Draw(self._fragment, RESULT, moment.size, reads, values),
+            Draw(self._fragment, RESULT, context.size, reads, values),
         ]

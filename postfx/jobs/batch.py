@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ..chain.chain import Chain
 from ..chain.migration import as_first_released
-from ..chain.renderer import Renderer
 from ..errors import DriverError, MediaError, ParameterError, PostFXError, ShaderError
+from ..graph.renderer import Renderer
 from ..media.options import Options
 from ..media.stills.decode import SUFFIXES, is_picture
 from ..media.stills.encode import WRITTEN

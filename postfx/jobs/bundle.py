@@ -8,9 +8,9 @@ from typing import Any
 import cloudpickle
 
 from ..chain.chain import Chain
-from ..chain.description import describe
 from ..errors import ParameterError
-from ..media.vision import models
+from ..graph.description import describe
+from ..vision import models
 
 SMALL_BYTES = 16 << 20
 

@@ -10,17 +10,17 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from ..chain.base import Pass
 from ..chain.chain import Chain
-from ..chain.description import Description, describe
-from ..chain.keyframes import Keyframes
 from ..chain.migration import first_defaults
-from ..chain.registry import effects
-from ..chain.shader_pass import LoadedPass
-from ..chain.signal import Signal, files_of
-from ..chain.signal_text import spelling
+from ..chain.names import effects
 from ..errors import cannot_read
+from ..graph.description import Description, describe
+from ..graph.loaded import LoadedPass
+from ..graph.passes import Pass
 from ..media.options import Options
+from ..signals.keyframes import Keyframes
+from ..signals.signal import Signal, files_of
+from ..signals.text import spelling
 
 _HASHED_BYTES = 16 << 20
 

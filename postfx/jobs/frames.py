@@ -9,11 +9,11 @@ from typing import IO
 
 import numpy as np
 
-from ..chain.base import Pass
 from ..chain.chain import Chain, Order, as_chain
 from ..errors import check_choice
 from ..file_objects import Spool
 from ..gl.arrays import Array, reordered
+from ..graph.passes import Pass
 from ..media.convert import Converter
 from ..media.footage import Fit, Picture, Size
 from ..media.options import Options
@@ -55,7 +55,8 @@ def read_frames(
                 if isinstance(item, Picture):
                     array = converter.array(item.frame, deep=footage.bits > 8, alpha=footage.alpha)
                     yield float(item.time), np.ascontiguousarray(reordered(array, order))
-        for notice in filter(None, [*job.notices, job.source.damage()]):
+        job.check_damage()
+        for notice in job.notices:
             logging.getLogger("postfx").warning(spool.reworded(notice))
 
     return frames()

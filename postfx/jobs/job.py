@@ -1,5 +1,6 @@
 """One input on its way through a chain: all that is decided before the first frame, and the loop over frames."""
 
+import itertools
 import math
 import os
 import time as clock
@@ -11,17 +12,16 @@ from fractions import Fraction
 from pathlib import Path
 
 from ..chain.chain import Chain, new_renderer
-from ..chain.description import describe
-from ..chain.outline import Outline
-from ..chain.plan import Transfer, plan
-from ..chain.profile import Profile
-from ..chain.renderer import Renderer
 from ..errors import MediaError, ParameterError
 from ..gl.arrays import Array
 from ..gl.planes import Planes
+from ..graph.description import describe
+from ..graph.profile import Profile
+from ..graph.renderer import Finish, Renderer
+from ..graph.scheduler import Scheduler
+from ..graph.settings import input_settings
 from ..media.convert import Converter
 from ..media.footage import Colour, Framing, Item, Picture, Source
-from ..media.intake import intake_of
 from ..media.options import Options
 from ..media.privacy import allowed_extras
 from ..media.reading import given
@@ -53,7 +53,9 @@ class Job:
         self.input = input if isinstance(input, str) else given.NAME
         self.profile: Profile | None = None
         self._renderer = renderer
-        self._notices = describe(chain).unsupplied
+        whole = describe(chain)
+        self._notices = whole.unsupplied
+        self._damaged_textures: dict[str, None] = {}
         self._reading = False
         self._metadata: Metadata = "keep"
         self._dropped: set[str] = set()
@@ -63,20 +65,25 @@ class Job:
         framing = Framing(options.size, options.fit)
         self.source = open_source(input, framing, options.fps, length) if isinstance(input, str) else input
         self._still_at: Fraction | None = None
-        self._intake = replace(intake_of(self.source, self.input, options.hdr, options.precision), holds_alpha=True)
+        self._settings = replace(
+            input_settings(self.source, self.input, options.hdr, options.precision), holds_alpha=True
+        )
         try:
             self.extras = self.source.extras().with_sound(self.song.track) if self.song else self.source.extras()
-            if (track := self.extras.sound) and describe(chain).hears:
-                self._intake = replace(
-                    self._intake, sound=SoundFile(track.file) if os.path.isfile(track.file) else Tape()
+            if (track := self.extras.sound) and whole.hears:
+                self._settings = replace(
+                    self._settings, sound=SoundFile(track.file) if os.path.isfile(track.file) else Tape()
                 )
-            width, height = self._outline().place.size
+            size = self.source.footage.width, self.source.footage.height
+            width, height = size if whole.is_off else whole.output_size(size)
+            self._preroll, self._lookahead = whole.preroll, whole.lookahead
         except BaseException:
             self.source.close()
             raise
 
-        footage = replace(self.source.footage, width=width, height=height, alpha=self._intake.uses_alpha(chain))
-        if self._intake.tone_map:
+        has_alpha = self._settings.has_alpha or whole.makes_alpha
+        footage = replace(self.source.footage, width=width, height=height, alpha=has_alpha)
+        if self._settings.tone_map:
             footage = replace(footage, colour=Colour(), bits=8)
         if options.precision == "8bit":
             footage = replace(footage, bits=8)
@@ -85,8 +92,11 @@ class Job:
         self.footage = footage
         """The frames as they come out of the chain."""
 
-    def _outline(self) -> Outline:
-        return self._intake.outline(self.chain, (self.source.footage.width, self.source.footage.height))
+    @property
+    def _has_draws(self) -> bool:
+        whole, settings = describe(self.chain), self._settings
+        has_passes = not whole.is_off and (not whole.is_plain or bool(whole.members()))
+        return has_passes or bool(settings.tone_map) or (self.footage.alpha and not settings.holds_alpha)
 
     def plan(self, name: str, one_file: bool = False) -> Output:
         """Decides what to write, and fits the job to it. With `one_file`, a % in the name is never a number."""
@@ -119,9 +129,9 @@ class Job:
         self._metadata = metadata_for(self.chain, options)
         self.extras = allowed_extras(self.extras, self._metadata, self._dropped if kind == "video" else set())
         if footage.alpha and not output.alpha:
-            self._intake = replace(self._intake, holds_alpha=False)
+            self._settings = replace(self._settings, holds_alpha=False)
             self._notices.append(f"{name} cannot hold alpha, so transparent parts are black.")
-        if lost := self.source.lost_in(format, output.codec == "libx264" and not self._outline().nodes):
+        if lost := self.source.lost_in(format, output.codec == "libx264" and not self._has_draws):
             self._notices.append(f"{name} does not have the {' or the '.join(lost)} of {self.input}.")
         if kind == "sequence" and any(track.is_sound for track in self.extras.tracks):
             self._notices.append("The sound was dropped: pictures cannot hold it.")
@@ -175,29 +185,29 @@ class Job:
     def _items(self, span: Span, tracks: bool, wanted: Callable[[Planes], bool] | None) -> Iterator[Item]:
         """With `wanted`, which says whether to leave planes as they are, each picture is made drawable."""
         whole, is_one_still = describe(self.chain), self.footage.still and self._still_at is not None
-        run_up = 0 if is_one_still else whole.run_up
+        preroll, lookahead = (0, 0) if is_one_still else (self._preroll, self._lookahead)
         # The frame before those is not drawn, but the first that is drawn learns its step from it.
-        earlier = (run_up or 0) + bool(span.start and not is_one_still and whole.reads_step)
-        if run_up is None:
+        earlier = (preroll or 0) + bool(span.start and not is_one_still and whole.reads_step)
+        if preroll is None:
             start = Fraction(0)
         elif self.options.fps:
             start = max(span.start - earlier / self.options.fps, Fraction(0))
         else:
             start = self.source.before(span.start, earlier)
-        tape = self._intake.sound if isinstance(self._intake.sound, Tape) else None
+        tape = self._settings.sound if isinstance(self._settings.sound, Tape) else None
         items = self._to_the_end(self.source.read(start, tracks=tracks or bool(tape)))
         if tape and self.extras.sound:
             items = overheard(items, self.extras.sound, tape)
         items = lasting_past(items, self.span.start, self.source.end)
         if self._still_at is not None:
-            items = self._up_to_still(items, self._still_at)
+            items = self._up_to_still(items, self._still_at, lookahead)
         elif self.options.fps:
             items = at_rate(items, self.options.fps)
         elif not self.footage.still:
             items = trimmed(items, self.span, self.footage.rate)
         converter = Converter()
-        for item in within(stepped(items), span, run_up, self.source.sound_read):
-            if tracks and self.song and isinstance(item, Picture):
+        for item in within(stepped(items), span, preroll, lookahead, self.source.sound_read):
+            if tracks and self.song and isinstance(item, Picture) and not span.is_over(item.time):
                 yield self.song.until(item.time + item.duration)
             if isinstance(item, Picture) and item.tags:
                 item = replace(item, tags=allowed_tags(item.tags, self._metadata, self._dropped))
@@ -216,11 +226,12 @@ class Job:
             )
 
     @staticmethod
-    def _up_to_still(items: Iterable[Item], time: Fraction) -> Iterator[Item]:
-        """Ends with the frame that shows at `time`, which is drawn at exactly that time."""
+    def _up_to_still(items: Iterator[Item], time: Fraction, lookahead: int) -> Iterator[Item]:
+        """Ends `lookahead` frames after the one that shows at `time`, which is drawn at exactly that time."""
         for item in items:
             if isinstance(item, Picture) and Span(end=time).is_over(item.time + item.duration - Fraction(1, 800)):
                 yield replace(item, time=time)
+                yield from itertools.islice((later for later in items if isinstance(later, Picture)), lookahead)
                 return
             yield item
 
@@ -242,50 +253,60 @@ class Job:
     ) -> Generator[Item, None, None]:
         """Finished frames, each in a fresh `blank()` unless no pass touches it, while decoding runs ahead."""
         with ExitStack() as stack:
-            outline = self._outline()
+            has_draws = self._has_draws
             renderer = self._renderer or stack.enter_context(closing(new_renderer(self.chain)))
-            hardware = bool(outline.nodes) and renderer.context.capabilities.hardware_path
+            hardware = has_draws and renderer.context.capabilities.hardware_path
             # A software driver reads planes quickly only when one draw takes them all the way to planes.
-            blocks = Transfer(outline.input_size, outline.place.size, reads="blocks", writes="blocks")
-            one_draw = isinstance(blank(), Planes) and len(plan(outline.nodes, outline.mode, blocks).steps) == 1
-
-            is_seen = describe(self.chain).sees  # then RGB is needed anyway, and a draw is the slow way to get it
+            one_draw = isinstance(blank(), Planes) and describe(self.chain).is_pointwise
 
             def wanted(planes: Planes) -> bool:
-                return hardware or (one_draw and planes.in_blocks and not is_seen)
+                return hardware or (one_draw and planes.in_blocks)
 
-            items = self._items(span, tracks, wanted if outline.nodes else None)
-            decoded: Iterable[Item] = self._timed(items)
+            decoded: Iterable[Item] = self._timed(self._items(span, tracks, wanted if has_draws else None))
             if not self.source.is_users_code:
                 self._reading, decoded = True, stack.enter_context(Producer(decoded, self.source.close))
-            if not outline.nodes:
+            if not has_draws:
                 yield from decoded
                 return
-            renderer.profile = self.profile
-            renderer.forget()
-            in_flight: deque[tuple[Picture, Callable[[], None]]] = deque()
+            renderer.profile, renderer.assets.report = self.profile, self._note_texture
+            scheduler = Scheduler[Picture](renderer, self.chain, self._settings, blank)
+            stack.callback(renderer.forget)
+            drawn: deque[tuple[Picture, Finish]] = deque()
 
             def finished(leaving: int) -> Iterator[Picture]:
-                while len(in_flight) > leaving:
-                    picture, finish = in_flight.popleft()
+                for picture, out, finish in scheduler.finished():
+                    drawn.append((picture if out is None else replace(picture, frame=out), finish))
+                    yield from read_back(leaving)
+                yield from read_back(leaving)
+
+            def read_back(leaving: int) -> Iterator[Picture]:
+                while len(drawn) > leaving:
+                    picture, finish = drawn.popleft()
                     finish()
-                    if not span.is_ahead(picture.time):
+                    if self._is_wanted(picture, span):
                         yield picture
 
             for item in decoded:
-                if not isinstance(item, Picture):
+                if isinstance(item, Picture):
+                    scheduler.add(
+                        item.drawable, float(item.effect_time), float(item.step), replace(item, drawable=None)
+                    )
+                    yield from finished(2 if hardware else 0)
+                else:
                     yield item
-                    continue
-                shot = renderer.prepare(
-                    self.chain, self._intake, item.drawable, float(item.effect_time), float(item.step)
-                )
-                out = blank() if shot.outline.nodes or shot.later else item.frame
-                finish = (lambda: None) if out is item.frame else renderer.submit(shot, out)
-                in_flight.append(
-                    (replace(item, frame=out if shot.outline.nodes else item.frame, drawable=None), finish)
-                )
-                yield from finished(2 if hardware else 0)
+            scheduler.end()
             yield from finished(0)
+
+    def _is_wanted(self, picture: Picture, span: Span) -> bool:
+        """False for the frames before and after, which are read only because passes look at them."""
+        is_past_still = self._still_at is not None and picture.time > self._still_at
+        return not (span.is_ahead(picture.time) or span.is_over(picture.time) or is_past_still)
+
+    def _note_texture(self, note: str, is_damage: bool) -> None:
+        if is_damage:
+            self._damaged_textures[note] = None
+        elif note not in self._notices:
+            self._notices.append(note)
 
     def run(self, sink: Sink, span: Span, progress: Progress | None = None, *, tracks: bool = False) -> int:
         """Fills, finishes and closes the sink. Returns the number of frames."""
@@ -316,7 +337,7 @@ class Job:
         return count
 
     def check_damage(self) -> None:
-        if damage := self.source.damage():
+        for damage in filter(None, [self.source.damage(), *self._damaged_textures]):
             if self.options.strict:
                 raise MediaError(f"{damage} Leave out --strict to render the rest.")
             self._notices.append(damage)

@@ -1,10 +1,10 @@
 """The show reel that `postfx demo` plays."""
 
-from ..chain.base import Pass
 from ..chain.chain import Chain
-from ..chain.frame import current_time
 from ..chain.registry import parse_effect
-from ..gl.texture import RenderTexture
+from ..graph.draw import RenderTexture
+from ..graph.graph import current_time
+from ..graph.passes import Pass
 
 _SCENE_SECONDS = 1.5
 _SCENES = (

@@ -10,13 +10,13 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import IO, Any, Literal
 
-from ..chain.base import Pass
 from ..chain.chain import Chain, Order, Precision, as_chain
-from ..chain.description import describe
-from ..chain.profile import Profile
-from ..chain.renderer import Renderer
 from ..errors import ParameterError, check_choice
 from ..file_objects import Spool
+from ..graph.description import describe
+from ..graph.passes import Pass
+from ..graph.profile import Profile
+from ..graph.renderer import Renderer
 from ..media.footage import Fit, Framing, Size, Source
 from ..media.options import Options
 from ..media.reading.given import FrameSource, given_source
@@ -25,6 +25,7 @@ from ..metadata.rules import Metadata
 from ..staging import Guard
 from .job import Job, Progress
 from .notebook_progress import notebook_progress
+from .showing import player
 
 Seconds = float | Fraction | str
 
@@ -41,9 +42,10 @@ class Report:
     """The absolute path of what was written."""
 
     def _repr_html_(self) -> str | None:
-        from .showing import player  # it renders, and so imports this module
+        def copy(input: str, output: str, options: Options) -> Report:
+            return render_file(Chain(), input, output, options, Guard(overwrite=False))
 
-        return player(self)
+        return player(self.output, self.frames, self.seconds, self.notices, copy) if self.output else None
 
 
 def render(
@@ -75,7 +77,8 @@ def render(
 ) -> Report:
     """Runs a chain over a video, still or numbered sequence. The options are those of `postfx render`.
 
-    `input` may also be a file object, a picture in memory, or an iterable of frames or of `(seconds, frame)`, in `order`.
+    `input` may also be a file object, a picture in memory, or an iterable of frames or of `(seconds, frame)`. Their
+    channels are in `order`.
 
     `progress` is called with the frames done and an estimate of the total. Notices also go to the "postfx" logger.
     """

@@ -13,10 +13,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from ..chain.chain import Chain
-from ..chain.description import describe
 from ..chain.migration import as_first_released
-from ..chain.renderer import Renderer
 from ..errors import MediaError
+from ..graph.description import describe
+from ..graph.renderer import Renderer
 from ..media.options import Options
 from ..media.reading.video import VideoSource
 from ..media.timeline import Span
@@ -38,7 +38,7 @@ _log = logging.getLogger("postfx")
 
 
 def obstacle(job: Job, output: Output, name: str) -> str | None:
-    if describe(job.chain).run_up is None:
+    if describe(job.chain).preroll is None:
         return "the chain keeps history, and does not say how many frames of run-up it needs"
     if not job.is_named:
         return "frames that a program gives cannot be split"

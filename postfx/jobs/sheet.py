@@ -14,11 +14,11 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from .. import limits
 from ..chain.chain import Chain, as_chain
-from ..chain.description import describe
-from ..chain.looks import looks
+from ..chain.names import looks
 from ..chain.registry import new_pass, parse_effect
-from ..chain.renderer import Renderer
 from ..errors import ParameterError
+from ..graph.description import describe
+from ..graph.renderer import Renderer
 from ..media.options import Options
 from ..media.stills.encode import WRITTEN, encode_picture
 from ..media.writing.outputs import claimed

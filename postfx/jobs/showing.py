@@ -1,30 +1,20 @@
-"""How passes and finished renders appear in a notebook."""
+"""How a finished render appears in a notebook."""
 
 import base64
 import html
 import tempfile
-from contextlib import closing
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
-import numpy as np
-
-from ..chain.base import Pass
-from ..chain.chain import Chain
-from ..chain.description import describe
-from ..chain.intake import Intake
-from ..chain.listening import SILENCE
-from ..chain.renderer import Renderer
 from ..errors import PostFXError
 from ..media.footage import Footage
 from ..media.options import Options
 from ..media.reading.sources import open_source
-from ..media.reading.testcard import TestCard
-from ..media.stills.encode import encode_picture
-from ..staging import Guard
-from .render import Report, render_file
 
-_CARD_SIZE, _CARD_TIME, _CARD_STEPS = (480, 270), 1.0, 6
+PlainRender = Callable[[str, str, Options], object]
+"""From an input to an output, with no effect."""
+
 _MOST_BYTES, _PREVIEW_SECONDS, _PREVIEW_SIDE = 8 << 20, 10, 640
 _TYPES = {
     ".mp4": "video/mp4", ".m4v": "video/mp4", ".webm": "video/webm", ".gif": "image/gif", ".webp": "image/webp",
@@ -32,40 +22,22 @@ _TYPES = {
 }  # fmt: skip
 
 
-def picture_of(each: Pass) -> bytes | None:
-    """On the test card, in a renderer of its own, so that history is left alone. None if it cannot be drawn."""
-    card, intake = TestCard(*_CARD_SIZE), Intake(holds_alpha=True, sound=SILENCE)
-    try:
-        chain = each if isinstance(each, Chain) else Chain(each)
-        with closing(Renderer()) as renderer:
-            for step in range(_CARD_STEPS if describe(chain).run_up != 0 else 0, -1, -1):
-                time = _CARD_TIME - step / 10
-                shot = renderer.prepare(chain, intake, card(time), time)
-                result = np.empty((*shot.outline.place.size[::-1], 3 if shot.frame.opaque else 4), np.uint8)
-                renderer.submit(shot, result)()
-    except PostFXError:  # the notebook then shows its repr, and using it names the fault
-        return None
-    return encode_picture(result, "PNG", {})
-
-
-def player(report: Report) -> str | None:
+def player(output: str, frames: int, seconds: float, notices: Sequence[str], render: PlainRender) -> str | None:
     """The file is held in the page, since a notebook's server may not be able to reach it."""
-    if not report.output:
-        return None
-    path = Path(report.output)
-    caption = f"{path.name}: {report.frames} frame{'s' * (report.frames != 1)} in {report.seconds:.1f} s."
+    path = Path(output)
+    caption = f"{path.name}: {frames} frame{'' if frames == 1 else 's'} in {seconds:.1f} s."
     try:
-        with open_source(report.output) as source:
+        with open_source(output) as source:
             footage = source.footage
         if _browsers_show(path, footage):
             element = _element(path)
         else:
-            element = _smaller_copy(report.output, footage)
-            is_cut = report.frames > _PREVIEW_SECONDS * footage.rate
+            element = _smaller_copy(output, footage, render)
+            is_cut = frames > _PREVIEW_SECONDS * footage.rate
             caption += f" This is a preview{f' of the first {_PREVIEW_SECONDS} seconds' * is_cut}."
     except (PostFXError, OSError):  # it has been moved since
         return None
-    return element + "".join(f"<div>{html.escape(line)}</div>" for line in (caption, *report.notices))
+    return element + "".join(f"<div>{html.escape(line)}</div>" for line in (caption, *notices))
 
 
 def _browsers_show(path: Path, footage: Footage) -> bool:
@@ -76,7 +48,7 @@ def _browsers_show(path: Path, footage: Footage) -> bool:
     )
 
 
-def _smaller_copy(name: str, footage: Footage) -> str:
+def _smaller_copy(name: str, footage: Footage, render: PlainRender) -> str:
     side = min(max(footage.width, footage.height), _PREVIEW_SIDE)
     size = (side, None) if footage.width >= footage.height else (None, side)
     options = Options.parse(size=size)
@@ -84,7 +56,7 @@ def _smaller_copy(name: str, footage: Footage) -> str:
         options = Options.parse(size=size, duration=Fraction(_PREVIEW_SECONDS), crf=24, precision="8bit")
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "preview.png" if footage.still else "preview.mp4")
-        render_file(Chain(), name, str(copy), options, Guard(overwrite=False))
+        render(name, str(copy), options)
         return _element(copy)
 
 

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from ..chain.chain import Chain, new_renderer
-from ..chain.description import describe
-from ..chain.renderer import Renderer
 from ..errors import MediaError, PostFXError
+from ..graph.description import describe
+from ..graph.renderer import Renderer
 from ..version import __version__
 from . import bundle
 from .cluster import WorkerError, sent_once

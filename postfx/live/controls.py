@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ..chain.profile import Profile
 from ..errors import PostFXError
 from ..extras import advice
+from ..graph.profile import Profile
 from .editor import Editor
 from .session import Session
 from .stand_in import StandIn
@@ -158,7 +158,7 @@ class Controls:
 
     def _show(self, message: str) -> None:
         session, renderer = self._session, self._session.renderer
-        with renderer.painting():
+        with renderer.drawing():
             self._window.draw(session.after, None if self._split is None else session.before, self._split or 0, message)
             if (peak := session.sound_level) is not None:
                 self._window.draw_meter(peak)

@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..chain.base import Group, Pass
 from ..chain.chain import Chain, look
-from ..chain.declaration import declaration_of, declare
-from ..chain.description import Description, describe
-from ..chain.registry import PASS_FILES, effect_class, new_pass
+from ..chain.names import PASS_FILES, effect_class
+from ..chain.registry import new_pass
 from ..errors import PostFXError
+from ..graph.description import Description, describe
+from ..graph.passes import Group, Pass
+from ..parameters.declaration import declaration_of, declare
 from .reload import adopt
 
 _REMEMBERED = 100

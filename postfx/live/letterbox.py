@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ..gl.draw import Target
-from ..gl.material import Material, draw_material
-from ..gl.texture import RenderTexture
+from ..gl.screen import Screen
+from ..graph.draw import RenderTexture
+from ..graph.material import Material, draw_material
 
 _PRESENT = Path(__file__).with_name("present.frag").read_text(encoding="utf-8")
 _WHOLE, _SPLIT = Material(_PRESENT), Material(f"#define SPLIT\n{_PRESENT}")
@@ -21,7 +21,7 @@ def letterbox(picture: tuple[int, int], room: tuple[int, int]) -> tuple[int, int
 
 def present(
     picture: RenderTexture | None,
-    target: Target,
+    target: RenderTexture | Screen,
     size: tuple[int, int],
     before: RenderTexture | None = None,
     split: float = 0.0,

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..chain.base import Junction, Pass
 from ..chain.chain import Chain
-from ..chain.description import describe
-from ..chain.parameters import Number, Texture, param
 from ..chain.registry import new_pass
 from ..errors import ParameterError
+from ..graph.description import describe
+from ..graph.passes import Effect, Pass
+from ..parameters.parameter import Number, Texture, param
 
 _FADE_SECONDS = 0.4
 _KEYS = 9
@@ -19,7 +19,7 @@ _SHADER = Path(__file__).with_name("crossfade.frag")
 
 
 @dataclass
-class Crossfade(Junction):
+class Crossfade(Effect):
     """Each look is drawn whole. Faded one after the other, two that hide a face would let it through halfway."""
 
     old: Texture = param(None, "What is going.")
@@ -28,9 +28,6 @@ class Crossfade(Junction):
 
     def shader(self) -> Path:
         return _SHADER
-
-    def hints(self) -> dict[str, float]:
-        return {"gain": 1}
 
     def makes_alpha(self) -> bool:
         return any(describe(each).makes_alpha for each in (self.old, self.new))

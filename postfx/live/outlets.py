@@ -1,13 +1,13 @@
 """Sending live frames and sound somewhere without ever holding up the next frame."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import replace
 from fractions import Fraction
 
-from ..chain.renderer import Renderer, size_of
-from ..gl.canvas import temporary
-from ..gl.texture import RenderTexture
+from ..gl.planes import size_of
+from ..graph.draw import RenderTexture
+from ..graph.graph import temporary
+from ..graph.renderer import Renderer
 from ..media.extras import ADDED, Extras, Track
 from ..media.footage import Picture
 from ..media.sound.playback import Playback
@@ -65,10 +65,10 @@ class Outlet:
     def send(self, renderer: Renderer, texture: RenderTexture, stamp: float) -> None:
         if not self._writer.busy:
             frame = blank_frame(self._output)
-            with renderer.painting() as painter, ExitStack() as stack:
-                if texture.size != (size := size_of(frame)):  # the chain's size has changed, and an encoder's cannot
-                    present(texture, texture := stack.enter_context(temporary(*size)), size)
-                renderer.read(painter, texture, frame)
+            if texture.size != (size := size_of(frame)):  # the chain's size has changed, and an encoder's cannot
+                with renderer.drawing():
+                    present(texture, texture := temporary(*size), size)
+            renderer.read(texture, frame)
             self._put(Picture(frame, self._since_start(stamp), 1 / self._output.footage.rate))
 
     def _hold(self, stamp: float) -> None:

@@ -8,12 +8,12 @@ import glfw
 from slimgui import imgui
 from slimgui.integrations.glfw import GlfwRenderer
 
-from ..chain.base import Pass
 from ..chain.chain import Chain
-from ..chain.description import Description, describe
-from ..chain.looks import looks
-from ..chain.registry import effects, new_pass
+from ..chain.names import effects, looks
+from ..chain.registry import new_pass
 from ..errors import PostFXError
+from ..graph.description import Description, describe
+from ..graph.passes import Pass
 from .captions import FONT
 from .editor import Editor
 from .session import Session

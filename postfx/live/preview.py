@@ -9,14 +9,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ..chain.base import Pass
 from ..chain.chain import Order, as_chain
-from ..chain.description import describe
 from ..errors import MediaError, ParameterError, check_choice
 from ..gl.context import shared_context, window_context
-from ..media.capture.feed import EndOfFeed, Feed
+from ..graph.description import describe
+from ..graph.passes import Pass
 from ..media.capture.microphones import Microphone
-from ..media.capture.own_loop import OwnLoop
 from ..media.footage import Fit, Footage, Size, fit_size
 from ..media.options import parse_framing, parse_rate
 from ..media.reading.given import given_source
@@ -24,8 +22,10 @@ from ..media.writing import live_sinks
 from ..media.writing.formats import Output
 from ..media.writing.outputs import check_target
 from ..staging import Guard
+from .feed import EndOfFeed, Feed
 from .looks import Looks
 from .outlets import Outlet
+from .own_loop import OwnLoop
 from .session import OutletMaker, Session
 
 _GIVE_UP_SECONDS = 10

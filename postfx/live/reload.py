@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 
-from ..chain.base import Pass
 from ..chain.chain import Chain
-from ..chain.declaration import COMMON, declaration_of, declare
-from ..chain.description import describe
-from ..chain.shader_pass import LoadedPass, ShaderPass
+from ..chain.shader_pass import ShaderPass, load_shader
 from ..errors import ParameterError
-from ..importers.load import load_shader
+from ..graph.description import describe
+from ..graph.loaded import LoadedPass
+from ..graph.passes import Pass
+from ..parameters.declaration import COMMON, declaration_of, declare
 from ..stamps import Stamp, stamp
 
 _INTERVAL = 0.08  # seconds

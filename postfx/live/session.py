@@ -13,22 +13,23 @@ from pathlib import Path
 
 import numpy as np
 
-from ..chain.assets import Assets
 from ..chain.chain import Chain, as_chain
-from ..chain.description import describe
-from ..chain.frame import Frame
-from ..chain.renderer import Renderer, Shot
 from ..errors import PostFXError
 from ..gl.context import Context
-from ..gl.texture import RenderTexture
-from ..media.capture.feed import Captured, Feed
-from ..media.capture.own_loop import OwnLoop
+from ..graph.description import describe
+from ..graph.draw import RenderTexture
+from ..graph.frame_graph import FrameGraph
+from ..graph.renderer import Renderer
 from ..media.stills.encode import encode_picture
 from ..media.writing.live_sinks import open_recording, plan_live, recording_format
 from ..media.writing.outputs import claimed
+from ..signals.assets import Assets
+from ..signals.frame import Frame
 from ..staging import Guard, staged
+from .feed import Captured, Feed
 from .looks import Looks
 from .outlets import Outlet
+from .own_loop import OwnLoop
 from .reload import Watcher, adopt, reloaded
 
 OutletMaker = Callable[[tuple[int, int]], Outlet]
@@ -157,43 +158,34 @@ class Session:
         """Draws each look once, since a driver finishes compiling only then."""
         for chain in self.looks.rehearsals(self.chain):
             self._draw(chain)
-        self.renderer.workspace.keep_programs()
+        self.renderer.executor.resources.keep_programs()
         self.renderer.forget()
-        self._keep(None, None)
+        self.before = self.after = None
 
     def _draw(self, chain: Chain) -> None:
         self._paint(self._prepare(chain))
 
-    def _prepare(self, chain: Chain) -> Shot:
+    def _prepare(self, chain: Chain) -> FrameGraph:
         assert self._frame
-        return self.renderer.prepare(chain, self._frame.intake, self._frame.pixels, float(self._clock))
+        return self.renderer.prepare(chain, self._frame.settings, self._frame.pixels, float(self._clock))
 
-    def _paint(self, shot: Shot) -> None:
+    def _paint(self, graph: FrameGraph) -> None:
         """Only a frame that has been through the whole chain ever becomes `after`."""
-        with self.renderer.painting(shot.frame) as painter:
-            before, after = self.renderer.draw(painter, shot, None, self.shows_before)
-        assert isinstance(after, RenderTexture)
-        self._keep(before, after)
-        self.drawn = shot.frame
-
-    def _keep(self, before: RenderTexture | None, after: RenderTexture | None) -> None:
-        pool = self.renderer.workspace.pool
-        for texture in filter(None, (self.before, self.after)):
-            pool.give_up(texture)
-        self.before, self.after = before and pool.keep(before), after and pool.keep(after)
+        self.after = self.renderer.draw(graph, self.shows_before)
+        self.before, self.drawn = graph.before, graph.frame
 
     def complain(self, message: str) -> None:
         _log.warning(message)
         self._message = (message, time.perf_counter() + _MESSAGE_SECONDS)
 
     def _draw_or_hold(self) -> None:
-        shot, self._failure = None, ""
+        graph, self._failure = None, ""
         with self._holding():
-            shot = self._prepare(self.looks.after(self.chain, self.looks.all))
+            graph = self._prepare(self.looks.after(self.chain, self.looks.all))
         self._send()
-        if shot:
+        if graph:
             with self._holding():
-                self._paint(shot)
+                self._paint(graph)
 
     @contextmanager
     def _holding(self) -> Iterator[None]:
@@ -244,8 +236,7 @@ class Session:
     def screenshot(self) -> None:
         if self.after:
             array, name = np.empty((self.after.height, self.after.width, 3), np.uint8), fresh_name("png")
-            with self.renderer.painting() as painter:
-                self.renderer.read(painter, self.after, array)
+            self.renderer.read(self.after, array)
             with staged(Path(name), Guard(overwrite=False)) as part:
                 part.write_bytes(encode_picture(array, "PNG", {}))
             self.say(f"Saved {name}")

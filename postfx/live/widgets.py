@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 from slimgui import imgui
 
-from ..chain.base import computed
-from ..chain.description import Description
-from ..chain.frame import Frame
-from ..chain.parameters import ANIMATED, Parameter
 from ..chain.registry import as_text, typed_value
-from ..chain.signal_text import signals
 from ..errors import PostFXError
+from ..graph.description import Description
+from ..parameters.parameter import ANIMATED, Parameter, computed
+from ..signals.frame import Frame
+from ..signals.text import signals
 from .editor import Editor
 from .session import FAULTS
 

@@ -11,9 +11,9 @@ import glfw
 from ..errors import DriverError
 from ..gl.binding import current_binding
 from ..gl.drivers import create_window, has_display
-from ..gl.material import Material, draw_material
 from ..gl.screen import Screen
-from ..gl.texture import RenderTexture
+from ..graph.draw import RenderTexture
+from ..graph.material import Material, draw_material
 from .captions import caption
 from .letterbox import letterbox, present
 
@@ -133,6 +133,7 @@ class Window:
             place = (0, 0) if self._on_wayland else glfw.get_window_pos(self.handle)
             self._windowed = (*place, *glfw.get_window_size(self.handle))
             mode = glfw.get_video_mode(monitor)
+            glfw.set_window_attrib(self.handle, glfw.AUTO_ICONIFY, False)  # a projector stays lit without the focus
             glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
 
     def pressed_at(self) -> tuple[float, float] | None:
@@ -148,21 +149,21 @@ class Window:
         if not all(size):  # minimized
             return
         self._box = letterbox(picture.size if picture else size, size)
-        if picture and picture.size == tuple(size) and not before:
-            Screen(*size).copy(picture)
+        if picture and picture._storage and picture.size == tuple(size) and not before:
+            Screen().copy(picture._storage)
         else:
-            present(picture, Screen(*size), size, before, split)
+            present(picture, Screen(), size, before, split)
         if message:
             letter = round(17 * glfw.get_window_content_scale(self.handle)[0])
             text = caption(message, letter, size[0] - 2 * letter)
-            place = Screen(text.shape[1], text.shape[0], size[0] - text.shape[1] - letter // 2, letter // 2)
-            draw_material(_CAPTION, None, place, size, {"text": text})
+            place = Screen(size[0] - text.shape[1] - letter // 2, letter // 2)
+            draw_material(_CAPTION, None, place, (text.shape[1], text.shape[0]), {"text": text})
 
     def draw_meter(self, peak: float) -> None:
         unit = round(6 * glfw.get_window_content_scale(self.handle)[0])
         size = 2 * unit, min(20 * unit, max(glfw.get_framebuffer_size(self.handle)[1] - 3 * unit, 1))
         level = 1 + math.log10(max(peak, 1e-3)) / 3
-        draw_material(_METER, None, Screen(*size, 3 * unit // 2, 3 * unit // 2), size, {"level": level})
+        draw_material(_METER, None, Screen(3 * unit // 2, 3 * unit // 2), size, {"level": level})
 
     def show(self) -> None:
         glfw.swap_buffers(self.handle)

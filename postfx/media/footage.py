@@ -59,6 +59,14 @@ class Colour:
     def is_hdr(self) -> bool:
         return self.transfer in (PQ, HLG)
 
+    @property
+    def is_pq(self) -> bool:
+        return self.transfer == PQ
+
+    @property
+    def is_wide(self) -> bool:
+        return self.primaries == BT2020
+
     def tag(self, target: Any, is_rgb: bool) -> None:
         """Writes the tags on a frame or an encoder."""
         target.colorspace = RGB if is_rgb else self.matrix

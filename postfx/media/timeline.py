@@ -82,9 +82,9 @@ def trimmed(items: Iterable[Item], span: Span, rate: Fraction) -> Iterator[Item]
 
 
 def within(
-    items: Iterable[Item], span: Span, run_up: int | None, sound: Callable[[], Fraction | None]
+    items: Iterable[Item], span: Span, preroll: int | None, lookahead: int, sound: Callable[[], Fraction | None]
 ) -> Iterator[Item]:
-    """The frames of a span, after `run_up` earlier ones (None for all of them), with the packets around them.
+    """A span's frames, with `preroll` before (None for all) and `lookahead` after, and the packets around them.
 
     `sound` says how far the sound has been read, or None if there is none to wait for.
     """
@@ -93,16 +93,17 @@ def within(
         heard = sound()
         return span.is_over(time) and (heard is None or span.is_over(heard) or span.is_over(time - _SOUND_LAG))
 
-    earlier: deque[Picture] = deque(maxlen=run_up)
+    earlier: deque[Picture] = deque(maxlen=preroll)
     for item in items:
         if not isinstance(item, Picture):
             yield item
             continue
-        if run_up is not None and span.is_ahead(item.time):
+        if preroll is not None and span.is_ahead(item.time):
             earlier.append(item)
-        elif not span.is_over(item.time):
+        elif lookahead or not span.is_over(item.time):
+            lookahead -= span.is_over(item.time)
             while earlier:
                 yield earlier.popleft()
             yield item
-        if is_done(item.time + item.duration):
+        if not lookahead and is_done(item.time + item.duration):
             return

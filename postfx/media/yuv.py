@@ -63,7 +63,7 @@ def from_deep_rgb(array: Array, frame: Planes) -> None:
     if across or down:
         rgb = np.pad(rgb, ((0, -height % (1 << down)), (0, -width % (1 << across)), (0, 0)), "edge")
         parts = [rgb[y :: 1 << down, x :: 1 << across] for y in range(1 << down) for x in range(1 << across)]
-        rgb = sum(parts[1:], parts[0]) / len(parts)
+        rgb = np.asarray(sum(parts[1:], parts[0]) / len(parts), np.float32)
     for plane, row in zip(frame.planes[1:3], matrix[1:], strict=True):
         plane[:, : rgb.shape[1]] = np.clip(rgb @ row[:3] + (row[3] + 0.5), 0, top)
     if len(frame.planes) == 4:

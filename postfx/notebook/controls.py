@@ -6,9 +6,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..chain.description import Description
-from ..chain.parameters import ANIMATED, Parameter
 from ..chain.registry import as_text, typed_value
+from ..graph.description import Description
+from ..parameters.parameter import ANIMATED, Parameter
 
 Change = Callable[[Callable[[], None]], None]
 """Makes a change to the chain, and shows what comes of it."""

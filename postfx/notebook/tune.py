@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ..chain.base import Pass
 from ..chain.chain import Chain, Order, as_chain, new_renderer
-from ..chain.description import describe
 from ..errors import ParameterError, PostFXError, check_choice
 from ..extras import advice
+from ..graph.description import describe
+from ..graph.passes import Pass
 from ..jobs.job import Job
 from ..media.convert import Converter
 from ..media.footage import Framing, Picture, Source

@@ -1,12 +1,12 @@
 """Values that are worked out for each frame. They go wherever a parameter takes a number or a texture."""
 
-from ..chain.frame import Frame
-from ..chain.signal import Signal
 from .between import Between
 from .faces import Faces
+from .frame import Frame
 from .from_frame import FromFrame
 from .person import Person
 from .shapes import Ellipse, Rect
+from .signal import Signal
 from .sound import Bands, Sound, Spectrum
 
 __all__ = [

@@ -1,9 +1,9 @@
 import numbers
 from dataclasses import dataclass
 
-from ..chain.frame import Frame
-from ..chain.signal import Signal
 from ..errors import ParameterError
+from .frame import Frame
+from .signal import Signal
 
 
 @dataclass(frozen=True)

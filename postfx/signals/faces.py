@@ -3,9 +3,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..chain.frame import Frame
-from ..chain.signal import Signal
 from ..gl.arrays import Array, read_only
+from .frame import Frame
+from .signal import Signal
 
 _HELD_FOR = 8  # frames
 _ANOTHER_PICTURE = 12  # mean difference in levels
@@ -29,13 +29,14 @@ class Faces(Signal):
 
     kind = "mask"
     run_up = _HELD_FOR
+    second_look = "add"
 
     @property
     def models(self) -> tuple[str, ...]:
         return ("faces",)
 
     def value(self, frame: Frame) -> Array:
-        from ..media.vision import faces, network  # these load OpenCV
+        from ..vision import faces, network  # these load OpenCV
 
         now = _Seen([], frame.time, (frame.width, frame.height), network.rgb_at(frame.packed, (16, 9)))
         earlier = [seen.faces for seen in frame.earlier(self) if seen.leads_to(now)]

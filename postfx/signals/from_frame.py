@@ -2,10 +2,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..chain.frame import Frame
-from ..chain.signal import Signal
 from ..errors import ParameterError
 from ..gl.arrays import Array
+from .frame import Frame
+from .signal import Signal
 
 
 @dataclass(frozen=True)

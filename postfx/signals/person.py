@@ -1,10 +1,10 @@
 import os
 from dataclasses import dataclass
 
-from ..chain.frame import Frame
-from ..chain.signal import Signal
 from ..gl.arrays import Array, read_only
 from ..paths import existing
+from .frame import Frame
+from .signal import Signal
 
 _STEADIED_OVER = 6  # earlier frames
 
@@ -16,6 +16,7 @@ class _Matte(Signal):
 
     kind = "mask"
     run_up = _STEADIED_OVER
+    second_look = "replace"
 
     def __post_init__(self) -> None:
         vars(self).update(model=None if self.model is None else existing(self.model))
@@ -29,7 +30,7 @@ class Person(_Matte):
     """A mask of where people are."""
 
     def value(self, frame: Frame) -> Array:
-        from ..media.vision import matte, network, people  # these load OpenCV
+        from ..vision import matte, network, people  # these load OpenCV
 
         sighting = people.sight(frame.packed, frame.read(self.model, network.from_file) if self.model else None)
         recent = [*frame.earlier(self), frame.remember(self, sighting, _STEADIED_OVER)]
@@ -47,3 +48,7 @@ class Background(_Matte):
 
     def __invert__(self) -> Signal:
         return Person(self.model)
+
+    @property
+    def inverse_of(self) -> Signal:
+        return ~self

@@ -5,10 +5,10 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from ..chain.frame import Frame
-from ..chain.signal import Signal
 from ..errors import ParameterError
 from ..gl.arrays import Array
+from .frame import Frame
+from .signal import Signal
 
 _FARTHEST = 1000  # in uv
 

@@ -4,11 +4,11 @@ import os
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..chain.frame import Frame
-from ..chain.listening import Listener
 from ..errors import ParameterError, check_choice
 from ..gl.arrays import Array, read_only
 from ..sound import levels, textures
+from .frame import Frame
+from .listening import Listener
 
 
 @dataclass(frozen=True)

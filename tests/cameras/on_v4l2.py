@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from postfx.errors import ParameterError
+from postfx.live.feed import Feed
 from postfx.media.capture.devices import camera_of
-from postfx.media.capture.feed import Feed
 from postfx.media.footage import Framing
 from support import difference, pictures, run, start, wait_for
 

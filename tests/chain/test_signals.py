@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from postfx import Chain, Keyframes, ParameterError, Pass, ShaderPass, blit, read_frames, render
 from postfx.chain.registry import parse_effect
-from postfx.chain.signal_text import parse_signal, spelling
 from postfx.gl.api import gl
 from postfx.passes import Bloom, ChromaKey, Grayscale, Invert, MatrixRain, Pixelate, Trails, Vignette
 from postfx.signals import Between, Ellipse, FromFrame, Rect, Signal
+from postfx.signals.text import parse_signal, spelling
 from support import checksums, difference, flat, folder, noise, pictures, python, run, uv
 
 BLACK = flat((0, 0, 0), 90, 160)

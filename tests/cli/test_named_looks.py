@@ -9,9 +9,8 @@ from PIL import Image
 import postfx
 from portraits import FACES, picture, talking
 from postfx import Chain, ParameterError
-from postfx.chain.looks import looks
-from postfx.chain.registry import effects, parse_effect
-from postfx.cli.purposes import by_purpose
+from postfx.chain.names import by_purpose, effects, looks
+from postfx.chain.registry import parse_effect
 from support import difference, noise, pictures, psnr, run
 
 

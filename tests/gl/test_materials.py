@@ -19,9 +19,9 @@ from postfx import (
     draw_mesh,
     temporary,
 )
-from postfx.chain.description import describe
 from postfx.gl.declarations import declarations, isolated, without_prefixes, zero_initialized
 from postfx.gl.source import parse
+from postfx.graph.description import describe
 from support import difference, flat, noise, uv
 
 SCALE = "uniform float k = 1.0; vec4 effect(vec4 color, vec2 uv) { return vec4(color.rgb * k, color.a); }"

@@ -7,13 +7,12 @@ import pytest
 
 from postfx import Chain, ShaderPass, load_shader, look, render
 from postfx import passes as fx
-from postfx.chain.declaration import COMMON
-from postfx.chain.intake import Hdr
-from postfx.chain.looks import looks
-from postfx.chain.registry import effects, parse_effect
+from postfx.chain.names import effects, looks
+from postfx.chain.registry import parse_effect
 from postfx.gl import program
 from postfx.gl.api import gl
 from postfx.live.looks import Crossfade
+from postfx.parameters.declaration import COMMON
 from postfx.signals import Bands
 from support import ROOT, ffmpeg, noise, python
 
@@ -65,7 +64,7 @@ def written(monkeypatch):
 def test_every_effect_look_and_lesson(written, plain):
     passes = [kind() for kind in effects().values() if kind is not fx.Spectrum] + [look(name) for name in looks()]
     passes += [*map(parse_effect, VARIANTS.split()), *(fx.Tutorial(step=n) for n in range(1, 22))]
-    passes += [fx.Spectrum(sound=Bands(plain)), fx.Lut(path=ROOT / "tests/passes/negative.cube"), Hdr()]
+    passes += [fx.Spectrum(sound=Bands(plain)), fx.Lut(path=ROOT / "tests/passes/negative.cube")]
     passes += [Crossfade(fx.Invert(), Chain()), Chain(*(fx.Invert(blend=blend) for blend in COMMON["blend"].choices))]
     for each in [*passes, Chain(fx.Bloom(), precision="float")]:
         each(noise())
@@ -78,6 +77,10 @@ def test_merged_draws_and_yuv(written, plain, either_path):
     for texts in (FILM, "invert matrix_rain posterize", "vignette halation", "plasma"):
         for source in (plain, "deep.mkv")[: 1 + (texts == FILM)]:
             render(Chain(*map(parse_effect, texts.split())), source, "a.mp4", duration=0.04, overwrite=True)
+    ffmpeg("-i", plain, "-frames:v 1 -color_trc smpte2084 hdr.mkv")
+    render(Chain(), "hdr.mkv", "hdr.png")
+    echo = ShaderPass("#pragma frames -1 0\nvec4 effect(vec4 c, vec2 uv) { return source_at(uv, -1); }")
+    Chain(echo, fx.Transform(rotate=5), fx.Sharpen(mask="@not-faces"))(noise(channels=4))
     Chain(fx.Invert(), reader)(noise())
     Chain(fx.Invert(), fx.GodRays())(noise(620, 16))
     assert_strict(written)
@@ -93,11 +96,11 @@ def test_what_we_write_around_other_peoples_shaders(written, either_path):
 def test_the_window(display):
     Path("dump").mkdir()
     code = """import postfx.live.window as w, postfx.gl.program as p, postfx, itertools, pathlib
-from postfx.chain.renderer import Renderer
+from postfx.graph.renderer import Renderer
 from postfx.gl.context import window_context
 view, numbers, source = w.Window((64, 64)), itertools.count(100), p.gl.ShaderSource
 p.gl.ShaderSource = lambda *given: (pathlib.Path("dump", str(next(numbers))).write_bytes(given[2][0]), source(*given))
-with Renderer(window_context()).painting():
+with Renderer(window_context()).drawing():
     view.draw(postfx.temporary(8, 8), postfx.temporary(8, 8), 0.5, "a")
     view.draw_meter(1)"""
     python(code, display.env)

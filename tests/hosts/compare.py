@@ -16,7 +16,7 @@ sys.path.append(str(Path(__file__).parent.parent))
 import hosts
 import outside
 from postfx import Chain, PostFXError, load_shader
-from postfx.chain.description import describe
+from postfx.graph.description import describe
 from rigs import Display
 from support import psnr
 
@@ -51,7 +51,7 @@ def ours(path, kind, frame, to, extra):
         if kind == "RetroArch":
             scale = "output_scale" if hasattr(shader, "output_scale") else "scale"
             setattr(shader, scale, SCREEN[0] / frame.shape[1])
-        count = hosts.RETROARCH_FRAMES if describe(shader).run_up != 0 else 1
+        count = hosts.RETROARCH_FRAMES if describe(shader).preroll != 0 else 1
         return [chain(frame, n / 60) for n in range(count)][-1:]
 
 

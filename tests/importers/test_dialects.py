@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from postfx import Chain, ShaderError, ShaderPass, load_shader, render
-from postfx.chain.description import describe
+from postfx.graph.description import describe
 from postfx.passes import Invert
 from support import difference, flat, near, noise, pictures, run, uv
 

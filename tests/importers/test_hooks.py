@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import hosts
 from portraits import picture
 from postfx import Chain, PostFXError, ShaderError, load_shader
-from postfx.chain.description import describe
+from postfx.graph.description import describe
 from support import difference, flat, noise, pictures, psnr, run, video
 
 FRAME = cv2.resize(picture("astronaut.png"), (96, 80), interpolation=cv2.INTER_AREA)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from postfx import Chain, ParameterError, Pass, ShaderError, blit, load_material, load_shader, temporary
-from postfx.importers.shaderlab import read_shader
+from postfx.importers.unity.shaderlab import read_shader
 from support import ROOT, difference, flat, near, noise, run, uv
 
 FRAME = noise(channels=4)

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from postfx import Chain, ShaderPass
-from postfx.chain.registry import effects
+from postfx.chain.names import effects
 from postfx.gl.program import Program
 from postfx.live.looks import Looks
 from postfx.passes import Bloom, Crop, Invert, Pixelate, Vignette

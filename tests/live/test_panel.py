@@ -11,9 +11,9 @@ from Xlib import display as xlib
 from Xlib.protocol import event
 
 from postfx import Chain
-from postfx.chain.parameters import declared_parameters
-from postfx.chain.registry import effects
+from postfx.chain.names import effects
 from postfx.live.captions import FONT
+from postfx.parameters.parameter import declared_parameters
 from postfx.passes import Grayscale
 from postfx.signals import Faces
 from support import ROOT, difference, flat, pictures, wait_for

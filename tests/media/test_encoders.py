@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from postfx import Chain, MediaError, ParameterError, render
-from postfx.chain.profile import Profile
+from postfx.graph.profile import Profile
 from postfx.media.survey import encoder_advice
 from postfx.media.writing.encoders import PRESETS, Encoder, encoder_options
 from support import checksums, ffmpeg, folder, run, times

@@ -8,10 +8,10 @@ import pytest
 
 import postfx
 from postfx import Chain
-from postfx.chain.description import describe
-from postfx.chain.parameters import declared_parameters
-from postfx.chain.registry import effects
+from postfx.chain.names import effects
+from postfx.graph.description import describe
 from postfx.media.reading.testcard import TestCard as Card
+from postfx.parameters.parameter import declared_parameters
 from postfx.passes import Invert, Vignette
 from support import ROOT, difference, noise, psnr, python
 

@@ -13,8 +13,8 @@ from outside import FOLDER
 from portraits import placed
 from postfx import Chain, MediaError
 from postfx.jobs import bundle
-from postfx.media.vision import models
 from postfx.passes import Background, Pixelate
+from postfx.vision import models
 from support import python, run
 
 

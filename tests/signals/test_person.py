@@ -16,9 +16,9 @@ from outside import FOLDER
 from portraits import in_litert, mask_of, overlap, picture, placed, showing, talking
 from postfx import Chain, MediaError, ParameterError, look, preview, read_frames, render
 from postfx.chain.registry import parse_effect
-from postfx.media.vision.network import Network
 from postfx.passes import Background, Crop, Cutout, Invert, Resize
 from postfx.signals import Frame, Person
+from postfx.vision.network import Network
 from support import checksums, difference, flat, noise, pictures, run, video
 from windows import Watched
 

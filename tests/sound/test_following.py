@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import postfx
 from postfx import Chain, MediaError, ParameterError, ShaderPass, load_shader, render
-from postfx.chain.signal_text import parse_signal, spelling
 from postfx.passes import Bloom, Crop, Invert
 from postfx.signals import Bands, Between, Frame, Sound, Spectrum
+from postfx.signals.text import parse_signal, spelling
 from sounds import METER, RATE, drums, flashes, tone, wav
 from support import checksums, difference, ffmpeg, finish, flat, pictures, run, start
 

@@ -1,55 +1,112 @@
 """A picture or video as a function of time, for masks and samplers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
 
-from ...gl.arrays import Array
+import numpy as np
+
+from ...gl.arrays import Array, read_only
 from ..convert import Converter
-from ..footage import Picture, Source
+from ..footage import Colour, Picture
 from .sources import open_source
+
+ToneMapper = Callable[[Array, Colour], Array]
 
 _SLACK = Fraction(1, 1000)  # Matroska rounds its stamps to milliseconds
 _SEEK_BEYOND = 5  # seconds
+_MOST_DECODERS = 8
+_IDLE_CALLS = 64
+
+
+class _Decoder:
+    """A place in the file, which only moves forward."""
+
+    def __init__(self, name: str, start: Fraction, is_data: bool) -> None:
+        self.source = open_source(name)
+        self.source.profiles = "ignore" if is_data else "convert"
+        self._pictures: Iterator[Picture] = (item for item in self.source.read(start) if isinstance(item, Picture))
+        self.picture = next(self._pictures, None)
+        self.begins = min(start, self.picture.time) if self.picture else start
+        """The earliest time at which `picture` is the one to show."""
+        self.array: Array | None = None
+        self.last_call = 0
+
+    @property
+    def ends(self) -> Fraction:
+        return self.picture.time + self.picture.duration if self.picture else self.begins
+
+    def advance(self, time: Fraction) -> bool:
+        """False if the file ends first."""
+        while not self.source.footage.still and time >= self.ends:
+            if (following := next(self._pictures, None)) is None:
+                return False
+            self.picture, self.begins, self.array = following, self.ends, None
+        return True
 
 
 class Player:
-    """Gives the frame that shows at a time, looping, and decodes forward for as long as time moves that way."""
+    """Gives the frame that shows at a time, looping. Uses that are at different times each get a decoder."""
 
     def __init__(self, path: Path, srgb: bool) -> None:
-        self._name, self._srgb = str(path), srgb
+        """Without `srgb` its numbers are data, as a mask's are."""
+        self._name, self._is_data = str(path), not srgb
         self._converter = Converter()
+        self._decoders = [_Decoder(self._name, Fraction(0), self._is_data)]
+        self._footage = self._decoders[0].source.footage
         self._length: Fraction | None = None
-        self._source: Source | None = None
-        self._restart(Fraction(0))
+        self._damage: str | None = None
+        self._calls = 0
 
-    def _restart(self, start: Fraction) -> None:
-        before, self._source = self._source, open_source(self._name)
-        if before:
-            before.close()
-        self._source.profiles = "convert" if self._srgb else "ignore"
-        self._pictures: Iterator[Picture] = (p for p in self._source.read(start) if isinstance(p, Picture))
-        first = next(self._pictures, None)
-        if first is None:  # past the end
-            self._restart(Fraction(0))
-            return
-        self._picture, self._from_start = first, not start
-        self._array: Array | None = None
+    def notes(self, seconds: float) -> Iterator[tuple[str, bool]]:
+        """What there is to say of it at that time, and whether that is damage."""
+        if self._damage:
+            yield self._damage, True
+        elif self._is_data and self._length and seconds > self._length + 1 / self._footage.rate:
+            yield (
+                f"The mask {self._name} ends at {float(self._length):.2f} s, before the film does, so it loops.",
+                False,
+            )
 
-    def __call__(self, seconds: float) -> Array:
-        assert self._source
-        footage = self._source.footage
+    def __call__(self, seconds: float, tone_map: ToneMapper) -> Array:
         time = Fraction(max(seconds, 0)) + _SLACK
-        time = time % self._length if self._length else time
-        behind = time < self._picture.time and not self._from_start
-        if not footage.still and (behind or time - self._picture.time - self._picture.duration > _SEEK_BEYOND):
-            self._restart(min(time, max((footage.duration or Fraction(0)) - 1, Fraction(0))))
-        while not footage.still and time >= self._picture.time + self._picture.duration:
-            if (following := next(self._pictures, None)) is None:
-                self._length = self._picture.time + self._picture.duration
-                return self(seconds)
-            self._picture, self._array, self._from_start = following, None, False
-        if self._array is None:
-            self._array = self._converter.array(self._picture.frame, deep=footage.bits > 8, alpha=True)
-            self._array.flags.writeable = False
-        return self._array
+        if self._length:  # what follows a break is unknown, so the last picture before it stays
+            time = min(time, self._length - _SLACK) if self._damage else time % self._length
+        decoder = self._decoder_for(Fraction(0) if self._footage.still else time)
+        has_ended = not decoder.advance(time)
+        self._damage = decoder.source.damage() or self._damage
+        if has_ended and not self._length:
+            self._length = decoder.ends
+            return self(seconds, tone_map)
+        if decoder.array is None:
+            assert decoder.picture
+            decoder.array = read_only(self._developed(decoder.picture, tone_map))
+        return decoder.array
+
+    def _decoder_for(self, time: Fraction) -> _Decoder:
+        self._calls += 1
+        behind = [each for each in self._decoders if each.begins <= time <= each.ends + _SEEK_BEYOND]
+        if behind:
+            decoder = max(behind, key=lambda each: each.begins)
+        else:
+            start = min(time, max((self._footage.duration or Fraction(0)) - 1, Fraction(0)))
+            decoder = _Decoder(self._name, start, self._is_data)
+            if decoder.picture is None:  # it ends sooner than it says
+                decoder.source.close()
+                decoder = _Decoder(self._name, Fraction(0), self._is_data)
+            self._decoders.append(decoder)
+        decoder.last_call = self._calls
+        self._decoders.sort(key=lambda each: -each.last_call)
+        while len(self._decoders) > _MOST_DECODERS or self._decoders[-1].last_call < self._calls - _IDLE_CALLS:
+            self._decoders.pop().source.close()
+        return decoder
+
+    def _developed(self, picture: Picture, tone_map: ToneMapper) -> Array:
+        array = self._converter.array(picture.frame, deep=self._footage.bits > 8, alpha=True)
+        if self._is_data:
+            return array
+        if self._footage.colour.is_hdr:
+            array = tone_map(array, self._footage.colour)
+        return (
+            np.where(array[..., 3:], array, 0) if self._footage.alpha else array
+        )  # filtering would show hidden colour

@@ -1,4 +1,4 @@
-"""Mixing channels whose places FFmpeg does not know."""
+"""BasePass channels whose places FFmpeg does not know."""
 
 import av
 

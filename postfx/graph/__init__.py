@@ -1,0 +1,1 @@
+"""The render graph: passes record draws between render textures, and one executor runs them."""

@@ -1,0 +1,99 @@
+"""Calling a pass or a chain on arrays, like a function."""
+
+import weakref
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+
+from ..gl.arrays import Array
+from ..gl.context import Context, ProcessLock
+from ..gl.foreign import check_float_range
+from ..gl.planes import size_of
+from ..signals.frame import Frame
+from ..signals.listening import SILENCE
+from .batch import Batch
+from .description import describe
+from .frame_graph import FrameGraph, dry_run
+from .profile import Profile
+from .renderer import Renderer
+from .settings import InputSettings
+
+_SETTINGS = {3: InputSettings(), 4: InputSettings(has_alpha=True, holds_alpha=True)}  # by channels
+
+
+class Caller:
+    """Holds the compiled shaders and the history of one pass or chain, and lets one thread at a time draw it."""
+
+    def __init__(self, context: Context | None = None) -> None:
+        self.context = context
+        self.renderer: Renderer | None = None
+        self._lock = ProcessLock()
+
+    def __call__(self, chain: Any, frame: Any, time: Any, order: str, layout: str) -> Any:
+        batch, whole = Batch(frame, time, order, layout), describe(chain)
+        if batch.is_image and whole.makes_alpha:
+            batch.add_alpha()
+        if batch.frames[0].dtype.kind == "f" and not whole.keeps_light:
+            for view in batch.frames:
+                check_float_range(view, ' If it holds light above white, use precision="float".')
+        with self._lock():
+            renderer = self.renderer = self.renderer or Renderer(self.context)
+            results = []
+            for index, (view, moment) in enumerate(zip(batch.frames, batch.times, strict=True)):
+                renderer.place_in_batch = index, len(batch.frames)
+                results.append(_drawn(renderer, chain, view, moment, order))
+        return batch.as_image(results[0], whole.default_metadata) if batch.is_image else batch.gathered(results)
+
+    def profile(self, chain: Any, view: Array, frames: int) -> Profile:
+        profile = Profile()
+        with closing(Renderer(self.context)) as renderer:  # its own, so that history is left alone
+            for index in range(frames + 1):
+                _drawn(renderer, chain, view, index / 30)
+                renderer.profile = profile
+        return profile
+
+    def reset(self) -> None:
+        with self._lock():
+            if self.renderer:
+                self.renderer.forget()
+
+    def close(self) -> None:
+        with self._lock():
+            if self.renderer:
+                self.renderer.close()
+                self.renderer = None
+
+
+def _drawn(renderer: Renderer, chain: Any, view: Array, time: float, order: str = "rgb") -> Array:
+    graph = renderer.prepare(chain, _SETTINGS[view.shape[2]], view, time, order)
+    if not (graph.has_draws or (graph.has_skipped and not graph.frame.index) or renderer.profile is not None):
+        return np.array(view, order="C")
+    width, height = graph.size
+    result = np.empty((height, width, view.shape[2]), view.dtype)
+    renderer.submit(graph, result)()
+    return result
+
+
+def explained(chain: Any, view: Array) -> str:
+    """A line for each draw. Its size is given where it is not the input's."""
+    size = size_of(view)
+    graph = dry_run(FrameGraph(Frame(*size, sound=(SILENCE, 0)), chain, _SETTINGS[view.shape[2]], view), view)
+    lines = [
+        f"draw {number}: {draw.label}" + ("" if draw.size == size else f"  ({draw.size[0]}x{draw.size[1]})")
+        for number, draw in enumerate(graph.draws, 1)
+    ]
+    return "\n".join(lines) or "no draws: the frame passes through"
+
+
+_callers: dict[int, Caller] = {}
+_adopting = ProcessLock()
+
+
+def caller_of(each: Any) -> Caller:
+    """One that lasts as long as the pass does, and never keeps it alive."""
+    with _adopting():
+        if id(each) not in _callers:
+            _callers[id(each)] = Caller()
+            weakref.finalize(each, _callers.pop, id(each), None)
+        return _callers[id(each)]

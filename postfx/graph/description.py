@@ -1,0 +1,305 @@
+"""All that the engine knows of a pass. The graph, fingerprints and hot reload ask here, and never the pass.
+
+A uniform may take the name of any attribute or method, so those are reached through the class.
+"""
+
+import itertools
+import numbers
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, Self, cast, get_args
+
+from .. import limits
+from ..errors import ParameterError, PostFXError
+from ..gl.declarations import declarations
+from ..gl.source import Source
+from ..metadata.rules import Metadata
+from ..parameters.declaration import COMMON, BasePass, declaration_of
+from ..plugins import is_built_in
+from ..signals.signal import Signal, files_of, within
+from .analysis import analysis, declared_frames
+from .draw import Size
+from .effect_code import effect_code
+from .graph import recording
+
+Kind = Literal["pixel", "filter", "warp"]
+
+_KINDS = get_args(Kind)
+_DRAWING_METHODS = frozenset({"on_render_image", "prepare", "uniforms"})
+
+
+class Description:
+    """A view of a pass as it is now."""
+
+    def __init__(self, each: Any, outer: tuple[Any, ...] = ()) -> None:
+        """`outer` are the passes that hold this one."""
+        if not isinstance(each, BasePass):
+            hint = f" Write {each.__name__}()." if isinstance(each, type) else ""
+            raise ParameterError(f"A chain is made of passes, and {each!r} is not one.{hint}")
+        self.each: Any = each
+        self.role = type(each)._role
+        if id(each) in map(id, outer):
+            raise ParameterError(f"A {'chain' if self.role == 'group' else 'pass'} cannot contain itself.")
+        self.within = (*outer, each)
+        self.declared = declaration_of(each)
+        self.label, self.parameters = self.declared.label, self.declared.parameters
+        self.overrides: frozenset[str] = cast(Any, type(each))._overrides()
+
+    # Parameters
+
+    def settings(self) -> dict[str, Any]:
+        """As they were given: signals and functions are not worked out."""
+        return {name: getattr(self.each, name) for name in self.parameters}
+
+    def changed(self) -> dict[str, Any]:
+        """The settings that are not at their defaults."""
+        defaults = {name: parameter.default for name, parameter in self.parameters.items()}
+        return {n: v for n, v in self.settings().items() if hasattr(v, "shape") or v != defaults[n]}
+
+    def common(self, name: str) -> Any:
+        return getattr(self.each, name) if name in self.declared.common else COMMON[name].default
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the result simply replaces the input."""
+        return bool(self.common("opacity") == 1 and self.common("blend") == "normal" and self.common("mask") is None)
+
+    @property
+    def is_off(self) -> bool:
+        return not self.common("enabled") or self.common("opacity") == 0
+
+    # What it draws
+
+    @property
+    def is_group(self) -> bool:
+        return self.role == "group" and "on_render_image" not in self.overrides
+
+    @property
+    def code(self) -> Source | None:
+        """Its `effect()`; None if it makes its own draws."""
+        if self.role != "effect" or "on_render_image" in self.overrides:
+            return None
+        return self.declared.code or effect_code(self.each)
+
+    @property
+    def has_python(self) -> bool:
+        """Whether it has methods of its own that may draw."""
+        return not self.overrides.isdisjoint(_DRAWING_METHODS)
+
+    def kind(self, code: Source | None) -> Kind | None:
+        """None if it may move pixels, and does not say how."""
+        declared: Any = self._class_setting("kind")
+        if isinstance(declared, str) and declared in _KINDS:
+            return cast(Kind, declared)
+        if code and "source_uv" in declarations(code).names:
+            return "warp"
+        if code and "prepare" not in self.overrides and analysis(code).is_pointwise:
+            return "pixel"
+        return "filter" if "input_window" in self.overrides else None
+
+    @property
+    def is_pointwise(self) -> bool:
+        """Whether all of it is effects that need only each pixel's own colour, and so one draw."""
+        for part in self.parts():
+            code = part.code
+            is_simple = code and part.kind(code) == "pixel" and analysis(code).is_pointwise
+            if not (part.is_plain if part.is_group else is_simple) or part.overrides & {"input_window"}:
+                return False
+        return not self.sees
+
+    @property
+    def makes_alpha(self) -> bool:
+        return bool("makes_alpha" in self.overrides and type(self.each).makes_alpha(self.each))
+
+    @property
+    def keeps_light(self) -> bool:
+        """Whether any of it is drawn at float precision."""
+        return any(part.role == "group" and part.each.precision == "float" for part in self.parts())
+
+    @property
+    def default_metadata(self) -> Metadata:
+        """A file's tags must not give away what its picture hides."""
+        limited = {id(inner.each) for part in self.parts() if part.common("mask") is not None for inner in part.parts()}
+        hiders = (part.each for part in self.parts() if "hides" in part.overrides)
+        return "private" if any(type(each).hides(each, id(each) in limited) for each in hiders) else "keep"
+
+    def output_size(self, size: Size) -> Size:
+        if "output_size" not in self.overrides:
+            return size
+        with recording(None):  # so that it cannot come to depend on the frame
+            result: Any = type(self.each).output_size(self.each, *size)
+        is_pair = isinstance(result, (tuple, list)) and len(result) == 2
+        if not is_pair or not all(isinstance(side, numbers.Real) and not side < 1 and side % 1 == 0 for side in result):
+            raise ParameterError(f"{self.label}: output_size() must give two whole numbers from 1, not {result!r}.")
+        limits.check_frame_size(int(result[0]), int(result[1]), f"The result of {self.label}")
+        return int(result[0]), int(result[1])
+
+    # What it holds
+
+    def members(self, off_too: bool = False) -> list[Self]:
+        """A chain's passes. Those of an inner chain stand in its place, if it only groups them."""
+        found = list(itertools.islice(self._members(off_too), limits.PASSES + 1))
+        if len(found) > limits.PASSES:
+            raise ParameterError(f"A chain holds at most {limits.PASSES} passes.")
+        return found
+
+    def _members(self, off_too: bool) -> Iterator[Self]:
+        chain = self.each
+        for each in chain.passes:
+            member = type(self)(each, self.within)
+            is_alike = member.role == "group" and each.precision == chain.precision and each.fuse >= chain.fuse
+            if is_alike and each.enabled and member.is_plain:
+                yield from member._members(off_too)
+            elif off_too or not member.is_off:
+                yield member
+
+    def parts(self, off_too: bool = False) -> Iterator["Description"]:
+        """Itself, and every pass inside it or given to it as a texture."""
+        if off_too or not self.is_off:
+            yield self
+            inner = self.each.passes if self.role == "group" else []
+            for each in (*inner, *(value for value in self.settings().values() if isinstance(value, BasePass))):
+                yield from Description(each, self.within).parts(off_too)
+
+    def _signals(self) -> list[Signal]:
+        return [value for value in self.settings().values() if isinstance(value, Signal)]
+
+    @property
+    def all_signals(self) -> list[Signal]:
+        """Of every part that is drawn, with those that they are made from."""
+        return [signal for part in self.parts() for each in part._signals() for signal in within(each)]
+
+    @property
+    def hears(self) -> bool:
+        """Whether the input's sound may matter."""
+        return any(signal.hears for signal in self.all_signals)
+
+    @property
+    def sees(self) -> bool:
+        """Whether a signal may need the input's pixels."""
+        return any(signal.kind in ("any", "mask", "point") for signal in self.all_signals)
+
+    @property
+    def unsupplied(self) -> list[str]:
+        """Notes of what some part reads and nothing fills."""
+        notes = []
+        for part in self.parts():
+            lacking = sorted(part.declared.needs - part.changed().keys()) if part.declared.needs else []
+            textures = [name for name in lacking if part.parameters[name].kind == "texture"]
+            notes += [
+                f"{part.label} reads the texture '{name}', and nothing supplies it, so it is one flat colour. "
+                f"Give it a picture or video: -e {part.label}:{name}=FILE"
+                for name in textures
+            ]
+            if numbers := [name for name in lacking if name not in textures]:
+                notes.append(
+                    f"{part.label} reads {', '.join(numbers)}, which a script would set. What is not set is 0, and may "
+                    f"leave the picture blank: -e {part.label}:{numbers[0]}=VALUE"
+                )
+        return notes
+
+    # Time
+
+    def keeps_output(self, code: Source | None) -> bool:
+        """Whether the chain must keep its result for the next frame."""
+        return bool(self._class_setting("keeps_history") or (code and analysis(code).reads_previous))
+
+    @property
+    def may_keep_buffers(self) -> bool:
+        """It has to be known before the first frame, so it is read from the names that the class's methods use."""
+        calls_buffer = type(self.each)._calls_buffer() and "buffer" not in vars(self.each)
+        return bool(calls_buffer or self._class_setting("keeps_history"))
+
+    def _class_setting(self, name: str) -> Any:
+        return None if name in self.parameters else getattr(self.each, name)
+
+    def frame_range(self, code: Source | None) -> tuple[int, int]:
+        """The first and the last offset at which it reads its input."""
+        ranges = [self._class_setting("frame_range"), declared_frames(code) if code else None]
+        if ranges == [(0, 0), None]:
+            return 0, 0
+        return _widest(self.label, [each for each in ranges if each is not None])
+
+    @property
+    def signal_range(self) -> tuple[int, int]:
+        """The same for the frames that the signals of all its parts look at."""
+        return _widest(self.label, [signal_range(signal) for part in self.parts() for signal in part._signals()])
+
+    @property
+    def preroll(self) -> int | None:
+        """How many earlier frames the picture depends on; None for all of them."""
+        frames = []
+        for part in self.parts():
+            code = part.code
+            frames += [part.declared.preroll, -part.frame_range(code)[0]]
+            frames += [part._class_setting("run_up")] if part.keeps_output(code) or part.may_keep_buffers else []
+            for signal in part._signals():
+                frames += [signal.run_up, -signal_range(signal)[0]]
+        return None if None in frames else sum(filter(None, frames))
+
+    @property
+    def lookahead(self) -> int:
+        """How many later frames it depends on."""
+        return self.signal_range[1] + sum(part.frame_range(part.code)[1] for part in self.parts())
+
+    @property
+    def reads_step(self) -> bool:
+        """Whether the time of the frame before may matter. With a user's own Python, it may."""
+        for part in self.parts():
+            has_python = part.has_python and not is_built_in(part.each)
+            if has_python or part.declared.reads_step or not all(map(is_built_in, part._signals())):
+                return True
+            if (code := part.code) and declarations(code).may_use("time_step"):
+                return True
+        return False
+
+    # Files
+
+    @property
+    def own_code(self) -> Source | None:
+        """The shader of a user's `Effect`, which is not among its settings."""
+        with suppress(PostFXError):  # drawing it will say what is wrong
+            return None if is_built_in(self.each) else self.code
+        return None
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        """The files that define this one pass."""
+        return self.declared.files or (code.files if (code := self.own_code) else ())
+
+    @property
+    def assets(self) -> tuple[Path, ...]:
+        """The files that are read when it draws, in another process too."""
+        found: list[Any] = []
+        for part in self.parts(off_too=True):
+            found += [*part.settings().values(), *(file for signal in part._signals() for file in files_of(signal))]
+            found += () if part.declared.files else part.sources
+        return tuple(dict.fromkeys(value for value in found if isinstance(value, Path)))
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """Every file of the user's that the picture depends on."""
+        return (*self.assets, *(file for part in self.parts(off_too=True) for file in part.declared.files))
+
+
+def describe(each: Any) -> Description:
+    return Description(each)
+
+
+def signal_range(signal: Signal) -> tuple[int, int]:
+    """With that of the signals that it is made from."""
+    ranges = [_widest(type(each).__name__, [each.frame_range]) for each in within(signal)]
+    return sum(first for first, _ in ranges), sum(last for _, last in ranges)
+
+
+def _widest(label: str, ranges: list[Any]) -> tuple[int, int]:
+    """It always holds the present."""
+    for each in ranges:
+        is_pair = isinstance(each, (tuple, list)) and len(each) == 2
+        if not (is_pair and all(isinstance(end, numbers.Integral) for end in each) and each[0] <= each[1]):
+            raise ParameterError(f"{label}: a frame range is a first and a last offset, such as (-2, 3), not {each!r}.")
+    first, last = min([0, *(int(each[0]) for each in ranges)]), max([0, *(int(each[1]) for each in ranges)])
+    if (count := last - first + 1) > limits.WINDOW_FRAMES:
+        raise ParameterError(f"{label} reads a window of {count} frames, and the limit is {limits.WINDOW_FRAMES}.")
+    return first, last

@@ -1,0 +1,126 @@
+"""The whole graph of one frame: the conversion on the way in, the chain's passes, and the conversion on the way out."""
+
+from collections.abc import Generator
+from typing import Any
+
+import numpy as np
+
+from ..gl.arrays import FORMAT_OF, Array
+from ..gl.planes import Pixels, Planes, size_of
+from ..gl.source import parse
+from ..signals.frame import Frame
+from .draw import RenderTexture, Size
+from .fusion import Stage, own_shader
+from .graph import Graph, recording
+from .node import Node
+from .placement import shown_region
+from .record import Condition, Layer, Mode, record_all
+from .settings import InputSettings
+from .virtual import WHOLE, as_virtual, input_texture, plane_format, region_of, with_stage
+
+_TONE_MAP, _OVER_BLACK = (Stage(parse(own_shader(name), name)) for name in ("hdr.frag", "over_black.frag"))
+_DEPTHS = list(FORMAT_OF.values())
+
+Downloads = list[tuple[RenderTexture, Array]]
+"""Each texture with the rows that it fills."""
+
+
+class FrameGraph(Graph):
+    def __init__(self, frame: Frame, chain: Any, settings: InputSettings, pixels: Pixels, order: str = "rgb") -> None:
+        """`chain` is any pass, or None for the conversions alone."""
+        super().__init__(frame)
+        self.chain, self.settings, self.pixels, self.order = chain, settings, pixels, order
+        self.is_specialized = settings.specialized
+        self.root = None if chain is None else Node(chain)
+        frame.opaque = not (settings.has_alpha or (self.root and self.root.makes_alpha))
+        self.nodes: list[Node] = []
+        self.size = size_of(pixels)
+        """Of the result."""
+        self.before: RenderTexture | None = None
+        """The input, lined up with the result, if that was asked for."""
+
+    def resolve(self, is_dry: bool = False) -> None:
+        """Works out signals and reads files."""
+        root = self.root
+        if root and not root.is_off:
+            with recording(self):
+                nodes = root.members() if root.role == "group" and root.is_plain else [root]
+                self.nodes, self.size = root.resolve_all(nodes, size_of(self.pixels), None if is_dry else self.frame)
+
+    @property
+    def has_skipped(self) -> bool:
+        return bool(self.root and self.root.has_skipped)
+
+    @property
+    def lookback(self) -> int:
+        """How many earlier frames its signals look at."""
+        has_signals = any(node.signals or node.children or node.layers for node in self.nodes)
+        return -self.root.signal_range[0] if self.root and (has_signals or self.has_skipped) else 0
+
+    @property
+    def has_draws(self) -> bool:
+        """False if the frame passes through as it is."""
+        return bool(self.nodes or self.settings.tone_map or not (self.frame.opaque or self.settings.holds_alpha))
+
+    def _mode(self, out: Pixels | None, half_floats: bool) -> Mode:
+        pixels = self.pixels.planes[0] if isinstance(self.pixels, Planes) else self.pixels
+        depth = max(FORMAT_OF[pixels.dtype], _format_of(out), key=_DEPTHS.index)
+        # Half floats hold 11 bits, too few for a deep frame.
+        self.float_format = "rgba16f" if half_floats and depth == "rgba8" else "rgba32f"
+        is_chain = bool(self.root and self.root.role == "group")
+        clamps = (self.settings.precision or (self.chain.precision if is_chain else "8bit")) == "8bit"
+        return Mode(not is_chain or self.chain.fuse, clamps, depth if clamps else self.float_format)
+
+    def record(
+        self, out: Pixels | None, half_floats: bool = False, keeps_before: bool = False
+    ) -> Generator[Condition, None, Downloads]:
+        """With no `out`, the result is one texture for a screen. Call it inside `recording`."""
+        mode = self._mode(out, half_floats)
+
+        def converted(picture: RenderTexture, stage: Stage, values: dict[str, Any], label: str) -> RenderTexture:
+            stage = stage._replace(clamps=mode.clamps, rounds=mode.format == "rgba8")
+            return with_stage(picture, stage, values, label, mode.format, mode.fuse)
+
+        picture = input_texture(self.pixels, self.order, in_blocks=isinstance(out, Planes))
+        if tone_map := self.settings.tone_map:
+            picture = converted(picture, _TONE_MAP, tone_map._asdict(), "hdr")
+        before = picture._drawn() if keeps_before else None
+        picture, warps, _ = yield from record_all(self, self.nodes, Layer(picture), mode)
+        if not (self.frame.opaque or self.settings.holds_alpha):
+            picture = converted(picture, _OVER_BLACK, {}, "over_black")
+        if before:
+            is_lined_up = before.size == picture.size and shown_region(warps) == WHOLE
+            self.before = before if is_lined_up else region_of(before, shown_region(warps), picture.size)._drawn()
+        return record_output(picture, out)
+
+
+def _format_of(out: Pixels | None) -> str:
+    return FORMAT_OF[out.dtype] if isinstance(out, np.ndarray) else "rgba8"
+
+
+def record_output(picture: RenderTexture, out: Pixels | None) -> Downloads:
+    size: Size = picture.size if out is None else size_of(out)
+    if picture.size != size:
+        picture = region_of(picture, WHOLE, size)
+    if isinstance(out, Planes):
+        last = as_virtual(picture)
+        last = last if last.fits_blocks else as_virtual(last._drawn())
+        last.uniforms["pf_from_rgb"] = out.encoding.from_rgb()
+        planes = [(RenderTexture(rows.shape[1], rows.shape[0], plane_format(rows)), rows) for rows in out.blocks()]
+        last.draw_into(tuple(texture for texture, _ in planes))
+        return planes
+    if getattr(picture, "is_virtual", False) or picture.format != _format_of(out):
+        picture = as_virtual(picture)
+        picture.format = _format_of(out)
+    return [(picture._drawn(), np.empty(0) if out is None else out[::-1])]
+
+
+def dry_run(graph: FrameGraph, out: Pixels | None, half_floats: bool = False) -> FrameGraph:
+    """Lists the draws, with every pass awake."""
+    graph.resolve(is_dry=True)
+    if isinstance(out, np.ndarray):
+        out = np.broadcast_to(out.dtype.type(0), (graph.size[1], graph.size[0], 3))
+    with recording(graph):
+        for _ in graph.record(out, half_floats):
+            pass
+    return graph

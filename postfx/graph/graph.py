@@ -1,0 +1,141 @@
+"""The draws of one frame, as passes record them."""
+
+import functools
+import os
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..errors import ParameterError, PostFXError, suggestion
+from ..gl.arrays import Array, read_only
+from ..gl.draw import FULL_SCREEN
+from ..gl.source import Source
+from ..gl.texture import FORMATS, SRGB
+from ..signals.frame import Frame
+from ..signals.signal import evaluate
+from .draw import Draw, RenderTexture, Size, array_texture
+from .executor import Executor
+from .profile import Stopwatch
+
+T = TypeVar("T")
+
+_current: ContextVar["Graph | None"] = ContextVar("graph", default=None)
+
+
+class Graph:
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame
+        self.draws: deque[Draw] = deque()
+        """Those that have not been run."""
+        self.executor: Executor | None = None
+        """With none it is a dry run: the draws are only listed, and no signal is worked out."""
+        self.compiles: Callable[[Source], bool] = lambda fragment: True
+        self.stopwatch: Stopwatch | None = None
+        self.calls_users_code = True
+        self.is_specialized = False
+        """Whether it may be compiled in that an opacity is 1, so that changing it compiles again."""
+        self.format = "rgba8"
+        """What `temporary` gives by default."""
+        self.float_format = "rgba32f"
+        self.node: Any = None
+        """Of the pass that is recording."""
+        self.uses: dict[Hashable, int] = {}
+        """How often each pass has come up."""
+
+    def use(self, executor: Executor) -> None:
+        self.executor, self.compiles = executor, functools.partial(executor.resources.compiles, FULL_SCREEN)
+
+    def add(self, draw: Draw) -> None:
+        """For a draw that a pass asks for. What it reads may not have been drawn yet."""
+        for value in (*draw.values.values(), *(read.source for read in draw.reads.values())):
+            if isinstance(value, RenderTexture):
+                value._drawn()
+        self.append(draw)
+
+    def append(self, draw: Draw) -> None:
+        """For a draw whose sources are drawn. It is labelled with the pass."""
+        if self.node:
+            draw.label = f"{self.node.label}: {draw.label}" if draw.label else self.node.label
+        self.draws.append(draw)
+
+    def run(self) -> None:
+        if self.executor:
+            self.executor.run(self.draws, self.texture, self.stopwatch)
+
+    def read_back(self, texture: RenderTexture, out: Array) -> Array:
+        """Runs the graph this far, and waits for it."""
+        assert self.executor
+        texture._drawn()
+        self.run()
+        self.executor.download([(texture, out[::-1])])()
+        return out
+
+    def supplied(self, size: Size) -> dict[str, Any]:
+        """The uniforms that every shader may use."""
+        return {"time": self.frame.time, "time_step": self.frame.step, "resolution": size}
+
+    def texture(self, value: Any) -> RenderTexture:
+        """From a render texture, an array, a colour, a file, or a signal or function that gives one."""
+        if isinstance(value, RenderTexture):
+            return value
+        if value is None or isinstance(value, tuple):
+            return array_texture(_flat((*value, 1.0)[:4] if value else (0.0,) * 4))
+        if isinstance(value, (str, os.PathLike)):
+            return array_texture(self.frame.picture(Path(value)))
+        if callable(value):
+            return self.texture(evaluate(value, self.frame))
+        return array_texture(value)
+
+    def format_named(self, format: str | None) -> str:
+        if format not in (None, "float", SRGB, *FORMATS):
+            raise ParameterError(f"Unknown texture format '{format}'. {suggestion(str(format), FORMATS)}")
+        return self.float_format if format == "float" else format or self.format
+
+
+@functools.lru_cache(maxsize=256)
+def _flat(color: tuple[float, ...]) -> Array:
+    return read_only(np.array([[color]], np.float32))
+
+
+@contextmanager
+def recording(graph: Graph | None) -> Iterator[None]:
+    token = _current.set(graph)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def active_graph() -> Graph | None:
+    return _current.get()
+
+
+def current_graph() -> Graph:
+    if (graph := _current.get()) is None:
+        raise PostFXError("This works only while a chain is drawing: call it from a pass's on_render_image().")
+    return graph
+
+
+def temporary(width: int, height: int, format: str | None = None) -> RenderTexture:
+    """A render texture whose contents are undefined. A side below 1 becomes 1.
+
+    `format` is "rgba8", "rgba16", "rgba16f", "rgba32f", or "float" for the quicker of the last two that holds the
+    frame's depth. By default it follows the chain's precision.
+    """
+    return RenderTexture(max(int(width), 1), max(int(height), 1), current_graph().format_named(format))
+
+
+def current_time() -> float:
+    """The time of the frame being drawn, in seconds and in double precision."""
+    return current_graph().frame.time
+
+
+def read_asset(path: str | os.PathLike[str], reader: Callable[..., T], *arguments: Hashable) -> T:
+    """`reader(path, *arguments)`, remembered until the file changes. A live run keeps the last good result."""
+    graph = _current.get()
+    return (graph.frame if graph else Frame(1, 1)).read(path, reader, *arguments)

@@ -1,0 +1,240 @@
+"""The kinds of pass: one that makes its own draws, one that is a shader function, and a group of others."""
+
+import functools
+import inspect
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from ..errors import ParameterError, PostFXError, ShaderError
+from ..parameters.declaration import BasePass, declaration_of, unknown_parameter
+from ..parameters.help import documented, signature_of
+from ..parameters.parameter import computed, for_sampling
+from ..plugins import snake_case
+from .batch import Layout, Times
+from .buffers import kept_buffer
+from .calling import caller_of
+from .description import Kind
+from .draw import RenderTexture
+from .graph import active_graph, current_graph
+from .node import Node, serial
+from .record import previous_output, record_within
+from .virtual import WHOLE, Region
+
+
+class _PassType(type):
+    if not TYPE_CHECKING:  # an editor would show this in place of the parameters
+
+        def __call__(cls, /, *args, **keywords):
+            # A dataclass would answer a misspelt parameter with a bare TypeError.
+            if keywords and (known := _keywords(cls)) is not None:
+                for name in keywords.keys() - known:
+                    raise unknown_parameter(snake_case(cls.__name__), name, known)
+            return super().__call__(*args, **keywords)
+
+        @property
+        def __doc__(cls):
+            return documented(cls)
+
+        @__doc__.setter
+        def __doc__(cls, text):
+            vars(type)["__doc__"].__set__(cls, text)
+
+    @property
+    def __signature__(cls) -> inspect.Signature:
+        return signature_of(cls)
+
+
+@functools.cache
+def _keywords(cls: Any) -> list[str] | None:
+    accepted = signature_of(cls).parameters.values()
+    return None if any(p.kind is p.VAR_KEYWORD for p in accepted) else [p.name for p in accepted]
+
+
+@dataclass(eq=False, kw_only=True)
+class Pass(BasePass, metaclass=_PassType):
+    """One step of a chain. Override `on_render_image` to make its draws."""
+
+    if TYPE_CHECKING:  # as fields of the dataclass, they would reorder a subclass's parameters of the same names
+        kind: ClassVar[Kind | None]
+        purpose: ClassVar[str]
+
+    kind = None
+    """It is "pixel" if each pixel of the result comes from one of the input, "filter" if it reads others but things stay
+    where they are, and "warp" if its shader defines `source_uv()`. With none, it may move pixels in any way."""
+    purpose = "From plug-ins"
+    """The heading that `postfx list` shows it under."""
+    frame_range = (0, 0)
+    """The first and the last offset that it gives to `source_at`."""
+    keeps_history: ClassVar[bool] = False
+    """Set it to use `previous_output`."""
+    run_up: ClassVar[int | None] = None
+    """How many earlier frames its last output and its buffers depend on, if there is a limit. It lets a film be split."""
+
+    def __call__(
+        self, frame: Any, time: Times = 0.0, *, order: Literal["rgb", "bgr"] = "rgb", layout: Layout = "hwc"
+    ) -> Any:
+        """Applies this pass alone, as a `Chain` of it would."""
+        return caller_of(self)(self, frame, time, order, layout)
+
+    def _repr_png_(self) -> bytes | None:
+        from .thumbnail import thumbnail  # it loads the codecs
+
+        return thumbnail(self)
+
+    def makes_alpha(self) -> bool:
+        """Whether an opaque frame can come out transparent, so that an output should have an alpha channel."""
+        return False
+
+    def hides(self, masked: bool) -> bool:
+        """Whether it conceals someone or somewhere. It is `masked` if a mask limits it, or a chain that it is in."""
+        return False
+
+    def output_size(self, width: int, height: int) -> tuple[int, int]:
+        """The size of the result, for an input of this size. It is asked before the first frame."""
+        return width, height
+
+    def input_window(self, width: int, height: int) -> Region:
+        """The part of the input that the result shows, as left, bottom, right and top in uv. Masks follow it."""
+        return WHOLE
+
+    def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
+        """Draws every pixel of `dst`, which has the `output_size` of `src`."""
+        raise PostFXError(f"{type(self).__name__} must override on_render_image(self, src, dst).")
+
+    def texture_backdrop(self, name: str, src: RenderTexture) -> RenderTexture:
+        """What a pass is drawn over, if it is given to that texture parameter."""
+        return src
+
+    def value(self, name: str) -> Any:
+        """A parameter's value in the frame being drawn, even if it is a signal or a function of time."""
+        declared = declaration_of(self)
+        parameter, value = declared.parameter(name), getattr(self, name)
+        if not callable(value):
+            return value
+        if (graph := active_graph()) is None:
+            raise ParameterError(
+                f"{declared.label}: '{name}' cannot change from frame to frame, because it is needed before the first."
+            )
+        if graph.node and graph.node.each is self:
+            return graph.node.values[name]
+        return value if isinstance(value, Pass) else computed(declared.label, parameter, value, graph.frame)
+
+    def travelled(self, name: str) -> float:
+        """The time multiplied by a speed parameter. In a live run, it does not leap when the speed is set."""
+        frame, speed, key = current_graph().frame, type(self).value(self, name), (serial(self), name)
+        if not frame.is_live or callable(getattr(self, name)):
+            return float(frame.time * speed)
+        ((before, lead),) = frame.earlier(key) or [(speed, 0.0)]
+        lead += frame.time * (before - speed)
+        frame.remember(key, (speed, lead), 1)
+        return float(frame.time * speed + lead)
+
+    def texture(self, name: str) -> RenderTexture:
+        """A texture parameter's picture in the frame being drawn. Read it; do not draw into it."""
+        graph, parameter = current_graph(), declaration_of(self).parameter(name)
+        return graph.texture(for_sampling(parameter, type(self).value(self, name), graph.frame))
+
+    def source_at(self, offset: int) -> RenderTexture:
+        """The pass's input so many frames before or after, or the nearest that there is. Read it; do not draw into it."""
+        node: Node = current_graph().node
+        first, last = node.frame_range(node.code)
+        if not first <= offset <= last:
+            raise PostFXError(
+                f"{node.label} reads the frame at {offset}, which is outside its frame_range, ({first}, {last})."
+            )
+        return node.window.texture(offset) if node.window else node.input.texture._drawn()
+
+    def source_offsets(self) -> range:
+        """Those of its `frame_range` at which there really is a frame."""
+        node: Node = current_graph().node
+        return node.window.offsets() if node.window else range(1)
+
+    def buffer(self, name: str, width: int, height: int, format: str | None = None) -> RenderTexture:
+        """A render texture that outlasts the frame: transparent black at first, and after `reset()`."""
+        graph = current_graph()
+        if not graph.node.may_keep_buffers:
+            raise PostFXError(f"Set `keeps_history = True` in {type(graph.node.each).__name__} to use buffer() here.")
+        return kept_buffer(graph, name, max(int(width), 1), max(int(height), 1), graph.format_named(format))
+
+    def previous_output(self, src: RenderTexture) -> RenderTexture:
+        """What this pass drew for the last frame of this size: transparent black at first."""
+        graph = current_graph()
+        if not graph.node.keeps_output(graph.node.code):
+            raise PostFXError(f"Set `keeps_history = True` in {type(self).__name__} to use previous_output().")
+        return previous_output(graph, graph.node)
+
+    @classmethod
+    @functools.cache
+    def _overrides(cls) -> frozenset[str]:
+        """The methods of its kind of pass that a class replaces with its own."""
+        base = next(base for base in (Group, Effect, Pass) if issubclass(cls, base))
+        methods = [name for name in dir(base) if not name.startswith("_") and callable(getattr(base, name))]
+        return frozenset(
+            name for name in methods if callable(own := getattr(cls, name)) and own is not getattr(base, name)
+        )
+
+    @classmethod
+    @functools.cache
+    def _calls_buffer(cls) -> bool:
+        own = [value for base in cls.__mro__ if base is not Pass for value in vars(base).values()]
+        codes = [value.__code__ for value in own if inspect.isfunction(value)]
+        for code in codes:  # it grows, by the functions and comprehensions inside each
+            codes += filter(inspect.iscode, code.co_consts)
+        return cls.buffer is Pass.buffer and any("buffer" in code.co_names for code in codes)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        declared = declaration_of(self)
+        if parameter := declared.parameters.get(name):
+            value = parameter.assigned(value, declared.label)
+        elif declared.is_sealed and not (name.startswith("_") or hasattr(type(self), name)):
+            raise unknown_parameter(declared.label, name, declared.parameters)
+        super().__setattr__(name, value)
+
+
+class Effect(Pass):
+    """A pass that is a GLSL function, `effect()`, in a `.frag` file beside its module. Its parameters are uniforms."""
+
+    _role = "effect"
+
+    def shader(self) -> str | Path:
+        """The shader's file, or its text."""
+        return _shader_beside(type(self))
+
+    def uniforms(self, width: int, height: int) -> dict[str, Any]:
+        """Further uniforms for this frame: the place for work that depends on no pixel."""
+        return {}
+
+    def prepare(self, src: RenderTexture) -> dict[str, Any]:
+        """Draws that must come before `effect()`; returns further uniforms."""
+        return {}
+
+    def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
+        """Draws the effect alone, so that another pass can use it as one of its steps."""
+        if type(self).on_render_image is not Effect.on_render_image:
+            raise PostFXError(f"{type(self).__name__} is an Effect: override prepare() to draw before its shader.")
+        record_within(current_graph(), self, src, dst)
+
+
+class Group(Pass):
+    """A `Chain`, as far as drawing it goes."""
+
+    _role = "group"
+
+    def __init__(self, *passes: Pass, precision: str = "8bit", fuse: bool = True, **common: Any) -> None:
+        super().__init__(**common)
+        self.passes = list(passes)
+        self.precision = precision
+        self.fuse = fuse
+
+    def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
+        record_within(current_graph(), self, src, dst)
+
+
+@functools.cache
+def _shader_beside(cls: type) -> Path:
+    for base in cls.__mro__[: cls.__mro__.index(Effect)]:
+        module = getattr(inspect.getmodule(base), "__file__", None)
+        if module and (path := Path(module).with_suffix(".frag")).is_file():
+            return path
+    raise ShaderError(f"{cls.__name__} needs a .frag file named like its module and beside it, or a shader() method.")

@@ -1,0 +1,148 @@
+"""Keeping masks and points on what they name, while passes move the picture."""
+
+import functools
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ..gl.arrays import Array, read_only
+from ..gl.declarations import isolated, prefix
+from ..gl.source import Source, join, parse
+from ..signals.frame import Frame, Neighbours
+from ..signals.signal import Mover, Signal
+from .description import signal_range
+from .draw import Draw, RenderTexture, Size
+from .fusion import Stage, own_shader, prelude
+from .graph import Graph
+from .virtual import WHOLE, Region, region_of, with_stage
+
+_COMBINE = Stage(parse(own_shader("combine_masks.frag"), "combine_masks.frag"))
+_MAP_SIDE = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Warp:
+    """How one pass moves pixels. With neither a region nor code, that is not known."""
+
+    size: Size
+    """Of its result."""
+    region: Region | None = None
+    code: Source | None = None
+    """Defines `source_uv()`."""
+    values: dict[str, Any] = field(default_factory=dict)
+    is_partial: bool = False
+    """Whether the picture still shows where it was, too."""
+
+
+def is_lost(warps: Sequence[Warp]) -> bool:
+    return any(not (warp.region or warp.code) for warp in warps)
+
+
+def shown_region(warps: Sequence[Warp]) -> Region:
+    """The part of the picture before them that their crops leave."""
+    shown = WHOLE
+    for left, bottom, right, top in (warp.region for warp in warps if warp.region):
+        x, y, width, height = shown[0], shown[1], shown[2] - shown[0], shown[3] - shown[1]
+        shown = x + left * width, y + bottom * height, x + right * width, y + top * height
+    return shown
+
+
+@functools.lru_cache(maxsize=64)
+def _program(code: Source, main: str) -> Source:
+    return join([prelude(), isolated(code, 1), own_shader(main)])
+
+
+def _draw_warp(graph: Graph, warp: Warp, main: str, target: RenderTexture, values: dict[str, Any]) -> RenderTexture:
+    assert warp.code
+    supplied = graph.supplied(warp.size)
+    values |= supplied | {prefix(1) + name: value for name, value in (supplied | warp.values).items()}
+    graph.add(Draw(_program(warp.code, main), target, target.size, values=values, label=main.removesuffix(".glsl")))
+    return target
+
+
+def _carried(graph: Graph, mask: RenderTexture, warps: Sequence[Warp]) -> RenderTexture:
+    for warp in warps:
+        if warp.region:
+            mask = region_of(mask, warp.region, warp.size)._drawn()
+        elif warp.code:
+            moved = RenderTexture(*warp.size, mask.format)
+            mask = _draw_warp(graph, warp, "carry_mask.glsl", moved, {"pf_source": mask, "pf_partly": warp.is_partial})
+    return mask
+
+
+def _combined(mask: RenderTexture, other: RenderTexture | None = None, inverts: bool = False) -> RenderTexture:
+    return with_stage(mask, _COMBINE, {"other": other, "inverts": inverts}, "combine masks", "rgba8", False)._drawn()
+
+
+def placed_mask(
+    graph: Graph, signal: Signal, value: Any, picture: RenderTexture, before: Sequence[Warp], own: Sequence[Warp]
+) -> RenderTexture:
+    """`value` is the signal's on the input. The warps `before` made `picture` of that, and `own` come after."""
+    if signal.kind == "mask" and (inner := signal.inverse_of):  # what comes in from beyond the edge is outside it
+        value = inner(graph.frame) if graph.executor else value
+        return _combined(placed_mask(graph, inner, value, picture, before, own), inverts=True)
+    if not (signal.second_look and graph.executor and is_lost(before)):
+        return _carried(graph, graph.texture(value), [*before, *own])
+    mask = graph.texture(signal(_second_look(graph, signal, picture)))
+    if signal.second_look == "add":
+        mask = _combined(mask, _carried(graph, graph.texture(value), before))
+    return _carried(graph, mask, own)
+
+
+def placed_point(graph: Graph, signal: Signal, picture: RenderTexture, warps: Sequence[Warp]) -> Any:
+    shape = graph.frame.width / graph.frame.height, picture.width / picture.height
+    sightings = [(graph.frame, _mover(graph, warps, *shape))]
+    if signal.second_look and is_lost(warps):
+        sightings.append((_second_look(graph, signal, picture), _mover(graph, (), 1, 1)))
+    return signal.moved(sightings)
+
+
+def _second_look(graph: Graph, signal: Signal, picture: RenderTexture) -> Frame:
+    """The picture at this pass, as a frame. It has the frames before it, and none after."""
+    frame, key = graph.frame, (graph.node.scope, "second look", id(signal))
+    earlier: tuple[Frame, ...] = frame.earlier(key)
+    pixels = read_only(graph.read_back(picture, np.empty((picture.height, picture.width, 3), np.uint8)))
+    memory: dict[Hashable, tuple[Any, ...]] = earlier[-1].remembered if earlier else {}
+    for old in earlier:  # or each would hold all that came before
+        old.neighbours, old.memory = Neighbours(), {}
+    seen = replace(frame, width=picture.width, height=picture.height, read_pixels=lambda: pixels, memory=memory)
+    seen.neighbours = Neighbours({old.index: old for old in earlier})
+    return frame.remember(key, seen, max(-signal_range(signal)[0], 1))
+
+
+def _mover(graph: Graph, warps: Sequence[Warp], aspect_before: float, aspect_after: float) -> Mover:
+    def move(x: float, y: float) -> tuple[tuple[float, float], Array]:
+        point, matrix = np.array([x, y], float), np.diag([1 / aspect_before, 1])
+        for warp in warps:
+            if warp.region:
+                step = np.diag(1 / np.subtract(warp.region[2:], warp.region[:2]))
+                point, matrix = step @ (point - warp.region[:2]), step @ matrix
+            elif warp.code:
+                point, step = _through_map(_map_of(graph, warp), point)
+                matrix = step @ matrix
+        return (float(point[0]), float(point[1])), np.diag([aspect_after, 1]) @ matrix
+
+    return move
+
+
+def _map_of(graph: Graph, warp: Warp) -> Array:
+    """`source_uv()` on a grid, bottom row first."""
+
+    def drawn() -> Array:
+        grid = RenderTexture(_MAP_SIDE, _MAP_SIDE, "rgba32f")
+        _draw_warp(graph, warp, "warp_map.glsl", grid, {"pf_side": _MAP_SIDE})
+        return np.nan_to_num(graph.read_back(grid, np.empty((_MAP_SIDE, _MAP_SIDE, 4), np.float32))[::-1, :, :2])
+
+    return graph.frame.once(warp, drawn)
+
+
+def _through_map(grid: Array, point: Array) -> tuple[Array, Array]:
+    """Where the warp puts a point, and its derivative there. It is taken to be straight around the nearest entry."""
+    distances = np.square(grid[:-1, :-1] - point).sum(axis=2)
+    row, column = np.unravel_index(distances.argmin(), distances.shape)
+    nearest = grid[row, column]
+    slope = np.column_stack([grid[row, column + 1] - nearest, grid[row + 1, column] - nearest]) * _MAP_SIDE
+    step = np.linalg.pinv(slope.astype(float))
+    return (np.array([column, row]) + 0.5) / _MAP_SIDE + step @ (point - nearest), step

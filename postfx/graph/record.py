@@ -1,0 +1,231 @@
+"""Recording a chain's passes into a graph.
+
+These are generators. Where a pass needs later frames, they yield the condition that those have come.
+"""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from ..gl.declarations import declarations
+from ..gl.source import Source, parse
+from ..plugins import is_built_in
+from ..signals.signal import shape_pixels
+from .analysis import analysis, keywords_of, variant
+from .draw import Read, RenderTexture, cleared
+from .fusion import Stage, own_shader
+from .graph import Graph
+from .node import Node, serial
+from .placement import Warp, placed_mask, placed_point, shown_region
+from .virtual import WHOLE, as_virtual, region_of, with_stage
+from .window import FrameWindow
+
+T = TypeVar("T")
+Condition = Callable[[], bool]
+
+_DRAWN = parse(own_shader("drawn.frag"), "drawn.frag")
+_PREMULTIPLY, _BLEED = (Stage(parse(own_shader(name), name)) for name in ("premultiply.frag", "bleed.frag"))
+_AT_DEFAULT = "AT_DEFAULT_"
+
+
+class Mode(NamedTuple):
+    fuse: bool
+    clamps: bool
+    format: str
+    """Of the pictures between passes."""
+
+
+class Layer(NamedTuple):
+    """The picture, some way along a chain."""
+
+    texture: RenderTexture
+    warps: tuple[Warp, ...] = ()
+    """Since the chain's input."""
+    under_alpha: Literal["hidden", "black", "bled"] = "hidden"
+    """What the colour is where alpha is 0."""
+
+
+Recording = Generator[Condition, None, Layer]
+
+
+def record_all(graph: Graph, nodes: Sequence[Node], layer: Layer, mode: Mode) -> Recording:
+    outer = graph.node, graph.format
+    for node in nodes:
+        key = outer[0] and outer[0].scope, serial(node.each)
+        graph.uses[key] = graph.uses.get(key, 0) + 1
+        node.scope = key, graph.uses[key]
+        graph.node, graph.format = node, mode.format
+        try:
+            layer = yield from _record(graph, node, layer, mode)
+        finally:
+            graph.node, graph.format = outer
+            node.input, node.window, node.values = None, None, {}  # so that their textures are free
+    return layer
+
+
+def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
+    code = node.code
+    kind = "pixel" if node.is_group else node.kind(code)
+    if kind != "pixel" and not graph.frame.opaque:
+        layer = _without_hidden_color(graph, layer, "bled" if kind else "black", mode)
+    node.input, src = layer, layer.texture
+    if (frame_range := node.frame_range(code)) != (0, 0):
+        node.window = FrameWindow(graph, node.scope, src, frame_range, keeps_textures=node.has_python)
+        yield node.window.is_complete()
+    for name, signal in node.signals.items() if layer.warps and graph.executor else ():
+        if signal.kind == "point":
+            node.values[name] = node.parameters[name].hold(placed_point(graph, signal, src, layer.warps), node.label)
+
+    drawn, warps = None, tuple[Warp, ...]()
+    if node.is_group:
+        inner = yield from _record_group(graph, node, layer, mode)
+        drawn, warps = inner.texture, inner.warps[len(layer.warps) :]
+    elif "input_window" in node.overrides:
+        warps = (Warp(node.size, tuple(type(node.each).input_window(node.each, *src.size))),)
+    crops = tuple(warp for warp in warps if warp.region)
+
+    def base(smooth: bool = False) -> RenderTexture:
+        """The input, lined up with the result."""
+        return region_of(src, shown_region(crops), node.size, smooth) if crops or node.size != src.size else src
+
+    _place_masks(graph, node, layer, crops)
+    for name, nodes in reversed(node.layers.items()):  # so that a backdrop can use a mask that is declared later
+        backdrop = type(node.each).texture_backdrop(node.each, name, base(smooth=True)._drawn())
+        result = yield from record_all(graph, nodes, Layer(backdrop, layer.warps + crops), mode)
+        node.values[name] = result.texture._drawn()
+
+    keeps_output = node.keeps_output(code)
+    if code:
+        code, values = _effect_values(graph, node, code, src, mode)
+    else:
+        drawn = drawn or _own_draws(graph, node, src, graph.float_format if keeps_output else mode.format)
+        values = {"pf_drawn": drawn}
+    if drawn and node.is_plain and not keeps_output and not (mode.clamps and drawn.format.endswith("f")):
+        texture = drawn
+    else:
+        texture = _mixed(graph, node, base(), code, values, mode, keeps_output)
+
+    if kind is None or node.layers.keys() - {"mask"}:
+        warps += (Warp(node.size),)
+    elif kind == "warp":
+        warps += (Warp(node.size, None, code if code and "source_uv" in declarations(code).names else None, values),)
+    if warps and not node.is_plain:
+        warps = tuple(replace(warp, is_partial=True) for warp in warps)
+    is_new = not graph.frame.opaque and (node.is_group or node.makes_alpha)
+    return Layer(texture, layer.warps + warps, "hidden" if is_new else layer.under_alpha)
+
+
+def _without_hidden_color(graph: Graph, layer: Layer, wanted: Literal["black", "bled"], mode: Mode) -> Layer:
+    """For a pass that reads its neighbours. One that may ignore alpha gets black."""
+    if layer.under_alpha == wanted:
+        return layer
+    texture, visible = layer.texture._drawn(), None
+    if wanted == "bled":
+        visible = Read(with_stage(texture, _PREMULTIPLY, {}, "premultiply", "rgba16f", False)._drawn(), "mipmap")
+    bled = with_stage(texture, _BLEED, {"visible": visible}, "bleed", texture.format, False)
+    return Layer(bled._drawn(), layer.warps, wanted)
+
+
+def _record_group(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
+    clamps = node.each.precision == "8bit"
+    inner_mode = Mode(mode.fuse and node.each.fuse, clamps, mode.format if clamps else graph.float_format)
+    layer.texture._drawn()
+    inner = yield from record_all(graph, node.children, layer, inner_mode)
+    if inner.texture is not layer.texture and getattr(inner.texture, "is_virtual", False):
+        inner.texture.format = mode.format
+    inner.texture._drawn()
+    return inner
+
+
+def _place_masks(graph: Graph, node: Node, layer: Layer, crops: tuple[Warp, ...]) -> None:
+    for name, signal in node.signals.items():
+        if signal.kind == "shape":
+            node.values[name] = shape_pixels(signal, node.size)
+        elif signal.kind in ("mask", "any") and (layer.warps or crops) and hasattr(node.values[name], "shape"):
+            node.values[name] = placed_mask(graph, signal, node.values[name], layer.texture, layer.warps, crops)
+
+
+def _own_draws(graph: Graph, node: Node, src: RenderTexture, format: str) -> RenderTexture:
+    dst = RenderTexture(*node.size, format)
+    src._drawn()
+    if graph.calls_users_code or is_built_in(node.each):
+        type(node.each).on_render_image(node.each, src, dst)
+    return dst
+
+
+def _effect_values(
+    graph: Graph, node: Node, code: Source, src: RenderTexture, mode: Mode
+) -> tuple[Source, dict[str, Any]]:
+    """The variant of its shader that this frame needs, and its uniforms."""
+    values, methods = node.values, type(node.each)
+    if node.has_python and (graph.calls_users_code or is_built_in(node.each)):
+        values = values | methods.uniforms(node.each, *node.size)
+        if "prepare" in node.overrides:
+            is_apart = not mode.fuse and getattr(src, "stages", None)
+            values |= methods.prepare(node.each, src._drawn() if is_apart else src)
+        for value in values.values():
+            if isinstance(value, RenderTexture):
+                value._drawn()
+    if names := keywords_of(code):
+        keywords = ((name, _keyword(node, name, values, mode)) for name in names)
+        code = variant(code, tuple((name, is_on) for name, is_on in keywords if is_on is not None))
+    return code, values
+
+
+def _keyword(node: Node, name: str, values: dict[str, Any], mode: Mode) -> bool | None:
+    """A software driver runs both sides of every branch, so only the preprocessor can spare it work."""
+    if name == "KEEPS_LIGHT":
+        return not mode.clamps
+    if name.startswith(_AT_DEFAULT) and (parameter := node.parameters.get(name.removeprefix(_AT_DEFAULT))):
+        return parameter.kind != "texture" and getattr(node.each, parameter.name) == parameter.default
+    value = None if name in node.parameters else values.get(name)
+    return value if isinstance(value, bool) else None
+
+
+def previous_output(graph: Graph, node: Node) -> RenderTexture:
+    earlier = graph.frame.earlier((node.scope, "output", node.size))
+    return earlier[0] if earlier else cleared(*node.size, graph.float_format)
+
+
+def _mixed(
+    graph: Graph, node: Node, base: RenderTexture, code: Source | None, values: dict[str, Any], mode: Mode, keeps: bool
+) -> RenderTexture:
+    """The pass's shader, or else what it drew, blended and masked over its input."""
+    masked = node.common("mask") is not None
+    fades = masked or node.common("opacity") != 1
+    stage = Stage(code or _DRAWN, node.common("blend"), masked, fades, mode.clamps, mode.format == "rgba8")
+    opacity = node.values["opacity"] if "opacity" in node.declared.common else 1.0
+    values = values | {"pf_opacity": opacity, "mask": node.values["mask"]}
+    label = node.label if code else f"mix {node.label}"
+    result = with_stage(base, stage, values, label, graph.float_format if keeps else mode.format, mode.fuse)
+    if code and analysis(code).reads_frames:
+        result.uniforms |= node.window_uniforms()
+    if keeps:
+        result.uniforms["pf_previous"] = previous_output(graph, node)
+        graph.frame.remember((node.scope, "output", node.size), result._drawn(), 1)
+    return result
+
+
+def record_within(graph: Graph, each: Any, src: RenderTexture, dst: RenderTexture) -> None:
+    """An effect, or a chain's passes, as one step of another pass. They do not wait for later frames."""
+    node, clamps = Node(each), not dst.format.endswith("f")
+    nodes, mode = [node], Mode(True, clamps, graph.format)
+    if node.role == "group":
+        clamps = each.precision == "8bit"
+        nodes, mode = node.members(), Mode(each.fuse, clamps, graph.format if clamps else graph.float_format)
+    src = src._drawn()
+    if src.size != dst.size and node.output_size(src.size) == src.size:
+        src = region_of(src, WHOLE, dst.size, smooth=False)._drawn()
+    nodes, _ = node.resolve_all(nodes, src.size, graph.frame if graph.executor else None)
+    warps = graph.node.input.warps if graph.node else ()
+    result = without_waiting(record_all(graph, nodes, Layer(src, warps), mode)).texture
+    as_virtual(result if result.size == dst.size else region_of(result, WHOLE, dst.size)).draw_into(dst._drawn())
+
+
+def without_waiting(recording: Generator[Condition, None, T]) -> T:
+    while True:
+        try:
+            next(recording)
+        except StopIteration as end:
+            result: T = end.value
+            return result

@@ -1,0 +1,247 @@
+"""One chain at work on a run of frames: first all that needs no OpenGL, and then upload, draw and read back."""
+
+import functools
+import time as clock
+import weakref
+from collections.abc import Callable, Generator, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from ..gl.arrays import Array, as_bytes, packed, read_only
+from ..gl.context import Context, shared_context
+from ..gl.planes import Pixels, Planes, size_of
+from ..gl.resources import ResourceCache
+from ..signals.assets import Assets
+from ..signals.frame import Frame, Neighbours
+from ..signals.listening import SILENCE
+from .description import describe
+from .draw import RenderTexture
+from .executor import Executor
+from .frame_graph import Downloads, FrameGraph, dry_run, record_output
+from .graph import Graph, recording
+from .profile import Profile, Stopwatch
+from .record import Condition, without_waiting
+from .settings import InputSettings, ToneMap
+
+Finish = Callable[[], None]
+"""Completes a read-back. Until it is called, a GPU works on."""
+
+
+class _Converter:
+    """Draws the conversions alone, for signals and textures. It does not keep its renderer's owner alive."""
+
+    def __init__(self, context: Context | None) -> None:
+        self.context = context
+        self.renderer: Renderer | None = None
+
+    def _convert(self, pixels: Pixels, tone_map: ToneMap | None, out: Array) -> Array:
+        self.renderer = self.renderer or Renderer(self.context)
+        self.renderer.submit(self.renderer.prepare(None, InputSettings(True, True, tone_map), pixels, 0), out)()
+        return out
+
+    def rgb(self, pixels: Pixels, order: str, tone_map: ToneMap | None) -> Array:
+        """What signals see."""
+        if isinstance(pixels, Planes) or tone_map:
+            pixels = self._convert(pixels, tone_map, np.empty((*size_of(pixels)[::-1], 3), np.uint8))
+        return read_only(packed(as_bytes(pixels), order, 4))
+
+    def tone_mapped(self, pixels: Array, color: Any) -> Array:
+        return self._convert(pixels, ToneMap.of(color), np.empty_like(pixels))
+
+
+class Renderer:
+    def __init__(self, context: Context | None = None, assets: Assets | None = None) -> None:
+        """With no context it takes the shared one, when it first has something to draw."""
+        self.profile: Profile | None = None
+        """Set it to time each step, at the price of waiting for each."""
+        self.mouse: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)
+        self.place_in_batch = (0, 1)
+        self.assets = assets or Assets()
+        self.frames = Neighbours()
+        self._context, self._converter = context, _Converter(context)
+        self._executor: Executor | None = None
+        self._time, self._index = 0.0, 0
+        self._memory: dict[Hashable, tuple[Any, ...]] = {}
+
+    @property
+    def context(self) -> Context:
+        self._context = self._context or shared_context()
+        return self._context
+
+    @property
+    def executor(self) -> Executor:
+        if self._executor is None:
+            with self.context.active():
+                self._executor = Executor(ResourceCache(self.context))
+            self._forgotten = weakref.finalize(self, self.context.delete_later, self._executor.resources.delete)
+        return self._executor
+
+    def close(self) -> None:
+        self.forget()
+        if self._converter.renderer:
+            self._converter.renderer.close()
+        if self._executor:
+            with self.context.active():
+                if self._forgotten.detach():
+                    self._executor.resources.delete()
+
+    def forget(self) -> None:
+        """The next frame is a first frame."""
+        self.frames.clear()
+        self._index, self._memory = 0, {}
+
+    def begin(
+        self,
+        chain: Any,
+        settings: InputSettings,
+        pixels: Pixels,
+        time: float,
+        step: float | None = None,
+        order: str = "rgb",
+    ) -> FrameGraph:
+        """The next frame's graph, still empty. `step` is by default the time since the last call."""
+        if self._context:
+            self._context.check_process()
+        if time < self._time:
+            self.forget()
+        if step is None:
+            step = time - self._time if self._index else 0.0
+        frame = Frame(
+            *size_of(pixels),
+            time=time,
+            step=step,
+            index=self._index,
+            mouse=self.mouse,
+            read_pixels=functools.partial(self._converter.rgb, pixels, order, settings.tone_map),
+            assets=self.assets,
+            is_live=settings.is_live,
+            memory=self._memory,
+            place_in_batch=self.place_in_batch,
+            tone_map=self._converter.tone_mapped,
+            neighbours=self.frames,
+        )
+        if settings.sound:
+            frame.sound = settings.sound, time if settings.sound_time is None else settings.sound_time
+        self._time, self._index, self._memory = time, self._index + 1, frame.remembered
+        return FrameGraph(frame, chain, settings, pixels, order)
+
+    def resolve(self, graph: FrameGraph) -> None:
+        """Works out signals and reads files, holding no GL lock."""
+        self.assets.next_frame()
+        began = clock.perf_counter()
+        graph.resolve()
+        if self.profile is not None and graph.root and graph.root.all_signals:
+            self.profile.add("signals", clock.perf_counter() - began)
+
+    def prepare(
+        self, chain: Any, settings: InputSettings, pixels: Pixels, time: float, order: str = "rgb"
+    ) -> FrameGraph:
+        """`begin` and `resolve`, for a frame that does not wait for later ones."""
+        graph = self.begin(chain, settings, pixels, time, order=order)
+        self.resolve(graph)
+        if kept := graph.lookback:
+            frame = graph.frame
+            if isinstance(pixels, np.ndarray):  # its owner may reuse it
+                frame.keep_pixels(functools.partial(self._converter.rgb, pixels.copy(), order, settings.tone_map))
+            self.frames[frame.index] = frame
+        self.drop_frames_before(graph.frame.index - kept)
+        return graph
+
+    def drop_frames_before(self, index: int) -> None:
+        for old in [each for each in self.frames if each < index]:
+            del self.frames[old]
+
+    def steps(
+        self, graph: FrameGraph, out: Pixels | None, keeps_before: bool = False
+    ) -> Generator[Condition, None, Downloads]:
+        """Records and runs the graph, as far as it can go at a time."""
+        executor, half_floats = self.executor, self.context.capabilities.hardware_path
+        executor.resources.pool.check_size(*size_of(graph.pixels))
+        graph.use(executor)
+        graph.stopwatch = None if self.profile is None else Stopwatch()
+        if graph.has_skipped and not graph.frame.index:
+            self._rehearse(graph, out)
+        recorder = graph.record(out, half_floats, keeps_before)
+        while True:
+            with self.context.active(), recording(graph):
+                if graph.stopwatch:
+                    graph.stopwatch.restart()
+                try:
+                    condition = next(recorder)
+                except StopIteration as end:
+                    downloads: Downloads = end.value
+                    graph.run()
+                    for texture in filter(None, [graph.before, *(texture for texture, _ in downloads)]):
+                        executor.storage(texture)  # it may be the input itself
+                    executor.resources.next_frame()
+                    graph.frame.retire()
+                    return downloads
+                graph.run()
+            yield condition
+
+    def _rehearse(self, graph: FrameGraph, out: Pixels | None) -> None:
+        """Compiles the passes that the first frame leaves out, so that a fault in one is found now."""
+        for signal in describe(graph.chain).all_signals:
+            if signal.hears:
+                signal(graph.frame)  # a missing sound is named too
+        frame = Frame(
+            graph.frame.width, graph.frame.height, assets=self.assets, sound=graph.frame.sound or (SILENCE, 0)
+        )
+        whole = FrameGraph(frame, graph.chain, graph.settings, graph.pixels)
+        whole.calls_users_code, whole.compiles = False, graph.compiles
+        with self.context.active():
+            for draw in dry_run(whole, out, self.context.capabilities.hardware_path).draws:
+                self.executor.resources.program(draw.vertex, draw.fragment)
+
+    def download(self, graph: FrameGraph, downloads: Downloads) -> Finish:
+        stopwatch = graph.stopwatch
+        with self.context.active():
+            complete = self.executor.download(downloads, graph.order == "bgr")
+            if stopwatch:
+                stopwatch.lap("read back")
+
+        def finish() -> None:
+            if self.context.capabilities.hardware_path:
+                with self.context.active():
+                    if stopwatch:
+                        stopwatch.restart()
+                    complete()
+                    if stopwatch:
+                        stopwatch.lap("copy out")
+            self._add_to_profile(stopwatch)
+
+        return finish
+
+    def _add_to_profile(self, stopwatch: Stopwatch | None) -> None:
+        if stopwatch and self.profile is not None:
+            for step, seconds in stopwatch.seconds.items():
+                self.profile.add(step, seconds)
+
+    def submit(self, graph: FrameGraph, out: Pixels) -> Finish:
+        """Starts to fill `out`."""
+        with self.context.active():
+            return self.download(graph, without_waiting(self.steps(graph, out)))
+
+    def draw(self, graph: FrameGraph, keeps_before: bool = False) -> RenderTexture:
+        """For a screen."""
+        ((texture, _),) = without_waiting(self.steps(graph, None, keeps_before))
+        self._add_to_profile(graph.stopwatch)
+        return texture
+
+    @contextmanager
+    def drawing(self) -> Iterator[Graph]:
+        """For draws that belong to no frame. They run when the block ends."""
+        graph = Graph(Frame(1, 1, opaque=True))
+        graph.use(self.executor)
+        with self.context.active(), recording(graph):
+            yield graph
+            graph.run()
+
+    def read(self, texture: RenderTexture, out: Pixels) -> None:
+        """Fills `out` from a texture of its size."""
+        with self.drawing() as graph:
+            downloads = record_output(texture, out)
+            graph.run()
+            self.executor.download(downloads)()

@@ -1,0 +1,186 @@
+"""A picture that has not been drawn yet, so that further effects can still join its draw.
+
+Joining never changes the picture. An effect that reads its neighbours joins by working out the effects before it again
+at each pixel that it reads, if that costs less than drawing them.
+"""
+
+import functools
+import math
+from typing import Any
+
+import numpy as np
+
+from ..gl.arrays import FORMAT_OF, Array
+from ..gl.declarations import prefix
+from ..gl.planes import Pixels, Planes
+from ..gl.source import Source
+from ..gl.state import TEXTURE_UNITS
+from .analysis import Analysis, analysis
+from .draw import Draw, Read, RenderTexture, Size, Upload, uploaded
+from .fusion import Fusion, InputLayout, Stage, fragment, inlined
+from .graph import current_graph
+
+Region = tuple[float, float, float, float]
+"""Left, bottom, right and top, in uv."""
+WHOLE: Region = (0.0, 0.0, 1.0, 1.0)
+
+# Costs are in units of the cheapest full-size draw.
+_MOST_EXTRA_WORK = 1.7  # about what it costs to write a picture and read it again
+_STAGE_COST, _YUV_COST = 0.09, 0.6
+_SHARED_BY = 4  # pixels of a block, for each read that they have in common
+_INPUT_UNITS = 5
+# A compiler's time grows with the square of a program's length, and a block holds eight copies of the code.
+_MOST_STAGES, _CODE_LIMIT, _BLOCK_CODE_LIMIT = 64, 40_000, 12_000
+
+
+class VirtualTexture(RenderTexture):
+    def __init__(self, size: Size, format: str, layout: InputLayout, uniforms: dict[str, Any]) -> None:
+        super().__init__(*size, format)
+        self.layout = layout
+        self.uniforms = uniforms
+        """Those that belong to no stage, such as the input."""
+        self.stages: list[tuple[Stage, dict[str, Any], str]] = []
+        """Each with its uniforms and its label."""
+        self.purpose = "convert"
+        self.is_virtual = True
+
+    def _facts(self) -> list[Analysis]:
+        return [analysis(stage.source) for stage, _, _ in self.stages]
+
+    def _can_inline(self, reads: float, in_blocks: bool) -> bool:
+        """`reads` is for each of this picture's pixels."""
+        cost = _YUV_COST if self.layout in ("planes", "blocks") else 0.0
+        for facts in self._facts():
+            if not facts.can_repeat:
+                return False
+            shared_by = _SHARED_BY if in_blocks and facts.uses_blocks else 1
+            cost += _STAGE_COST + (facts.cost + cost * facts.reads) / shared_by
+        return cost * reads <= _MOST_EXTRA_WORK
+
+    def accepts(self, stage: Stage) -> bool:
+        new, members = analysis(stage.source), self._facts()
+        if not members and self.layout in ("texture", "region"):
+            return True
+        samplers = sum(facts.samplers for facts in (*members, new)) + sum(each[0].masked for each in self.stages)
+        has_room = samplers + stage.masked <= TEXTURE_UNITS - _INPUT_UNITS and len(members) < _MOST_STAGES
+        is_short = sum(facts.length for facts in members) < _CODE_LIMIT
+        if new.filters or not (has_room and is_short and all(facts.can_share for facts in (*members, new))):
+            return False
+        return not new.reads or self._can_inline(new.reads / (_SHARED_BY if new.uses_blocks else 1), new.uses_blocks)
+
+    @property
+    def fits_blocks(self) -> bool:
+        members = self._facts()
+        is_short = sum(facts.length for facts in members) <= _BLOCK_CODE_LIMIT
+        return is_short and all(facts.can_repeat for facts in members)
+
+    def _fusion(self) -> Fusion:
+        graph = current_graph()
+        stages = tuple([stage for stage, _, _ in self.stages])
+        return Fusion(stages, self.layout, not graph.frame.opaque, graph.is_specialized)
+
+    def _values(self, size: Size) -> dict[str, Any]:
+        graph = current_graph()
+        values, supplied = {**self.uniforms, **graph.supplied(size)}, graph.supplied(self.size)
+        for n, (_, own, _) in enumerate(self.stages, 1):
+            names = prefix(n)
+            values[f"pf_opacity{n}"], values[f"pf_mask{n}"] = own.get("pf_opacity", 1.0), own.get("mask")
+            for name, value in {**supplied, **own}.items():
+                values[names + name] = value
+        return values
+
+    def read_by(self, source: Source, effect: Source, size: Size) -> tuple[Source, dict[str, Any]] | None:
+        """The program and uniforms with which a material reads it undrawn; None if it must be drawn first.
+
+        `effect` is the material's `source`, with its names set apart.
+        """
+        reader = analysis(source)
+        if not self.is_virtual or reader.filters or reader.uses_color or reader.reads_frames:
+            return None
+        samplers = sum(facts.samplers + 1 for facts in (*self._facts(), reader))
+        reads = reader.reads * math.prod(size) / math.prod(self.size)
+        if samplers > TEXTURE_UNITS - _INPUT_UNITS or not self._can_inline(reads, reader.uses_blocks):
+            return None
+        program = inlined(self._fusion(), effect)
+        return (program, self._values(size) | {"pf_size": self.size}) if current_graph().compiles(program) else None
+
+    def draw_into(self, target: RenderTexture | tuple[RenderTexture, ...]) -> None:
+        graph, writes_blocks = current_graph(), isinstance(target, tuple)
+        first = target[0] if isinstance(target, tuple) else target
+        program = fragment(self._fusion(), writes_blocks, not first.format.endswith("f"))
+        if len(self.stages) > 1 and not graph.compiles(program):
+            # Apart, either the pass at fault is named, or all compile and only their company was the trouble.
+            before = VirtualTexture(self.size, self.format, self.layout, self.uniforms)
+            before.stages, self.stages = self.stages[:-1], self.stages[-1:]
+            self.layout, self.uniforms = "texture", {**self.uniforms, "pf_source": before._drawn()}
+            self.draw_into(target)
+            return
+        values, label = self._values(self.size), " + ".join([label for _, _, label in self.stages]) or self.purpose
+        graph.draws.append(Draw(program, target, first.size, {}, values, label=label))
+
+    def _drawn(self) -> RenderTexture:
+        if self.is_virtual:
+            self.draw_into(self)
+            self.is_virtual, self.stages, self.uniforms = False, [], {}
+        return self
+
+
+def as_virtual(picture: RenderTexture) -> VirtualTexture:
+    if isinstance(picture, VirtualTexture) and picture.is_virtual:
+        return picture
+    return VirtualTexture(picture.size, picture.format, "texture", {"pf_source": picture})
+
+
+def with_stage(
+    picture: RenderTexture, stage: Stage, values: dict[str, Any], label: str, format: str, fuse: bool
+) -> VirtualTexture:
+    """The picture after one more effect. If it was virtual, it is used up."""
+    result = as_virtual(picture)
+    if (result.stages and not fuse) or not result.accepts(stage):
+        result = as_virtual(result._drawn())
+    facts = analysis(stage.source)
+    covers = facts.is_pointwise and not (facts.uses_rgb or stage.fades) and stage.blend == "normal"
+    if covers and not result.stages and result.layout == "texture" and current_graph().frame.opaque:
+        source = result.uniforms["pf_source"]
+        if source._upload:  # none of it shows, which spares the upload
+            result.uniforms["pf_source"] = _black(source.size)
+    result.stages.append((stage, values, label))
+    result.format = format
+    return result
+
+
+@functools.lru_cache(maxsize=8)
+def _black(size: Size) -> Array:
+    return np.broadcast_to(np.uint8(0), (size[1], size[0], 3))
+
+
+def region_of(picture: RenderTexture, region: Region, size: Size, smooth: bool = True) -> VirtualTexture:
+    """A part of a picture, scaled. Unless it is `smooth`, shrinking by more than half skips pixels."""
+    left, bottom, right, top = region
+    shrink = min(picture.width * (right - left) / size[0], picture.height * (top - bottom) / size[1])
+    level = math.log2(shrink) if smooth and shrink >= 2 else 0.0
+    uniforms = {
+        "pf_source": Read(picture._drawn(), "mipmap" if level else "linear"),
+        "pf_region": region,
+        "pf_level": level,
+    }
+    result = VirtualTexture(size, picture.format, "region", uniforms)
+    result.purpose = "scale"
+    return result
+
+
+def plane_format(rows: Array) -> str:
+    channels = {1: "r", 2: "rg", 4: "rgba"}[rows.shape[2] if rows.ndim == 3 else 1]
+    return f"{channels}{8 * rows.itemsize}"
+
+
+def input_texture(pixels: Pixels, order: str, in_blocks: bool) -> RenderTexture:
+    """YUV is converted by whichever draw first reads it."""
+    if not isinstance(pixels, Planes):
+        return uploaded(Upload(pixels[::-1], FORMAT_OF[pixels.dtype], bgr=order == "bgr"))
+    in_blocks = in_blocks and pixels.in_blocks
+    uniforms: dict[str, Any] = {"pf_to_rgb": pixels.encoding.to_rgb(), "pf_chroma_shift": pixels.chroma_shift}
+    for n, rows in enumerate(pixels.blocks() if in_blocks else pixels.unpadded()):
+        uniforms[f"pf_plane{n}"] = uploaded(Upload(rows, plane_format(rows)))
+    format = FORMAT_OF[pixels.planes[0].dtype]
+    return VirtualTexture((pixels.width, pixels.height), format, "blocks" if in_blocks else "planes", uniforms)

@@ -1,0 +1,1 @@
+"""mpv's user shaders."""

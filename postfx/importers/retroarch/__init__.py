@@ -1,0 +1,1 @@
+"""RetroArch's GLSL shaders and presets."""

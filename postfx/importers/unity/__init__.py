@@ -1,0 +1,1 @@
+"""Unity's ShaderLab and HLSL."""

@@ -1,0 +1,1 @@
+"""What a pass takes: each parameter's declaration, checks and help."""
