@@ -1,7 +1,7 @@
 // A filtered read of a picture whose texels are several pixels wide. All the pixels of a block lie between the same
 // four texels if those are 8 pixels wide, and each half of it does if they are 4.
 vec4 wide(sampler2D picture, vec2 uv, vec2 scale) {
-#ifdef WIDE_TEXELS
+#if defined(WIDE_TEXELS) && defined(IN_BLOCKS)
 #ifdef WIDEST_TEXELS
     ivec2 middle = block_corner + ivec2(2, 1);
 #else

@@ -69,7 +69,7 @@ def _add_rendering(command: argparse.ArgumentParser) -> None:
     add("--preset", metavar="NAME", help="encoder effort, from ultrafast to veryslow (default: veryfast)")
     add("--hdr", choices=("tonemap", "keep"), type=str.lower, default="tonemap", help="what to do with HLG and PQ")
     add("--metadata", choices=("keep", "private", "none"), type=str.lower,
-        help="private drops the place, serial numbers and cover art; it is the default if the chain hides something")  # fmt: skip
+        help="private, the default for a chain that hides, drops place, serial numbers and cover art")  # fmt: skip
     add("--strict", action="store_true", help="fail on a truncated or damaged input")
     add("--jobs", type=_count, metavar="N", help="how many processes to work in")
     add("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")

@@ -15,7 +15,14 @@ GREY = "grey"
 """For an uploaded mask: it reads as rgba8, and is stored in a quarter of the room."""
 SRGB = "srgb8_alpha8"
 """For imported shaders: it is read and written as linear light, and stored as sRGB bytes."""
-_TYPES = {np.dtype(np.uint8): "UNSIGNED_BYTE", np.dtype(np.uint16): "UNSIGNED_SHORT", np.dtype(np.float32): "FLOAT"}
+PACKED = "rgba32ui"
+"""Each texel is the bytes of four pixels."""
+_TYPES = {
+    np.dtype(np.uint8): "UNSIGNED_BYTE",
+    np.dtype(np.uint32): "UNSIGNED_INT",
+    np.dtype(np.uint16): "UNSIGNED_SHORT",
+    np.dtype(np.float32): "FLOAT",
+}
 
 
 def pixel_type(dtype: np.dtype[Any]) -> int:
@@ -51,11 +58,11 @@ class GLTexture:
             format = "r8"
             for channel in (gl.TEXTURE_SWIZZLE_G, gl.TEXTURE_SWIZZLE_B):
                 gl.TexParameteri(gl.TEXTURE_2D, channel, gl.RED)
-        internal = getattr(gl, format.upper())
+        internal, layout = getattr(gl, format.upper()), gl.RGBA_INTEGER if format == PACKED else gl.RGBA
         if layers:
-            gl.TexImage3D(self.kind, 0, internal, width, height, layers, 0, gl.RGBA, gl.UNSIGNED_BYTE, None)
+            gl.TexImage3D(self.kind, 0, internal, width, height, layers, 0, layout, gl.UNSIGNED_BYTE, None)
         else:
-            gl.TexImage2D(self.kind, 0, internal, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, None)
+            gl.TexImage2D(self.kind, 0, internal, width, height, 0, layout, gl.UNSIGNED_BYTE, None)
         if gl.GetError() in (gl.OUT_OF_MEMORY, gl.INVALID_VALUE):
             self.delete()
             what = f"{layers} frames of {width}x{height}" if layers else f"a {width}x{height} texture"
@@ -102,7 +109,8 @@ class Pool:
 
     def acquire(self, width: int, height: int, format: str, layers: int = 0) -> GLTexture:
         """A texture with undefined contents, lent until it is released."""
-        self._take_back()
+        if self._released:
+            self._take_back()
         if free := self._free.get((width, height, format, layers)):
             return free.pop()
         self.check_size(width, height)

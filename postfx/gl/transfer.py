@@ -23,6 +23,8 @@ _SECOND = 10**9
 
 def _layout(array: Array, bgr: bool) -> tuple[int, int]:
     channels = array.shape[2] if array.ndim == 3 else 1
+    if array.dtype == np.uint32:
+        return gl.RGB_INTEGER if channels == 3 else gl.RGBA_INTEGER, pixel_type(array.dtype)
     name = {1: "RED", 2: "RG", 3: "BGR" if bgr else "RGB", 4: "BGRA" if bgr else "RGBA"}[channels]
     return getattr(gl, name), pixel_type(array.dtype)
 

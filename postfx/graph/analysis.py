@@ -69,7 +69,7 @@ def analysis(source: Source) -> Analysis:
         uses_blocks=found.may_use("block_corner") or found.may_call("source_in_block"),
         uses_color=not color or len(re.findall(rf"\b{color}\b", text)) > 1,
         uses_rgb=not is_plain or len(re.findall(rf"\b{color}\b(?!\.a\b)", text)) > 1,
-        reads_frames=found.may_call("source_at"),
+        reads_frames=found.may_call("source_at") or declared_frames(source) is not None,
         reads_previous=found.may_call("previous"),
         can_repeat=not (found.has_variables or any(map(found.may_use, _NEED_A_FRAGMENT_EACH))),
         can_share=not found.pastes,

@@ -79,10 +79,10 @@ def explained(chain: Any, view: Array) -> str:
     """A line for each draw. Its size is given where it is not the input's."""
     size = size_of(view)
     graph = dry_run(FrameGraph(Frame(*size, sound=(SILENCE, 0)), chain, _SETTINGS[view.shape[2]], view), view)
-    lines = [
-        f"draw {number}: {draw.label}" + ("" if draw.size == size else f"  ({draw.size[0]}x{draw.size[1]})")
-        for number, draw in enumerate(graph.draws, 1)
-    ]
+    lines = []
+    for number, draw in enumerate(graph.draws, 1):
+        width, height = draw.shaded or draw.size
+        lines.append(f"draw {number}: {draw.label}" + ("" if (width, height) == size else f"  ({width}x{height})"))
     return "\n".join(lines) or "no draws: the frame passes through"
 
 

@@ -61,9 +61,17 @@ class Description:
         return getattr(self.each, name) if name in self.declared.common else COMMON[name].default
 
     @property
+    def mixing(self) -> tuple[Any, str, Any]:
+        """Its opacity, its blend and its mask."""
+        if len(self.declared.common) == len(COMMON):
+            return self.each.opacity, self.each.blend, self.each.mask
+        return self.common("opacity"), self.common("blend"), self.common("mask")
+
+    @property
     def is_plain(self) -> bool:
         """Whether the result simply replaces the input."""
-        return bool(self.common("opacity") == 1 and self.common("blend") == "normal" and self.common("mask") is None)
+        opacity, blend, mask = self.mixing
+        return bool(opacity == 1 and blend == "normal" and mask is None)
 
     @property
     def is_off(self) -> bool:
@@ -97,6 +105,11 @@ class Description:
         if code and "prepare" not in self.overrides and analysis(code).is_pointwise:
             return "pixel"
         return "filter" if "input_window" in self.overrides else None
+
+    def is_pointwise_with(self, code: Source) -> bool:
+        """Whether its shader needs only the pixel's own colour, in this frame."""
+        each, facts = self.each, analysis(code)
+        return facts.is_pointwise and each.kind is None and each.frame_range == (0, 0) and each.keeps_history is False
 
     @property
     def is_pointwise(self) -> bool:

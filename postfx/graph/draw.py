@@ -36,11 +36,8 @@ class RenderTexture:
     def __init__(self, width: int, height: int, format: str) -> None:
         self.width = width
         self.height = height
+        self.size = width, height
         self.format = format
-
-    @property
-    def size(self) -> Size:
-        return self.width, self.height
 
     def _drawn(self) -> "RenderTexture":
         """Itself, once every draw that it stands for is in the graph."""
@@ -126,3 +123,5 @@ class Draw:
     """Set it to clear the target to black first."""
     layer: int | None = None
     label: str = ""
+    shaded: Size | None = None
+    """The size of the picture, if each fragment shades several of its pixels."""

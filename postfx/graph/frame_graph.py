@@ -1,5 +1,6 @@
 """The whole graph of one frame: the conversion on the way in, the chain's passes, and the conversion on the way out."""
 
+import sys
 from collections.abc import Generator
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from ..gl.arrays import FORMAT_OF, Array
 from ..gl.planes import Pixels, Planes, size_of
 from ..gl.source import parse
+from ..gl.texture import PACKED
 from ..signals.frame import Frame
 from .draw import RenderTexture, Size
 from .fusion import Stage, own_shader
@@ -19,6 +21,7 @@ from .settings import InputSettings
 from .virtual import WHOLE, as_virtual, input_texture, plane_format, region_of, with_stage
 
 _TONE_MAP, _OVER_BLACK = (Stage(parse(own_shader(name), name)) for name in ("hdr.frag", "over_black.frag"))
+_WORTH_PACKING = 400_000  # pixels; for fewer, the longer compile is not paid back
 _DEPTHS = list(FORMAT_OF.values())
 
 Downloads = list[tuple[RenderTexture, Array]]
@@ -62,20 +65,20 @@ class FrameGraph(Graph):
         """False if the frame passes through as it is."""
         return bool(self.nodes or self.settings.tone_map or not (self.frame.opaque or self.settings.holds_alpha))
 
-    def _mode(self, out: Pixels | None, half_floats: bool) -> Mode:
+    def _mode(self, out: Pixels | None, is_hardware: bool) -> Mode:
         pixels = self.pixels.planes[0] if isinstance(self.pixels, Planes) else self.pixels
         depth = max(FORMAT_OF[pixels.dtype], _format_of(out), key=_DEPTHS.index)
         # Half floats hold 11 bits, too few for a deep frame.
-        self.float_format = "rgba16f" if half_floats and depth == "rgba8" else "rgba32f"
+        self.float_format = "rgba16f" if is_hardware and depth == "rgba8" else "rgba32f"
         is_chain = bool(self.root and self.root.role == "group")
         clamps = (self.settings.precision or (self.chain.precision if is_chain else "8bit")) == "8bit"
         return Mode(not is_chain or self.chain.fuse, clamps, depth if clamps else self.float_format)
 
     def record(
-        self, out: Pixels | None, half_floats: bool = False, keeps_before: bool = False
+        self, out: Pixels | None, is_hardware: bool = False, keeps_before: bool = False
     ) -> Generator[Condition, None, Downloads]:
         """With no `out`, the result is one texture for a screen. Call it inside `recording`."""
-        mode = self._mode(out, half_floats)
+        mode = self._mode(out, is_hardware)
 
         def converted(picture: RenderTexture, stage: Stage, values: dict[str, Any], label: str) -> RenderTexture:
             stage = stage._replace(clamps=mode.clamps, rounds=mode.format == "rgba8")
@@ -91,36 +94,49 @@ class FrameGraph(Graph):
         if before:
             is_lined_up = before.size == picture.size and shown_region(warps) == WHOLE
             self.before = before if is_lined_up else region_of(before, shown_region(warps), picture.size)._drawn()
-        return record_output(picture, out)
+        return record_output(picture, out, self.order, packs=not is_hardware)
 
 
 def _format_of(out: Pixels | None) -> str:
     return FORMAT_OF[out.dtype] if isinstance(out, np.ndarray) else "rgba8"
 
 
-def record_output(picture: RenderTexture, out: Pixels | None) -> Downloads:
+def record_output(picture: RenderTexture, out: Pixels | None, order: str = "rgb", packs: bool = False) -> Downloads:
+    """If it `packs`, an array of bytes is drawn in blocks too, which a software driver does more quickly."""
     size: Size = picture.size if out is None else size_of(out)
     if picture.size != size:
         picture = region_of(picture, WHOLE, size)
+    last = as_virtual(picture)
     if isinstance(out, Planes):
-        last = as_virtual(picture)
         last = last if last.fits_blocks else as_virtual(last._drawn())
         last.uniforms["pf_from_rgb"] = out.encoding.from_rgb()
         planes = [(RenderTexture(rows.shape[1], rows.shape[0], plane_format(rows)), rows) for rows in out.blocks()]
-        last.draw_into(tuple(texture for texture, _ in planes))
+        last.draw_into(tuple(texture for texture, _ in planes), "yuv")
         return planes
-    if getattr(picture, "is_virtual", False) or picture.format != _format_of(out):
-        picture = as_virtual(picture)
-        picture.format = _format_of(out)
-    return [(picture._drawn(), np.empty(0) if out is None else out[::-1])]
+    if out is not None and packs and last.stages and last.fits_blocks and _can_pack(out):
+        words = out.reshape(len(out), -1).view(np.uint32).reshape(len(out), -1, out.shape[2])
+        halves = [(RenderTexture(size[0] // 4, size[1] // 2, PACKED), words[first::2]) for first in (0, 1)]
+        last.uniforms |= {"pf_bgr": order == "bgr", "pf_has_alpha": out.shape[2] == 4}
+        last.draw_into(tuple(texture for texture, _ in halves), "bytes")
+        return halves
+    if last is picture or picture.format != _format_of(out):
+        last.format = _format_of(out)
+        picture = last._drawn()
+    return [(picture, np.empty(0) if out is None else out[::-1])]
 
 
-def dry_run(graph: FrameGraph, out: Pixels | None, half_floats: bool = False) -> FrameGraph:
+def _can_pack(out: Array) -> bool:
+    height, width = out.shape[:2]
+    is_plain = out.dtype == np.uint8 and out.flags.c_contiguous and sys.byteorder == "little"
+    return is_plain and width % 4 == height % 2 == 0 and width * height >= _WORTH_PACKING
+
+
+def dry_run(graph: FrameGraph, out: Pixels | None, is_hardware: bool = False) -> FrameGraph:
     """Lists the draws, with every pass awake."""
     graph.resolve(is_dry=True)
     if isinstance(out, np.ndarray):
-        out = np.broadcast_to(out.dtype.type(0), (graph.size[1], graph.size[0], 3))
+        out = np.empty((graph.size[1], graph.size[0], out.shape[2]), out.dtype)
     with recording(graph):
-        for _ in graph.record(out, half_floats):
+        for _ in graph.record(out, is_hardware):
             pass
     return graph

@@ -9,6 +9,7 @@ from ..gl.source import Source, join
 from .analysis import analysis
 
 InputLayout = Literal["texture", "region", "planes", "blocks"]
+OutputLayout = Literal["texture", "yuv", "bytes"]
 _READERS = ("source_pixel", "source_in_block")
 
 
@@ -45,7 +46,7 @@ def prelude(reads_frames: bool = False) -> str:
 
 
 @functools.lru_cache(maxsize=256)
-def fragment(fusion: Fusion, writes_blocks: bool, target_clamps: bool) -> Source:
+def fragment(fusion: Fusion, writes: OutputLayout, target_clamps: bool) -> Source:
     """Stage n, from 1, has `prefix(n)` on its uniforms, and `pf_opacityN` and `pf_maskN`."""
     stages = fusion.stages
     if stages:
@@ -54,9 +55,11 @@ def fragment(fusion: Fusion, writes_blocks: bool, target_clamps: bool) -> Source
         clamps = last.clamps and not (target_clamps and last.blend == "normal")
         stages = (*stages[:-1], last._replace(clamps=clamps, rounds=False))
     # One stage from YUV to YUV has nothing to match, and is spared the rounding to RGB.
-    rounds_input = bool(stages) and fusion.stages[0].rounds and not (writes_blocks and len(stages) == 1)
+    rounds_input = bool(stages) and fusion.stages[0].rounds and not (writes == "yuv" and len(stages) == 1)
     code = _chain(fusion._replace(stages=stages), rounds_input)
-    return join([*code, own_shader("write_blocks.glsl" if writes_blocks else "write_texture.glsl")])
+    if writes != "texture":
+        code = ["#define IN_BLOCKS", *code, own_shader("shade_block.glsl")]
+    return join([*code, own_shader(f"write_{writes}.glsl")])
 
 
 @functools.lru_cache(maxsize=256)
@@ -65,6 +68,13 @@ def inlined(fusion: Fusion, effect: Source) -> Source:
     head, *code = _chain(fusion._replace(is_specialized=True), bool(fusion.stages) and fusion.stages[0].rounds)
     sized = ["uniform vec2 pf_size;", "#define resolution pf_size", *code, *_reading("pf_chain"), "#undef resolution"]
     return join([head, *sized, effect, own_shader("material_main.glsl")])
+
+
+@functools.lru_cache(maxsize=1024)
+def uniform_names(source: Source, n: int) -> tuple[tuple[str, str], ...]:
+    """Those of stage n: each as the program has it, and as the pass does."""
+    own = [(prefix(n) + uniform.name, uniform.name) for uniform in declarations(source).uniforms]
+    return (f"pf_opacity{n}", "pf_opacity"), (f"pf_mask{n}", "mask"), *own
 
 
 def _reading(function: str) -> list[str]:

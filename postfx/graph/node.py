@@ -80,7 +80,7 @@ class Node(Description):
         """Those of its inner passes that are awake, and the size of their result."""
         awake = []
         for node in nodes:
-            if frame and node.is_asleep(size, frame):
+            if frame and callable(node.each.opacity) and node.is_asleep(size, frame):
                 self.has_skipped = True
                 continue
             node.resolve(size, frame)

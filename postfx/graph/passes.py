@@ -60,8 +60,8 @@ class Pass(BasePass, metaclass=_PassType):
         purpose: ClassVar[str]
 
     kind = None
-    """It is "pixel" if each pixel of the result comes from one of the input, "filter" if it reads others but things stay
-    where they are, and "warp" if its shader defines `source_uv()`. With none, it may move pixels in any way."""
+    """It is "pixel" if each pixel of the result comes from one of the input, "filter" if it reads others but things
+    stay where they are, and "warp" if its shader defines `source_uv()`. With none, it may move pixels in any way."""
     purpose = "From plug-ins"
     """The heading that `postfx list` shows it under."""
     frame_range = (0, 0)
@@ -69,7 +69,7 @@ class Pass(BasePass, metaclass=_PassType):
     keeps_history: ClassVar[bool] = False
     """Set it to use `previous_output`."""
     run_up: ClassVar[int | None] = None
-    """How many earlier frames its last output and its buffers depend on, if there is a limit. It lets a film be split."""
+    """How many earlier frames its last output and its buffers depend on, if there is a limit."""
 
     def __call__(
         self, frame: Any, time: Times = 0.0, *, order: Literal["rgb", "bgr"] = "rgb", layout: Layout = "hwc"
@@ -136,7 +136,7 @@ class Pass(BasePass, metaclass=_PassType):
         return graph.texture(for_sampling(parameter, type(self).value(self, name), graph.frame))
 
     def source_at(self, offset: int) -> RenderTexture:
-        """The pass's input so many frames before or after, or the nearest that there is. Read it; do not draw into it."""
+        """The pass's input so many frames before or after, or the nearest that there is. Do not draw into it."""
         node: Node = current_graph().node
         first, last = node.frame_range(node.code)
         if not first <= offset <= last:

@@ -5,7 +5,7 @@ These are generators. Where a pass needs later frames, they yield the condition 
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..gl.declarations import declarations
 from ..gl.source import Source, parse
@@ -17,7 +17,7 @@ from .fusion import Stage, own_shader
 from .graph import Graph
 from .node import Node, serial
 from .placement import Warp, placed_mask, placed_point, shown_region
-from .virtual import WHOLE, as_virtual, region_of, with_stage
+from .virtual import WHOLE, VirtualTexture, as_virtual, region_of, with_stage
 from .window import FrameWindow
 
 T = TypeVar("T")
@@ -41,8 +41,8 @@ class Layer(NamedTuple):
     texture: RenderTexture
     warps: tuple[Warp, ...] = ()
     """Since the chain's input."""
-    under_alpha: Literal["hidden", "black", "bled"] = "hidden"
-    """What the colour is where alpha is 0."""
+    is_bled: bool = False
+    """Whether the colour under alpha 0 is known to be that of visible pixels."""
 
 
 Recording = Generator[Condition, None, Layer]
@@ -65,9 +65,12 @@ def record_all(graph: Graph, nodes: Sequence[Node], layer: Layer, mode: Mode) ->
 
 def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
     code = node.code
+    if code and not (node.overrides or node.signals or node.layers) and node.is_pointwise_with(code):
+        values = node.values  # most passes come no further
+        return layer._replace(texture=_mixed(node, layer.texture, _variant(node, code, values, mode), values, mode))
     kind = "pixel" if node.is_group else node.kind(code)
-    if kind != "pixel" and not graph.frame.opaque:
-        layer = _without_hidden_color(graph, layer, "bled" if kind else "black", mode)
+    if kind in ("filter", "warp") and not (graph.frame.opaque or layer.is_bled or "input_window" in node.overrides):
+        layer = Layer(_bled(layer.texture), layer.warps, is_bled=True)
     node.input, src = layer, layer.texture
     if (frame_range := node.frame_range(code)) != (0, 0):
         node.window = FrameWindow(graph, node.scope, src, frame_range, keeps_textures=node.has_python)
@@ -103,7 +106,12 @@ def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
     if drawn and node.is_plain and not keeps_output and not (mode.clamps and drawn.format.endswith("f")):
         texture = drawn
     else:
-        texture = _mixed(graph, node, base(), code, values, mode, keeps_output)
+        texture = mixed = _mixed(node, base(), code, values, mode)
+        if code and analysis(code).reads_frames:
+            mixed.uniforms |= node.window_uniforms()
+        if keeps_output:
+            mixed.format, mixed.uniforms["pf_previous"] = graph.float_format, previous_output(graph, node)
+            graph.frame.remember((node.scope, "output", node.size), mixed._drawn(), 1)
 
     if kind is None or node.layers.keys() - {"mask"}:
         warps += (Warp(node.size),)
@@ -111,19 +119,13 @@ def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
         warps += (Warp(node.size, None, code if code and "source_uv" in declarations(code).names else None, values),)
     if warps and not node.is_plain:
         warps = tuple(replace(warp, is_partial=True) for warp in warps)
-    is_new = not graph.frame.opaque and (node.is_group or node.makes_alpha)
-    return Layer(texture, layer.warps + warps, "hidden" if is_new else layer.under_alpha)
+    return Layer(texture, layer.warps + warps, layer.is_bled and not (node.is_group or node.makes_alpha))
 
 
-def _without_hidden_color(graph: Graph, layer: Layer, wanted: Literal["black", "bled"], mode: Mode) -> Layer:
-    """For a pass that reads its neighbours. One that may ignore alpha gets black."""
-    if layer.under_alpha == wanted:
-        return layer
-    texture, visible = layer.texture._drawn(), None
-    if wanted == "bled":
-        visible = Read(with_stage(texture, _PREMULTIPLY, {}, "premultiply", "rgba16f", False)._drawn(), "mipmap")
-    bled = with_stage(texture, _BLEED, {"visible": visible}, "bleed", texture.format, False)
-    return Layer(bled._drawn(), layer.warps, wanted)
+def _bled(texture: RenderTexture) -> RenderTexture:
+    """For a pass that reads its neighbours, which must not pick up the colour that alpha 0 hides."""
+    visible = with_stage(texture._drawn(), _PREMULTIPLY, {}, "premultiply", "rgba16f", False)._drawn()
+    return with_stage(texture, _BLEED, {"visible": Read(visible, "mipmap")}, "bleed", texture.format, False)._drawn()
 
 
 def _record_group(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
@@ -166,10 +168,14 @@ def _effect_values(
         for value in values.values():
             if isinstance(value, RenderTexture):
                 value._drawn()
-    if names := keywords_of(code):
-        keywords = ((name, _keyword(node, name, values, mode)) for name in names)
-        code = variant(code, tuple((name, is_on) for name, is_on in keywords if is_on is not None))
-    return code, values
+    return _variant(node, code, values, mode), values
+
+
+def _variant(node: Node, code: Source, values: dict[str, Any], mode: Mode) -> Source:
+    if not (names := keywords_of(code)):
+        return code
+    keywords = ((name, _keyword(node, name, values, mode)) for name in names)
+    return variant(code, tuple((name, is_on) for name, is_on in keywords if is_on is not None))
 
 
 def _keyword(node: Node, name: str, values: dict[str, Any], mode: Mode) -> bool | None:
@@ -187,23 +193,14 @@ def previous_output(graph: Graph, node: Node) -> RenderTexture:
     return earlier[0] if earlier else cleared(*node.size, graph.float_format)
 
 
-def _mixed(
-    graph: Graph, node: Node, base: RenderTexture, code: Source | None, values: dict[str, Any], mode: Mode, keeps: bool
-) -> RenderTexture:
+def _mixed(node: Node, base: RenderTexture, code: Source | None, values: dict[str, Any], mode: Mode) -> VirtualTexture:
     """The pass's shader, or else what it drew, blended and masked over its input."""
-    masked = node.common("mask") is not None
-    fades = masked or node.common("opacity") != 1
-    stage = Stage(code or _DRAWN, node.common("blend"), masked, fades, mode.clamps, mode.format == "rgba8")
-    opacity = node.values["opacity"] if "opacity" in node.declared.common else 1.0
-    values = values | {"pf_opacity": opacity, "mask": node.values["mask"]}
-    label = node.label if code else f"mix {node.label}"
-    result = with_stage(base, stage, values, label, graph.float_format if keeps else mode.format, mode.fuse)
-    if code and analysis(code).reads_frames:
-        result.uniforms |= node.window_uniforms()
-    if keeps:
-        result.uniforms["pf_previous"] = previous_output(graph, node)
-        graph.frame.remember((node.scope, "output", node.size), result._drawn(), 1)
-    return result
+    opacity, blend, mask = node.mixing
+    fades = mask is not None or opacity != 1
+    stage = Stage(code or _DRAWN, blend, mask is not None, fades, mode.clamps, mode.format == "rgba8")
+    if fades:
+        values = {**values, "pf_opacity": node.values["opacity"] if opacity != 1 else 1.0, "mask": node.values["mask"]}
+    return with_stage(base, stage, values, node.label if code else f"mix {node.label}", mode.format, mode.fuse)
 
 
 def record_within(graph: Graph, each: Any, src: RenderTexture, dst: RenderTexture) -> None:

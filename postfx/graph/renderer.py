@@ -157,13 +157,13 @@ class Renderer:
         self, graph: FrameGraph, out: Pixels | None, keeps_before: bool = False
     ) -> Generator[Condition, None, Downloads]:
         """Records and runs the graph, as far as it can go at a time."""
-        executor, half_floats = self.executor, self.context.capabilities.hardware_path
+        executor, is_hardware = self.executor, self.context.capabilities.hardware_path
         executor.resources.pool.check_size(*size_of(graph.pixels))
         graph.use(executor)
         graph.stopwatch = None if self.profile is None else Stopwatch()
         if graph.has_skipped and not graph.frame.index:
             self._rehearse(graph, out)
-        recorder = graph.record(out, half_floats, keeps_before)
+        recorder = graph.record(out, is_hardware, keeps_before)
         while True:
             with self.context.active(), recording(graph):
                 if graph.stopwatch:

@@ -11,14 +11,13 @@ from typing import Any
 import numpy as np
 
 from ..gl.arrays import FORMAT_OF, Array
-from ..gl.declarations import prefix
 from ..gl.planes import Pixels, Planes
 from ..gl.source import Source
 from ..gl.state import TEXTURE_UNITS
 from .analysis import Analysis, analysis
 from .draw import Draw, Read, RenderTexture, Size, Upload, uploaded
-from .fusion import Fusion, InputLayout, Stage, fragment, inlined
-from .graph import current_graph
+from .fusion import Fusion, InputLayout, OutputLayout, Stage, fragment, inlined, uniform_names
+from .graph import Graph, current_graph
 
 Region = tuple[float, float, float, float]
 """Left, bottom, right and top, in uv."""
@@ -58,9 +57,9 @@ class VirtualTexture(RenderTexture):
         return cost * reads <= _MOST_EXTRA_WORK
 
     def accepts(self, stage: Stage) -> bool:
-        new, members = analysis(stage.source), self._facts()
-        if not members and self.layout in ("texture", "region"):
+        if not self.stages and self.layout in ("texture", "region"):
             return True
+        new, members = analysis(stage.source), self._facts()
         samplers = sum(facts.samplers for facts in (*members, new)) + sum(each[0].masked for each in self.stages)
         has_room = samplers + stage.masked <= TEXTURE_UNITS - _INPUT_UNITS and len(members) < _MOST_STAGES
         is_short = sum(facts.length for facts in members) < _CODE_LIMIT
@@ -74,19 +73,17 @@ class VirtualTexture(RenderTexture):
         is_short = sum(facts.length for facts in members) <= _BLOCK_CODE_LIMIT
         return is_short and all(facts.can_repeat for facts in members)
 
-    def _fusion(self) -> Fusion:
-        graph = current_graph()
+    def _fusion(self, graph: Graph) -> Fusion:
         stages = tuple([stage for stage, _, _ in self.stages])
         return Fusion(stages, self.layout, not graph.frame.opaque, graph.is_specialized)
 
-    def _values(self, size: Size) -> dict[str, Any]:
-        graph = current_graph()
-        values, supplied = {**self.uniforms, **graph.supplied(size)}, graph.supplied(self.size)
-        for n, (_, own, _) in enumerate(self.stages, 1):
-            names = prefix(n)
-            values[f"pf_opacity{n}"], values[f"pf_mask{n}"] = own.get("pf_opacity", 1.0), own.get("mask")
-            for name, value in {**supplied, **own}.items():
-                values[names + name] = value
+    def _values(self, graph: Graph, size: Size) -> dict[str, Any]:
+        supplied = graph.supplied(self.size)
+        values = {**self.uniforms, **supplied, "resolution": size}
+        supplied["pf_opacity"] = 1.0
+        for n, (stage, own, _) in enumerate(self.stages, 1):
+            for compiled, name in uniform_names(stage.source, n):
+                values[compiled] = own[name] if name in own else supplied.get(name)
         return values
 
     def read_by(self, source: Source, effect: Source, size: Size) -> tuple[Source, dict[str, Any]] | None:
@@ -101,22 +98,26 @@ class VirtualTexture(RenderTexture):
         reads = reader.reads * math.prod(size) / math.prod(self.size)
         if samplers > TEXTURE_UNITS - _INPUT_UNITS or not self._can_inline(reads, reader.uses_blocks):
             return None
-        program = inlined(self._fusion(), effect)
-        return (program, self._values(size) | {"pf_size": self.size}) if current_graph().compiles(program) else None
+        graph = current_graph()
+        program = inlined(self._fusion(graph), effect)
+        return (program, self._values(graph, size) | {"pf_size": self.size}) if graph.compiles(program) else None
 
-    def draw_into(self, target: RenderTexture | tuple[RenderTexture, ...]) -> None:
-        graph, writes_blocks = current_graph(), isinstance(target, tuple)
+    def draw_into(self, target: RenderTexture | tuple[RenderTexture, ...], writes: OutputLayout = "texture") -> None:
+        graph = current_graph()
         first = target[0] if isinstance(target, tuple) else target
-        program = fragment(self._fusion(), writes_blocks, not first.format.endswith("f"))
+        program = fragment(self._fusion(graph), writes, not first.format.endswith("f"))
         if len(self.stages) > 1 and not graph.compiles(program):
             # Apart, either the pass at fault is named, or all compile and only their company was the trouble.
             before = VirtualTexture(self.size, self.format, self.layout, self.uniforms)
             before.stages, self.stages = self.stages[:-1], self.stages[-1:]
             self.layout, self.uniforms = "texture", {**self.uniforms, "pf_source": before._drawn()}
-            self.draw_into(target)
+            self.draw_into(target, writes)
             return
-        values, label = self._values(self.size), " + ".join([label for _, _, label in self.stages]) or self.purpose
-        graph.draws.append(Draw(program, target, first.size, {}, values, label=label))
+        values, label = (
+            self._values(graph, self.size),
+            " + ".join([label for _, _, label in self.stages]) or self.purpose,
+        )
+        graph.draws.append(Draw(program, target, first.size, {}, values, label=label, shaded=self.size))
 
     def _drawn(self) -> RenderTexture:
         if self.is_virtual:
@@ -138,15 +139,19 @@ def with_stage(
     result = as_virtual(picture)
     if (result.stages and not fuse) or not result.accepts(stage):
         result = as_virtual(result._drawn())
-    facts = analysis(stage.source)
-    covers = facts.is_pointwise and not (facts.uses_rgb or stage.fades) and stage.blend == "normal"
-    if covers and not result.stages and result.layout == "texture" and current_graph().frame.opaque:
-        source = result.uniforms["pf_source"]
-        if source._upload:  # none of it shows, which spares the upload
-            result.uniforms["pf_source"] = _black(source.size)
+    source = result.uniforms.get("pf_source")
+    if isinstance(source, RenderTexture) and source._upload and not result.stages and _covers(stage):
+        result.uniforms["pf_source"] = _black(source.size)  # which spares the upload
     result.stages.append((stage, values, label))
     result.format = format
     return result
+
+
+def _covers(stage: Stage) -> bool:
+    """Whether nothing of its input shows in its result."""
+    facts = analysis(stage.source)
+    ignores_input = facts.is_pointwise and not facts.uses_rgb and current_graph().frame.opaque
+    return ignores_input and stage.blend == "normal" and not stage.fades
 
 
 @functools.lru_cache(maxsize=8)

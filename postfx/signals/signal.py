@@ -14,7 +14,7 @@ from ..gl.arrays import Array, read_only
 from .frame import Frame
 
 Mover = Callable[[float, float], tuple[tuple[float, float], Array]]
-"""Takes a place in uv. Gives where it is now, and the 2x2 matrix that turns and scales a small step there, in heights."""
+"""Takes a place in uv. Gives where it is now, and the 2x2 matrix that turns and scales a step there, in heights."""
 
 
 class Signal(ABC):

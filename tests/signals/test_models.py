@@ -73,7 +73,7 @@ import sys; sys.path[:0] = {sys.path!r}
 from pathlib import Path
 from portraits import placed
 from postfx.jobs import bundle
-from postfx.media.vision import models
+from postfx.vision import models
 models.STORE = "nowhere:"
 print(bundle.unpack(Path("packed").read_bytes(), Path())(placed()).sum())"""
     assert python(code, env={"POSTFX_MODELS": "", "XDG_CACHE_HOME": str(tmp_path)}) == str(chain(placed()).sum())

@@ -1,4 +1,4 @@
-// Replaces the colour under alpha 0: with that of the nearest visible pixels, or with black if there is no `visible`.
+// Replaces the colour under alpha 0 with that of the nearest visible pixels.
 uniform sampler2D visible;  // premultiplied, with mipmaps
 
 vec4 effect(vec4 color, vec2 uv) {

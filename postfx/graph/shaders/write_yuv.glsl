@@ -5,17 +5,10 @@ layout(location = 1) out vec4 pf_lower;
 layout(location = 2) out vec4 pf_u_pair;
 layout(location = 3) out vec4 pf_v_pair;
 
-vec3 pf_shade(ivec2 block, int x, int y) {
-    block_corner = ivec2(4 * block.x, int(resolution.y) - 2 - 2 * block.y);
-    in_block = ivec2(x, 1 - y);
-    ivec2 pixel = block_corner + in_block;
-    return clamp(pf_chain(pf_read_in_block(pixel, x, y), (vec2(pixel) + 0.5) / resolution).rgb, 0.0, 1.0);
-}
-
 // Gives the four lumas of one half of the block, and its chroma.
 vec4 pf_shade_square(ivec2 block, int x, out vec2 chroma) {
-    vec3 a = pf_shade(block, x, 0), b = pf_shade(block, x + 1, 0);
-    vec3 c = pf_shade(block, x, 1), d = pf_shade(block, x + 1, 1);
+    vec3 a = pf_shade(block, x, 0).rgb, b = pf_shade(block, x + 1, 0).rgb;
+    vec3 c = pf_shade(block, x, 1).rgb, d = pf_shade(block, x + 1, 1).rgb;
     chroma = (pf_from_rgb * vec4(0.25 * (a + b + c + d), 1.0)).yz;
     vec3 luma = transpose(pf_from_rgb)[0].rgb;
     return vec4(dot(a, luma), dot(b, luma), dot(c, luma), dot(d, luma)) + pf_from_rgb[3].x;
