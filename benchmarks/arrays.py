@@ -45,7 +45,7 @@ def _numpy_plasma(height: int, width: int) -> Callable[[], object]:
 
 
 def _fusion(frame: np.ndarray) -> None:
-    five = (fx.Invert(), fx.Posterize(levels=64), fx.Vignette(), fx.Grayscale(opacity=0.5), fx.Invert())
+    five = (fx.Invert(), fx.Posterize(levels=64, keep_hue=False), fx.Vignette(), fx.Grayscale(opacity=0.5), fx.Invert())
     profiles = [[Chain(*five, fuse=fuse).profile(frame, frames=3) for fuse in (False, True)] for _ in range(5)]
     apart, fused = np.median(
         [[sum(ms for step, ms in p.items() if "draw" in step) for p in pair] for pair in profiles], axis=0

@@ -17,7 +17,7 @@ FILM_LOOK = (
     f"chromatic_aberration:amount={peers.ABERRATION}",
     "bloom",
     "vignette",
-    f"grain:amount={peers.GRAIN},size=1",
+    f"grain:amount={peers.GRAIN},size=1,film=false",
 )
 # It stays in YUV throughout, which is what makes it quick. The colour shift is uniform, not radial.
 FFMPEG_FILM_LOOK = (
@@ -25,7 +25,7 @@ FFMPEG_FILM_LOOK = (
     "[b]scale=iw/8:ih/8:flags=area,lutyuv=y='max(val-140,0)*0.7',gblur=sigma=5:planes=1,"
     "scale=1920:1080:flags=fast_bilinear[g];[a][g]blend=c0_mode=addition,vignette=0.62:dither=0,noise=c0s=7:c0f=t"
 )
-THREE_COLOURS = ("color_grade:contrast=1.1,saturation=1.15", "invert", "posterize:levels=32")
+THREE_COLOURS = ("color_grade:contrast=1.1,saturation=1.15", "invert", "posterize:levels=32,keep_hue=false")
 # Posterizing YUV would be another picture, so that step is in RGB.
 FFMPEG_THREE_COLOURS = (
     "eq=contrast=1.1:saturation=1.265,lutrgb=" + ":".join(f"{c}='round(negval*31/255)*255/31'" for c in "rgb")

@@ -18,7 +18,7 @@ class Grain(Effect):
         1.5, 0.5, 20, "Width of a grain, in 1080ths of the frame's height; at least a pixel.", slider=(0.5, 8), log=True
     )
     seed: int = param(0, 0, 2**31 - 1, "Picks the pattern.", slider=(0, 100))
-    film: bool = param(False, "Round grains that clump, and none in black or white, in place of square specks.")
+    film: bool = param(True, "Round grains that clump, and none in black or white. Without it, square specks.")
 
     def shader(self) -> str | Path:
         return _CLUMPS if self.film else super().shader()

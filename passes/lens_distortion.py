@@ -13,5 +13,5 @@ class LensDistortion(Effect):
     amount: Number = param(0.35, -1, 1, "Barrel above 0, pincushion below.")
     center: Vector = param((0.5, 0.5), 0, 1, "The lens's axis, in uv.")
     keep_edges: bool = param(
-        False, "Holds the frame's edges in place and bends what lies between, so nothing is cut off."
+        True, "Holds the frame's edges in place and bends what lies between, so nothing is cut off."
     )

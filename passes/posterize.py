@@ -8,12 +8,12 @@ _TONES = Path(__file__).with_name("posterize_tones.frag")
 
 @dataclass
 class Posterize(Effect):
-    """Reduce each channel to a few flat levels."""
+    """Reduce the picture to a few flat levels."""
 
     purpose = "Drawn and printed"
 
-    levels: int = param(6, 2, 256, "Levels in each channel.", slider=(2, 24))
-    keep_hue: bool = param(False, "Steps the brightness alone, so that skin does not blotch green and pink.")
+    levels: int = param(6, 2, 256, "Of brightness, or of each channel.", slider=(2, 24))
+    keep_hue: bool = param(True, "Steps the brightness alone. Without it each channel is stepped, and skin blotches.")
     softness: Number = param(0.0, 0, 1, "Width of the ramp between two levels.")
 
     def shader(self) -> str | Path:

@@ -35,14 +35,13 @@ class Rain(Pass):
     jitter: Number = param(0.1, 0, 1, "How far the box shifts each frame, to hide its pattern.")
     color: Color = param((0.85, 0.9, 1.0, 0.75), "With alpha.")
     seed: int = param(0, 0, 2**31 - 1, "Scatters the drops.", slider=(0, 100))
-    adapt: Number = param(
-        1.0, 0, 1, "In a bright scene, draws in a deep shade of the colour where light would not show."
-    )
+    adapt: Number = param(1.0, 0, 1, "In a bright scene, shades the drops so that they still show.")
+    pale: bool = param(True, "Shades only a drop's edge, and faintly. Without it the whole streak turns dark.")
 
     def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
         laps, fraction = split(self.travelled("speed") * 3 / _BOX)
         moment, _ = split(current_time() * 240 + 0.5)
-        values = {name: self.value(name) for name in ("wind", "jitter", "color", "seed", "adapt")}
+        values = {name: self.value(name) for name in ("wind", "jitter", "color", "seed", "adapt", "pale")}
         values |= {"picture": src, "scene": glare(src)}
         blit(src, dst)
         drops = _triangles(self.value("count"))

@@ -16,7 +16,7 @@ class Tonemap(Effect):
 
     operator: Literal["aces", "agx", "reinhard"] = param("aces", "The curve.")
     exposure: Number = param(0.0, -10, 10, "Stops of light before the curve.", slider=(-3, 3))
-    keep_grey: bool = param(False, "Leaves middle grey where it was, which each curve would otherwise move.")
+    keep_grey: bool = param(True, "Leaves middle grey where it was, which each curve would otherwise move.")
 
     def shader(self) -> Path:
         return Path(__file__).with_name(f"tonemap_{self.operator}.frag")

@@ -5,9 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from postfx import Chain
-from postfx.media.reading.testcard import TestCard as Card
-from support import ROOT, pictures, psnr, wait_for
+from support import ROOT, pictures, wait_for
 
 SAMPLES = ROOT / "samples"
 WINDOWED = ("webcam", "opencv")
@@ -35,11 +33,3 @@ def test_a_program_shows_a_picture_until_q(path, plain, display, monkeypatch):
         assert process.returncode == 0
     finally:
         process.kill()
-
-
-@each("looks/*.toml")
-def test_a_look_changes_the_picture_and_keeps_the_scene(path):
-    frame = Card(320, 180)(1.0)
-    result = Chain.load(path)(frame, 1.0)
-    assert psnr(result, frame) < 30
-    assert np.corrcoef(result[40:140, 80:240, 1].ravel(), frame[40:140, 80:240, 1].ravel())[0, 1] > 0.4

@@ -4,39 +4,45 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from postfx import Chain, Keyframes, ShaderPass, render
-from postfx.passes import Bloom, ChromaKey, ColorGrade, Crop, Invert, MatrixRain
-from postfx.signals import Between, Ellipse
-from support import ROOT, difference, noise, pictures, run
+from postfx.chain.registry import parse_effect
+from postfx.jobs.fingerprint import of_settings
+from postfx.media.options import Options
+from postfx.passes import Bloom, Invert
+from support import ROOT, difference, noise, pictures, psnr, run, uv
 
 STORED = ROOT / "tests/stored"
 BATCH = "batch a.bmp --out-dir out -e invert"
 
 
-def test_a_version_1_chain_file_draws_what_it_drew():
-    same = Chain(
-        ColorGrade(exposure=0.5, gain=(1, 0.9, 0.8)),
-        MatrixRain(rows=9, color="#40ff80", blend="screen", glyphs="@a1", adapt=0),
-        Bloom(intensity=Keyframes([(0, 0), (2, 1.5)], "smoothstep", loop=True), mask=(0.5, 0.5, 0.5), adapt=0),
-        ShaderPass("vec4 effect(vec4 c, vec2 uv) { return vec4(c.rgb * 0.8, c.a); }"),
-        precision="float",
+def scene():
+    """Bright and smooth, with no green for a key to take."""
+    u, v = uv(72, 128)
+    return np.uint8(
+        255 * np.dstack([0.6 + 0.4 * np.sin(9 * u), 0.35 + 0.35 * u * v, 0.7 + 0.3 * np.cos(7 * v + 3 * u)])
     )
-    assert difference(Chain.load(STORED / "chain-1.toml")(noise(), 2.7), same(noise(), 2.7)) <= 1
 
 
-def test_a_version_1_chain_file_is_saved_as_version_2_and_draws_the_same():
-    (old := Chain.load(STORED / "chain-1.toml")).save("new.toml")
-    assert Path("new.toml").read_text().startswith("version = 2")
-    assert difference(Chain.load("new.toml")(noise(), 2.7), old(noise(), 2.7)) == 0
+@pytest.mark.parametrize("name", ["chain-1", "chain-2", "chain-2-defaults", "chain-3"])
+def test_a_chain_file_draws_what_its_release_drew_and_still_does_when_saved_again(name):
+    """Each picture is `Chain.load(file)(scene(), 2.7)`, by a release that wrote that version."""
+    drawn_then = np.asarray(Image.open(STORED / f"{name}.png"))
+    (old := Chain.load(STORED / f"{name}.toml")).save("new.toml")
+    assert Path("new.toml").read_text().startswith("version = 3")
+    for chain in (old, Chain.load("new.toml")):
+        assert psnr(chain(scene(), 2.7), drawn_then) > 44
 
 
-def test_a_version_2_chain_file_draws_what_it_drew():
-    inner = Chain(Invert(), Bloom(), opacity=Between(1, 3, 0.5), mask=~Ellipse(0.5, 0.5, 0.5, 0.8, 0.1), blend="screen")
-    same = Chain(Crop(aspect="4:3"), inner, ChromaKey(background=MatrixRain(rows=9)), opacity=0.9)
-    assert difference(Chain.load(STORED / "chain-2.toml")(noise(), 2.7), same(noise(), 2.7)) == 0
+def test_a_version_2_background_picture_stays_sharp():
+    Image.fromarray(noise()).save("a.png")
+    Path("a.toml").write_text(
+        'version = 2\n[[pass]]\neffect = "background"\nimage = "a.png"\nblur = 0.1\nperson = [0, 0, 0]'
+    )
+    assert np.array_equal(Chain.load("a.toml")(noise(seed=1)), noise())
 
 
 def test_version_1_keeps_the_clipping_that_it_had_and_saves_it():
@@ -47,18 +53,34 @@ def test_version_1_keeps_the_clipping_that_it_had_and_saves_it():
         assert [each.adapt for each in Chain.load("again.toml").passes] == [adapt] * 5
 
 
-def test_version_1_segments_are_resumed(caplog):
+@pytest.mark.parametrize(("adapt", "said"), [(0, "Resuming: 1 of 2"), (1, "draws them differently")])
+def test_version_1_segments_are_resumed_unless_the_picture_has_changed(caplog, adapt, said):
     shutil.copytree(STORED / "segments-1", ".out.mkv.segments")
     swap = ShaderPass("vec4 effect(vec4 c, vec2 uv) { return c.bgra; }")
-    chain = Chain(Invert(opacity=Keyframes([(0, 0), (2, 1)])), Bloom(radius=0.2), swap)
+    chain = Chain(Invert(opacity=Keyframes([(0, 0), (2, 1)])), Bloom(radius=0.2, adapt=adapt), swap)
     settings = {"size": (32, 18), "fps": 4, "duration": 2, "crf": 0}
     render(chain, "testcard", "out.mkv", resume=True, **settings)
-    assert "Resuming: 1 of 2" in caplog.text
-    assert "adapt=0" in caplog.text
-    assert chain.passes[1].adapt == 1
-    chain.passes[1].adapt = 0
+    assert said in caplog.text
     render(chain, "testcard", "whole.mkv", **settings)
     assert difference(pictures("out.mkv"), pictures("whole.mkv")) <= 3
+
+
+@pytest.mark.parametrize(
+    ("effects", "size", "released", "is_same"),
+    [
+        ("invert bloom", "64x", "d43ea2118884", True),
+        ("grain:film=false posterize:keep_hue=false", None, "5d97d75511b2", True),
+        ("grain:film=true", None, "cc636c10daf0", True),
+        ("grain", None, "ba1b2c7efdf1", False),
+        ("rain", None, "24cb93a65b4b", False),
+        ("invert", "64x64", "8fe8c13cdec1", False),
+        ("overlay:image=invert", None, "99a7c04e9aa4", False),
+        ("transform invert:mask=@faces", None, "2267f974959d", False),
+    ],
+)
+def test_a_fingerprint_is_the_releases_only_if_the_picture_is(effects, size, released, is_same):
+    chain = Chain(*map(parse_effect, effects.split()))
+    assert (of_settings(chain, Options.parse(size=size))[:12] == released) == is_same
 
 
 @pytest.fixture

@@ -23,14 +23,14 @@ from ..signals.keyframes import Keyframes
 from ..signals.signal import Signal
 from ..signals.text import parse_signal, spelling
 from ..staging import staged
-from .migration import first_defaults
+from .migration import migrate
 from .names import effects, named_pass, names_pass
 from .shader_pass import ShaderPass
 
 G = TypeVar("G", bound=Group)
 
-VERSION = 2
-"""It adds keys and values that version 1 refused, and has other defaults, so one reader serves both."""
+VERSION = 3
+"""Each adds keys that the one before refused, and has other defaults, so one reader serves them all."""
 _SETTINGS: dict[str, tuple[Any, ...]] = {"precision": ("8bit", "float"), "fuse": (True, False)}
 """What each may be, its default first."""
 
@@ -136,7 +136,8 @@ class _Reader:
             raise ParameterError('it needs `effect = "name"`, with the name of an effect or a shader file.')
         load_chain = functools.partial(read_chain, make=self._make)
         made = named_pass(name, self._folder, load_chain) if key == "effect" else ShaderPass(name)
-        return self._with_values(made, first_defaults(made) | table if self._version == 1 else table, depth)
+        migrate(self._with_values(made, table, depth), self._version, set(table))
+        return made
 
     def _with_values(self, made: Pass, table: dict[str, Any], depth: int) -> Pass:
         declared = declaration_of(made)

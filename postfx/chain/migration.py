@@ -1,26 +1,65 @@
-"""Keeping the pictures of what release 0.1 stored. It names only what was changed, so it relies on its own defaults."""
+"""What has changed between releases. A chain file names only what was set, so it relies on its own defaults."""
 
-import copy
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any
 
-from ..graph.description import describe
-from ..graph.passes import Group, Pass
+from ..graph.description import Description
+from ..graph.passes import Pass
 from .names import effects
 
-P = TypeVar("P", bound=Pass)
+_EARLIER_DEFAULTS: dict[int, dict[str, dict[str, Any]]] = {
+    1: {name: {"adapt": 0.0} for name in ("bloom", "god_rays", "matrix_rain", "digit_matrix", "rain")},
+    2: {
+        "posterize": {"keep_hue": False},
+        "grain": {"film": False},
+        "tonemap": {"keep_grey": False},
+        "lens_distortion": {"keep_edges": False},
+        "rain": {"pale": False},
+    },
+}
+"""By the last version of the chain file that had them."""
+_STILLS = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff")
 
-_ADAPTING = ("bloom", "god_rays", "matrix_rain", "digit_matrix", "rain")
+
+def earlier_defaults(each: Pass, version: int = 1) -> dict[str, Any]:
+    """Those of that version, where they are not today's."""
+    found: dict[str, Any] = {}
+    for last, by_effect in _EARLIER_DEFAULTS.items():
+        for name, defaults in by_effect.items():
+            found |= defaults if version <= last and isinstance(each, effects()[name]) else {}
+    return found
 
 
-def first_defaults(each: Pass) -> dict[str, Any]:
-    """The settings that make a pass draw what it drew in 0.1."""
-    return {"adapt": 0.0} if isinstance(each, tuple(effects()[name] for name in _ADAPTING)) else {}
+def migrate(each: Pass, version: int, given: set[str]) -> None:
+    """Makes a pass from an older file draw what it drew then. `given` are the parameters that the file sets."""
+    for name, value in earlier_defaults(each, version).items():
+        if name not in given:
+            setattr(each, name, value)
+    if version <= 2 and _blurs_a_picture(each):
+        vars(each)["blur"] = None  # it left the picture sharp
 
 
-def as_first_released(each: P) -> P:
-    """A copy that draws as 0.1 would have, with the settings that were given."""
-    old, changed = copy.copy(each), describe(each).changed()
-    vars(old).update({name: value for name, value in first_defaults(each).items() if name not in changed})
-    if isinstance(old, Group):
-        old.passes = [as_first_released(member) for member in old.passes]
-    return old
+def _blurs_a_picture(each: Any) -> bool:
+    is_background = isinstance(each, effects()["background"])
+    return is_background and each.blur is not None and each.image is not None and not isinstance(each.image, Pass)
+
+
+def picture_changes(whole: Description) -> set[str]:
+    """The ways in which a chain draws another picture than under the first releases, with no setting to undo them."""
+    changes, has_warp = set(), False
+    for part in whole.parts():
+        textures = [value for name, value in part.settings().items() if part.parameters[name].kind == "texture"]
+        has_warp = has_warp or (part.kind(part.code) in ("warp", None) and not part.is_group)
+        found = {
+            "pass as texture": any(isinstance(value, Pass) for value in textures),
+            "video as texture": any(isinstance(v, Path) and v.suffix.lower() not in _STILLS for v in textures),
+            "blurred background": _blurs_a_picture(part.each),
+        }
+        changes |= {name for name, is_found in found.items() if is_found}
+    signals = whole.all_signals
+    found = {
+        "alpha": whole.makes_alpha,
+        "masks follow": has_warp and whole.sees,
+        "stereo": any(signal.hears for signal in signals),
+    }
+    return changes | {name for name, is_found in found.items() if is_found}

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..chain.chain import Chain
-from ..chain.migration import as_first_released
 from ..errors import DriverError, MediaError, ParameterError, PostFXError, ShaderError
 from ..graph.renderer import Renderer
 from ..media.options import Options
@@ -119,12 +118,12 @@ def render_batch(
     on_failure: Callable[[str], None],
 ) -> Tally:
     plan, log = plan_batch(inputs, out_dir, extension), read_log(out_dir)
-    settings = [fingerprint.of_settings(each, options) for each in (chain, as_first_released(chain))]
+    settings = fingerprint.of_settings(chain, options)
     tasks, upgrades = {}, []
     for input, output in plan.items():
         name = output.relative_to(out_dir).as_posix()
-        job, first = (fingerprint.of_job(each, [input]) for each in settings)
-        ledger = Ledger(overwrite, out_dir.absolute(), name, input.absolute(), job, log[name], first)
+        job = fingerprint.of_job(settings, [input])
+        ledger = Ledger(overwrite, out_dir.absolute(), name, input.absolute(), job, log[name])
         if not ledger.is_current():
             tasks[input] = _File(ledger, options)
         elif ledger.needs_upgrade():

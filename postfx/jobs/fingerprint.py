@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,13 @@ import cloudpickle
 import numpy as np
 
 from ..chain.chain import Chain
-from ..chain.migration import first_defaults
+from ..chain.migration import earlier_defaults, picture_changes
 from ..chain.names import effects
 from ..errors import cannot_read
 from ..graph.description import Description, describe
 from ..graph.loaded import LoadedPass
 from ..graph.passes import Pass
+from ..media.footage import Footage
 from ..media.options import Options
 from ..signals.keyframes import Keyframes
 from ..signals.signal import Signal, files_of
@@ -61,7 +63,7 @@ def _plain(value: Any) -> Any:
 def _describe(each: Description) -> list[Any]:
     files = {name: value for name, value in each.settings().items() if isinstance(value, Path)}
     changed = {name: _plain(value) for name, value in (each.changed() | files).items()}
-    for name, first in first_defaults(each.each).items():  # "unchanged" keeps the meaning that it had in 0.1
+    for name, first in earlier_defaults(each.each).items():  # what is left out has the first release's default
         changed[name] = _plain(getattr(each.each, name))
         if changed[name] == first:
             del changed[name]
@@ -74,11 +76,29 @@ def _describe(each: Description) -> list[Any]:
     return [_digest(cloudpickle.dumps(each.each)), changed]
 
 
-def of_settings(chain: Chain, options: Options) -> str:
-    """A digest; then, if there are effects of the user's own, a + and the digest of their shaders."""
-    shaders = [code.text for part in describe(chain).parts(off_too=True) if (code := part.own_code)]
-    settings = _digest(json.dumps([_plain(chain), _plain(options)], sort_keys=True, default=str).encode())
+def of_settings(chain: Chain, options: Options, footage: Footage | None = None) -> str:
+    """A digest; then, if there are effects of the user's own, a + and the digest of their shaders.
+
+    Work that an earlier release stored has the same only if that release drew the same picture. `footage` is the input.
+    """
+    whole = describe(chain)
+    shaders = [code.text for part in whole.parts(off_too=True) if (code := part.own_code)]
+    changes = picture_changes(whole) | _input_changes(options, footage)
+    changes |= {"private"} if (options.metadata or whole.default_metadata) == "private" else set()
+    plain = [
+        _plain(chain),
+        _plain(replace(options, fit=None) if options.fit == "stretch" else options),
+        *sorted(changes),
+    ]
+    settings = _digest(json.dumps(plain, sort_keys=True, default=str).encode())
     return f"{settings}+{_digest(json.dumps(shaders).encode())}" if shaders else settings
+
+
+def _input_changes(options: Options, footage: Footage | None) -> set[str]:
+    if footage is None:
+        return {"bars"} if options.size and all(options.size) and not options.fit else set()
+    found = {"bars": footage.has_bars, "deep": footage.bits > 8, "alpha": footage.alpha}
+    return {name for name, is_found in found.items() if is_found}
 
 
 def of_job(settings: str, inputs: Iterable[Path]) -> str:

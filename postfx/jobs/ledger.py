@@ -50,8 +50,6 @@ class Ledger(Guard):
     input: Path
     fingerprint: str
     entries: list[Entry]
-    first_fingerprint: str
-    """What 0.1 would have logged for the same command."""
 
     @property
     def output(self) -> Path:
@@ -77,7 +75,7 @@ class Ledger(Guard):
             return False
         newest, (size, modified) = self.entries[0], file_stamp(self.output)
         if newest["version"] == 1:
-            return matches(newest["fingerprint"], self.first_fingerprint) and newest.get("size") == size
+            return matches(newest["fingerprint"], self.fingerprint) and newest.get("size") == size
         entry = newest if (newest.get("size"), newest.get("modified")) == (size, modified) else self._entry()
         return entry is not None and entry["fingerprint"] == self.fingerprint and self._has_our_input(entry)
 

@@ -13,7 +13,6 @@ from itertools import pairwise
 from pathlib import Path
 
 from ..chain.chain import Chain
-from ..chain.migration import as_first_released
 from ..errors import MediaError
 from ..graph.description import describe
 from ..graph.renderer import Renderer
@@ -120,19 +119,15 @@ def render_in_segments(
     files = [path.absolute() for path in job.source_files if path.exists()]
     stamps = {path: stamp(path) for path in (*files, *job.sound_files, *describe(job.chain).assets)}
 
-    def store_for(chain: Chain) -> Store:
-        return Store.beside(Path(name), fingerprint.of_job(fingerprint.of_settings(chain, job.options), files))
-
-    chain, store = job.chain, store_for(job.chain)
+    settings = fingerprint.of_settings(job.chain, job.options, job.source.footage)
+    store = Store.beside(Path(name), fingerprint.of_job(settings, files))
     cuts = store.stored_cuts() if resume else None
-    if resume and cuts is None:
-        old = as_first_released(chain)
-        if (cuts := store_for(old).stored_cuts(by_first_release=True)) is not None:
-            _log.warning("postfx 0.1 began this render, so it is finished with adapt=0, to match.")
-            chain, store = old, store_for(old)
     if cuts is None:
         if resume and store.folder.exists():
-            _log.warning("The input, chain or options have changed since the interrupted render, so it starts again.")
+            _log.warning(
+                "The input, chain or options have changed since the interrupted render, or this postfx draws them "
+                "differently, so it starts again."
+            )
         store.begin(cuts := _cuts(job, jobs or (16 if executor else 1)))
     spans = [Span(start, end) for start, end in pairwise([job.span.start, *cuts, job.span.end]) if start is not None]
     done = {n: found for n in range(len(spans)) if (found := store.finished(n)) and found.header == header}
@@ -146,7 +141,7 @@ def render_in_segments(
         if n not in done
     }
     try:
-        with closing(run_all(chain, tasks, jobs or 1, executor)) as results:
+        with closing(run_all(job.chain, tasks, jobs or 1, executor)) as results:
             for index, result in results:
                 _check_unchanged(stamps)
                 if isinstance(result, Exception):

@@ -34,7 +34,7 @@ class Store:
     def beside(cls, output: Path, fingerprint: str) -> "Store":
         return cls(hidden_name(output.absolute(), ".segments"), fingerprint)
 
-    def stored_cuts(self, by_first_release: bool = False) -> list[Fraction] | None:
+    def stored_cuts(self) -> list[Fraction] | None:
         """Where an earlier run of this very job was split."""
         with suppress(OSError, ValueError, KeyError, TypeError, ZeroDivisionError):
             manifest = json.loads((self.folder / "job.json").read_bytes())
@@ -43,7 +43,7 @@ class Store:
                     f"{self.folder} is version {manifest['version']}, and this postfx reads up to {VERSION}. Upgrade "
                     "postfx, or leave out --resume to start again."
                 )
-            if matches(manifest["fingerprint"], self.fingerprint) and not (by_first_release and "postfx" in manifest):
+            if matches(manifest["fingerprint"], self.fingerprint):
                 return [Fraction(cut) for cut in manifest["cuts"]]
         return None
 
