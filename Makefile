@@ -1,16 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-cameras test-windows compare-shaders lint bench docs run-packages test-packages
+.PHONY: demo test test-slow test-cameras test-windows compare-shaders lint bench docs run-packages test-packages
 
 demo: .venv/.run | run-packages
 	$(BIN)/postfx demo demo.mp4 -y
 	@echo "Wrote demo.mp4. Next: $(BIN)/postfx live -e matrix_rain -e bloom"
 
-test: .venv/.dev | test-packages
+test: MARKS = not slow
+test-slow: MARKS = slow
+test test-slow: .venv/.dev | test-packages
 	$(BIN)/python tests/outside.py
 	$(BIN)/python -m compileall -q postfx passes
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal -m "$(MARKS)" $(ARGS)
 
 test-cameras: .venv/.dev | test-packages
 	@sh scripts/system-packages.sh qemu-system-x86 busybox-static cpio kmod v4l-utils linux-headers-amd64 make

@@ -1,10 +1,11 @@
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from postfx import Effect, Material, Number, Texture, Vector, blit, param, temporary
 
-from .helpers.notes import note_once
+from .helpers.notes import is_off_frame, note_once
 from .helpers.pyramid import halved, uv_scale
 
 _PREMULTIPLY = Material(Path(__file__).with_name("overlay_premultiply.frag"))
@@ -31,4 +32,11 @@ class Overlay(Effect):
         while zoom * 2**halvings < 0.55:  # a bilinear read skips pixels when it shrinks by more than half
             layer, halvings = halved(layer), halvings + 1
         size = (zoom * image.width, zoom * image.height)
+        reach = size if not self.rotate else (math.hypot(*size),) * 2
+        if not (callable(self.position) or callable(self.scale)) and is_off_frame(
+            self.value("position"), reach, width, height
+        ):
+            note_once(
+                self, "overlay lies off the frame, so it shows nothing. Its 'position' runs from 0 to 1 each way."
+            )
         return {"layer": layer, "layer_scale": uv_scale(image, layer, halvings), "size": size}

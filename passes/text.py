@@ -4,7 +4,7 @@ from typing import Any, Literal
 from postfx import Color, Effect, File, Number, Vector, param, read_asset
 
 from .helpers.lettering import in_default_font, lettering
-from .helpers.notes import note_once
+from .helpers.notes import is_off_frame, note_once
 
 
 @dataclass
@@ -38,4 +38,7 @@ class Text(Effect):
             note_once(self, "The text is taller than the frame, so part of it is cut off. Lower its 'size'.")
         x, y = self.value("position")
         corner = round(x * (width - sheet.shape[1])), round(y * (height - sheet.shape[0]))  # whole, to stay sharp
+        middle = (corner[0] + sheet.shape[1] / 2) / width, (corner[1] + sheet.shape[0] / 2) / height
+        if not callable(self.position) and is_off_frame(middle, sheet.shape[1::-1], width, height):
+            note_once(self, "The text lies off the frame. Its 'position' runs from 0 to 1 each way.")
         return {"sheet": sheet, "corner": corner, "extent": sheet.shape[1::-1] if self.text else (0, 0)}

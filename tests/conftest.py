@@ -16,7 +16,10 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell ignores it for a job in the background
+# A shell ignores SIGINT for a job in the background, and nohup ignores SIGHUP. The programs that we start would too.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGQUIT):
+    signal.signal(number, signal.SIG_DFL)
 
 # No test may open a window on the developer's own screen.
 for variable in ("DISPLAY", "WAYLAND_DISPLAY"):

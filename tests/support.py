@@ -157,3 +157,19 @@ def programs_of(chain):
         for entry in chain._caller.renderer.executor.resources._entries.values()
         if isinstance(entry.value, Program)
     }
+
+
+ACTIVE = {
+    "cutout": {"person": "@rect:0.5,0.5,0.9,0.9"},
+    "color_grade": {"exposure": 0.5, "saturation": 0.6},
+    "auto_exposure": {"level": 0.9},
+    "curves": {"all": (0.5, 0.7)},
+    "text": {"text": "Hi", "size": 0.4},
+    "crop": {"aspect": 1},
+    "lut": {"path": ROOT / "tests/passes/negative.cube"},
+    "overlay": {"image": noise(), "scale": 0.5},
+    "resize": {"scale": 0.5},
+    "spectrum": {"sound": np.linspace(1, 0, 512, dtype=np.float32).reshape(2, 256)},
+    "transform": {"rotate": 20},
+}
+"""Settings for the effects that do nothing at their defaults."""

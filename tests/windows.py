@@ -5,7 +5,7 @@ import numpy as np
 from postfx.gl.context import shared_context
 from postfx.live.feed import Feed
 from postfx.live.session import Session
-from postfx.media.footage import Framing
+from postfx.media.source import Framing
 from support import difference, finish, wait_for
 
 CORNERS = np.uint8([[(200, 40, 60), (40, 200, 60)], [(40, 60, 200), (220, 220, 40)]])

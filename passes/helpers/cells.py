@@ -14,6 +14,6 @@ def cell_averages(src: RenderTexture, rows: float, aspect: float = 1.0) -> dict[
     height = max(src.height / rows, 1)
     width = max(height * aspect, 1)
     grid = src.width / width, src.height / height
-    cells = temporary(math.ceil(grid[0]), math.ceil(grid[1]), "float")
-    blit(src, cells, _AVERAGE, grid=grid, taps=min(math.ceil(height / 2), 8))
+    cells = temporary(math.ceil(grid[0]), math.ceil(grid[1]), "rgba32f")
+    blit(src, cells, _AVERAGE, grid=grid, size=src.size, taps=min(math.ceil(height / 2), 8))
     return {"cells": cells, "grid": grid}

@@ -59,7 +59,7 @@ def picture_changes(whole: Description) -> set[str]:
     signals = whole.all_signals
     found = {
         "alpha": whole.makes_alpha,
-        "masks follow": has_warp and whole.sees,
-        "stereo": any(signal.hears for signal in signals),
+        "masks follow": has_warp and whole.uses_pixels,
+        "stereo": any(signal.uses_audio for signal in signals),
     }
     return changes | {name for name, is_found in found.items() if is_found}

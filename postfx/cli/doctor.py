@@ -3,12 +3,13 @@
 import importlib.metadata
 import importlib.util
 import platform
+import sys
 from argparse import Namespace
 
 from ..errors import PostFXError
 from ..extras import advice
 from ..gl.context import shared_context
-from ..gl.drivers import has_display
+from ..gl.drivers import CHOOSING_A_GPU, has_display
 from ..importers.unity import hlsl
 from ..version import __version__
 
@@ -35,6 +36,7 @@ def _opengl() -> bool:
     _line("OpenGL", f"{found.version}, through {context.system}")
     _line("renderer", found.renderer)
     _line("rendering", "software: it works, and a GPU's driver would be quicker" if found.software else "hardware")
+    _line("another GPU", CHOOSING_A_GPU.get(sys.platform, "POSTFX_DEVICE=N chooses one, counting from 0"))
     _line("largest frame", f"{found.max_size} pixels a side")
     return True
 

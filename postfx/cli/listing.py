@@ -22,8 +22,8 @@ from ..parameters.declaration import COMMON
 from ..parameters.help import own_text
 from ..parameters.parameter import Parameter, declared_parameters
 from ..plugins import registered_name
+from ..signals.audio_signal import SILENCE
 from ..signals.keyframes import Keyframes
-from ..signals.listening import SILENCE
 from ..signals.signal import Signal
 from ..signals.text import spelling, usages
 
@@ -142,7 +142,7 @@ def run_check(options: Namespace) -> int:
         print(part.label)
         own = (p for name, p in part.parameters.items() if name not in part.declared.common or name in part.changed())
         _print_table((p.name, shown(getattr(part.each, p.name)), takes(p), p.help) for p in own)
-    for note in (notes := loaded.unsupplied):
+    for note in (notes := [*loaded.unsupplied, *loaded.idle_settings(None)]):
         logging.getLogger("postfx").warning(note)
     print(f"{path} compiles, but see the notes." if notes else f"{path} is fine.")
     return 0

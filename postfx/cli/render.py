@@ -65,12 +65,12 @@ def run_render(options: Namespace) -> int:
 
 
 def run_demo(options: Namespace) -> int:
-    from ..jobs import reel
+    from ..jobs import demo
 
     is_still = kind_of(options.output, several_frames=True)[0] == "still"
-    length: dict[str, Any] = {"time": 1.0} if is_still else {"duration": reel.SECONDS}
+    length: dict[str, Any] = {"time": 1.0} if is_still else {"duration": demo.SECONDS}
     return _render(
-        Chain(reel.Reel()),
+        Chain(demo.Demo()),
         "testcard",
         options,
         size=options.size or "960x540",

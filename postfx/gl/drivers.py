@@ -1,10 +1,11 @@
 """Making an OpenGL 3.3 core context with no help from the user."""
 
 import ctypes
+import logging
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,11 @@ INSTALL_HINT = (
     "On Debian or Ubuntu run `sudo apt install libegl1 libgl1 libgl1-mesa-dri`; on Fedora, `sudo dnf install "
     "mesa-libEGL mesa-dri-drivers`; elsewhere, install your graphics card's driver."
 )
+WORKER_NUMBER = "POSTFX_WORKER"
+CHOOSING_A_GPU = {
+    "win32": "Windows chooses the GPU: add python.exe under Settings, System, Display, Graphics, as High performance.",
+    "darwin": "macOS chooses the GPU: on a Mac with two, turn off Automatic graphics switching under Settings, Battery.",
+}
 _WINDOWLESS = {"darwin": ("CGL", cgl_context), "win32": ("WGL", wgl_context)}
 _EGL_PLATFORM_DEVICE = 0x313F
 _EGL_PLATFORM_SURFACELESS = 0x31DD
@@ -38,8 +44,10 @@ def open_driver() -> Driver:
     is_main = threading.current_thread() is threading.main_thread()  # GLFW wants its windows made there
     ways: list[Callable[[], Driver]]
     if own := _WINDOWLESS.get(sys.platform):
+        if "POSTFX_DEVICE" in os.environ:
+            logging.getLogger("postfx").warning(f"POSTFX_DEVICE does nothing here. {CHOOSING_A_GPU[sys.platform]}")
         ways = [lambda: Driver(own[0], *own[1]()), *[_open_glfw] * is_main]
-    elif is_main and "POSTFX_DEVICE" not in os.environ:  # only EGL can choose a device
+    elif is_main and not os.environ.keys() & {"POSTFX_DEVICE", WORKER_NUMBER}:  # only EGL can choose a device
         ways = [*[_open_glfw] * has_display(), _open_egl]
     else:
         ways = [_open_egl, *[_open_glfw] * has_display()]
@@ -98,6 +106,17 @@ def _open_glfw() -> Driver:
     return Driver("GLFW", bind, lambda: glfw.make_context_current(hosts.pop() or None))
 
 
+def in_order(devices: list[Any], environment: Mapping[str, str]) -> list[Any]:
+    """The one to try first comes first. Workers take turns among GPUs of one driver, since drivers round differently."""
+    if not devices:
+        return []
+    chosen = devices[int(environment.get("POSTFX_DEVICE", 0)) % len(devices)]
+    if "POSTFX_DEVICE" not in environment:
+        alike = [device for device in devices if device.driver == chosen.driver]
+        chosen = alike[int(environment.get(WORKER_NUMBER, 0)) % len(alike)]
+    return sorted(devices, key=lambda device: device is not chosen)
+
+
 def _open_egl() -> Driver:
     ctypes.CDLL("libEGL.so.1")  # its failure is easier to read than PyOpenGL's
     from OpenGL import EGL
@@ -105,10 +124,7 @@ def _open_egl() -> Driver:
 
     egl: Any = EGL
     found = devices()
-    hardware = [device for device in found if not device.software]
-    if hardware:
-        first = int(os.environ.get("POSTFX_DEVICE", 0)) % len(hardware)
-        hardware = hardware[first:] + hardware[:first]
+    hardware = in_order([device for device in found if not device.software], os.environ)
     candidates = [(_EGL_PLATFORM_DEVICE, device.handle) for device in (*hardware, *(d for d in found if d.software))]
     for platform, handle in (*candidates, (_EGL_PLATFORM_SURFACELESS, None)):
         try:

@@ -11,6 +11,7 @@ from ..errors import ShaderError
 from .api import delete_name, gl, new_name
 from .context import Context
 from .hoist import hoisted
+from .lowering import lowered
 from .program import Program
 from .source import Source
 from .texture import GLTexture, Pool
@@ -75,8 +76,9 @@ class ResourceCache:
             return Program(vertex, fragment)
         except ShaderError:
             # Shaders from other hosts lean on what 4.1 added, such as ints that convert to uints.
-            with suppress(ShaderError):
-                return Program(vertex, fragment, version=410)
+            for sources in ((lowered(vertex), lowered(fragment)), (vertex, fragment)):
+                with suppress(ShaderError):
+                    return Program(*sources, version=410)
             raise
 
     def compiles(self, vertex: Source, fragment: Source) -> bool:

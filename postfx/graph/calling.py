@@ -10,8 +10,8 @@ from ..gl.arrays import Array
 from ..gl.context import Context, ProcessLock
 from ..gl.foreign import check_float_range
 from ..gl.planes import size_of
+from ..signals.audio_signal import SILENCE
 from ..signals.frame import Frame
-from ..signals.listening import SILENCE
 from .batch import Batch
 from .description import describe
 from .frame_graph import FrameGraph, dry_run

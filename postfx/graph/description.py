@@ -119,7 +119,7 @@ class Description:
             is_simple = code and part.kind(code) == "pixel" and analysis(code).is_pointwise
             if not (part.is_plain if part.is_group else is_simple) or part.overrides & {"input_window"}:
                 return False
-        return not self.sees
+        return not self.uses_pixels
 
     @property
     def makes_alpha(self) -> bool:
@@ -184,12 +184,12 @@ class Description:
         return [signal for part in self.parts() for each in part._signals() for signal in within(each)]
 
     @property
-    def hears(self) -> bool:
+    def uses_audio(self) -> bool:
         """Whether the input's sound may matter."""
-        return any(signal.hears for signal in self.all_signals)
+        return any(signal.uses_audio for signal in self.all_signals)
 
     @property
-    def sees(self) -> bool:
+    def uses_pixels(self) -> bool:
         """Whether a signal may need the input's pixels."""
         return any(signal.kind in ("any", "mask", "point") for signal in self.all_signals)
 
@@ -210,6 +210,20 @@ class Description:
                     f"{part.label} reads {', '.join(numbers)}, which a script would set. What is not set is 0, and may "
                     f"leave the picture blank: -e {part.label}:{numbers[0]}=VALUE"
                 )
+        return notes
+
+    def idle_settings(self, end: float | None) -> list[str]:
+        """Notes of what can do nothing in a film that ends then."""
+        notes = []
+        for part in self.parts():
+            for name, value in part.settings().items():
+                reasons = [signal.idleness(end) for signal in within(value)]
+                notes += [f"{part.label}: '{name}' {reason}, so it does nothing." for reason in reasons if reason]
+                start = part.parameters[name].starts_at and getattr(part.each, part.parameters[name].starts_at)
+                if end is not None and isinstance(start, float) and start >= end:
+                    notes.append(
+                        f"{part.label} begins at {start:g} s, after the end, at {end:g} s, so it does nothing."
+                    )
         return notes
 
     # Time

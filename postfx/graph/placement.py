@@ -93,10 +93,10 @@ def placed_mask(
 
 def placed_point(graph: Graph, signal: Signal, picture: RenderTexture, warps: Sequence[Warp]) -> Any:
     shape = graph.frame.width / graph.frame.height, picture.width / picture.height
-    sightings = [(graph.frame, _mover(graph, warps, *shape))]
+    looks = [(graph.frame, _mover(graph, warps, *shape))]
     if signal.second_look and is_lost(warps):
-        sightings.append((_second_look(graph, signal, picture), _mover(graph, (), 1, 1)))
-    return signal.moved(sightings)
+        looks.append((_second_look(graph, signal, picture), _mover(graph, (), 1, 1)))
+    return signal.moved(looks)
 
 
 def _second_look(graph: Graph, signal: Signal, picture: RenderTexture) -> Frame:

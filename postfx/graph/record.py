@@ -11,7 +11,7 @@ from ..gl.declarations import declarations
 from ..gl.source import Source, parse
 from ..plugins import is_built_in
 from ..signals.signal import shape_pixels
-from .analysis import analysis, keywords_of, variant
+from .analysis import analysis, declared_frames, keywords_of, variant
 from .draw import Read, RenderTexture, cleared
 from .fusion import Stage, own_shader
 from .graph import Graph
@@ -72,7 +72,7 @@ def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
     if kind in ("filter", "warp") and not (graph.frame.opaque or layer.is_bled or "input_window" in node.overrides):
         layer = Layer(_bled(layer.texture), layer.warps, is_bled=True)
     node.input, src = layer, layer.texture
-    if (frame_range := node.frame_range(code)) != (0, 0):
+    if (frame_range := node.frame_range(code)) != (0, 0) or (code and declared_frames(code)):
         node.window = FrameWindow(graph, node.scope, src, frame_range, keeps_textures=node.has_python)
         yield node.window.is_complete()
     for name, signal in node.signals.items() if layer.warps and graph.executor else ():

@@ -14,8 +14,8 @@ from ..gl.context import Context, shared_context
 from ..gl.planes import Pixels, Planes, size_of
 from ..gl.resources import ResourceCache
 from ..signals.assets import Assets
+from ..signals.audio_signal import SILENCE
 from ..signals.frame import Frame, Neighbours
-from ..signals.listening import SILENCE
 from .description import describe
 from .draw import RenderTexture
 from .executor import Executor
@@ -184,7 +184,7 @@ class Renderer:
     def _rehearse(self, graph: FrameGraph, out: Pixels | None) -> None:
         """Compiles the passes that the first frame leaves out, so that a fault in one is found now."""
         for signal in describe(graph.chain).all_signals:
-            if signal.hears:
+            if signal.uses_audio:
                 signal(graph.frame)  # a missing sound is named too
         frame = Frame(
             graph.frame.width, graph.frame.height, assets=self.assets, sound=graph.frame.sound or (SILENCE, 0)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..sound.hearing import Hearing
+from ..sound.audio_source import AudioSource
 
 if TYPE_CHECKING:
-    from ..media.footage import Colour, Source
+    from ..media.source import ColorTags, MediaSource
 
 
 class ToneMap(NamedTuple):
@@ -16,7 +16,7 @@ class ToneMap(NamedTuple):
     wide_gamut: bool
 
     @classmethod
-    def of(cls, color: "Colour") -> "ToneMap":
+    def of(cls, color: "ColorTags") -> "ToneMap":
         return cls(color.is_pq, color.is_wide)
 
 
@@ -31,16 +31,18 @@ class InputSettings:
     """In place of the chain's own."""
     specialized: bool = False
     is_live: bool = False
-    sound: Hearing | None = None
+    sound: AudioSource | None = None
     sound_time: float | None = None
     """The frame's time by the sound's clock, if that is not the effects'."""
 
 
-def input_settings(source: "Source", name: str, hdr: str = "tonemap", precision: str | None = None) -> InputSettings:
-    color, tone_map = source.footage.colour, None
+def input_settings(
+    source: "MediaSource", name: str, hdr: str = "tonemap", precision: str | None = None
+) -> InputSettings:
+    color, tone_map = source.info.color, None
     if color.is_hdr and hdr == "tonemap":
         tone_map = ToneMap.of(color)
         source.note(f"{name} is HDR; it was tone-mapped to SDR. In a render, --hdr keep leaves it HDR.")
     elif color.is_hdr:
         source.note("HDR is kept with its colour tags; any mastering or Dolby Vision metadata is dropped.")
-    return InputSettings(source.footage.alpha, tone_map=tone_map, precision=precision, specialized=True)
+    return InputSettings(source.info.alpha, tone_map=tone_map, precision=precision, specialized=True)

@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import PostFXError
 from ..media.reading.testcard import TestCard
 from ..media.stills.encode import encode_picture
-from ..signals.listening import SILENCE
+from ..signals.audio_signal import SILENCE
 from .description import describe
 from .renderer import Renderer
 from .settings import InputSettings

@@ -14,13 +14,13 @@ from ..graph.loaded import LoadedPass
 from ..graph.material import Material
 from ..parameters.declaration import declaration_of, declare
 from . import isf, shadertoy
+from .imported_pass import as_pass
 from .mpv import hook_file
 from .mpv.hooks import Hooks
 from .plain import Plain
-from .program import Program
+from .program import ImportedProgram
 from .retroarch import preset_file
 from .retroarch import shader as retroarch
-from .runner import as_pass
 from .transition import Transition
 from .unity import shaderlab
 from .unity.shader import UnityMaterial, UnityShader
@@ -56,7 +56,7 @@ def _foreign(text: str, path: Path, is_expected: bool) -> LoadedPass | None:
     return as_pass(program, path) if program else None
 
 
-def _glsl(text: str, path: Path, is_expected: bool) -> Program | None:
+def _glsl(text: str, path: Path, is_expected: bool) -> ImportedProgram | None:
     if preset_file.START.search(text) and not re.search(r"\)\s*\{", strip_comments(text)):
         return retroarch.from_preset(text, path)
     source = parse(text, str(path), path)

@@ -15,7 +15,7 @@ from ..parameters.parameter import Parameter
 from .arithmetic import evaluate
 from .dialects import free_name, modernized
 from .imported import date, parse_json, with_default
-from .program import QUAD, DrawContext, Program, shown
+from .program import QUAD, DrawContext, ImportedProgram, shown
 from .sound import IsfSound
 
 HEADER = re.compile(r"\A(?:\s|//[^\n]*\n|/\*(?!\s*\{)(?:[^*]|\*(?!/))*+\*/)*+/\*\s*(\{\s*[\"}].*?)\*/", re.DOTALL)
@@ -54,7 +54,7 @@ def _is_on(flag: Any) -> bool:
     return str(flag).lower() not in ("false", "no", "0", "0.0", "none", "")
 
 
-class Isf(Program):
+class Isf(ImportedProgram):
     def __init__(self, text: str, path: Path) -> None:
         match = HEADER.match(text)
         assert match

@@ -11,7 +11,7 @@ from ..graph.draw import Draw, Read, Size
 from ..graph.loaded import textures_read, uniform_parameter
 from . import shadertoy
 from .dialects import free_name, modernized
-from .program import QUAD, DrawContext, Program, shown
+from .program import QUAD, DrawContext, ImportedProgram, shown
 
 _RESERVED = re.compile(r"u_(time|delta|frame|date|resolution|mouse|tex0|\w+Resolution)")
 """Those that are never parameters. Any other that a host supplies is one too, and is supplied while it is not set."""
@@ -65,7 +65,7 @@ def _buffer_size(uniform: Uniform, size: Size) -> Size:
     return max(int(size[0] * scale), 1), max(int(size[1] * scale), 1)
 
 
-class Plain(Program):
+class Plain(ImportedProgram):
     def __init__(self, source: Source) -> None:
         found = declarations(source)
         if "mainImage" in found.names:

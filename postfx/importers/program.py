@@ -38,7 +38,7 @@ class DrawContext:
     """Of a texture parameter's value."""
 
 
-class Program(ABC):
+class ImportedProgram(ABC):
     parameters: Sequence[Parameter] = ()
     files: Sequence[Path] = ()
     needs: frozenset[str] = frozenset()
@@ -53,7 +53,7 @@ class Program(ABC):
         """In order. The last one's target is `RESULT`."""
 
 
-class ScalingProgram(Program):
+class ScalingProgram(ImportedProgram):
     @abstractmethod
     def output_size(self, size: Size, value: Callable[[str], Any]) -> Size:
         """`value` gives a parameter's."""

@@ -19,7 +19,7 @@ from ..graph.loaded import textures_read, uniform_parameter
 from ..parameters.parameter import Parameter
 from .dialects import free_name, modernized
 from .imported import date, frame_step, parse_json
-from .program import DrawContext, Program
+from .program import DrawContext, ImportedProgram
 from .sound import ShadertoySound
 
 _PRELUDE = Path(__file__).with_suffix(".glsl").read_text(encoding="utf-8")
@@ -62,7 +62,7 @@ def _noise() -> Array:
     return noise
 
 
-class Shadertoy(Program):
+class Shadertoy(ImportedProgram):
     minds_alpha = True
 
     def __init__(

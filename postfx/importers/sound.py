@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from ..gl.arrays import Array, read_only
+from ..signals.audio_signal import AudioSignal, heard_by_shader
 from ..signals.frame import Frame
-from ..signals.listening import Listener, heard_by_shader
 from ..sound import textures
 
 
 @dataclass(frozen=True, repr=False)
-class _HostSound(Listener):
+class _HostSound(AudioSignal):
     name: str
 
     kind = "table"
@@ -20,8 +20,8 @@ class _HostSound(Listener):
 
 class ShadertoySound(_HostSound):
     def value(self, frame: Frame) -> Array | tuple[float, ...]:
-        hearing, time = heard_by_shader(frame, self.name)
-        return read_only(textures.shadertoy(hearing, time)) if frame.sound else (0.0,) * 4
+        audio, time = heard_by_shader(frame, self.name)
+        return read_only(textures.shadertoy(audio, time)) if frame.sound else (0.0,) * 4
 
 
 @dataclass(frozen=True, repr=False)

@@ -11,7 +11,7 @@ from ..graph.draw import Draw, Read
 from ..graph.loaded import textures_read, uniform_parameter
 from ..parameters.parameter import Parameter
 from .dialects import free_name, modernized
-from .program import DrawContext, Program
+from .program import DrawContext, ImportedProgram
 from .scaling import resampled
 
 _PRELUDE = """uniform sampler2D pf_from, pf_to;
@@ -46,7 +46,7 @@ def _parameter(uniform: Uniform) -> Parameter:
     return uniform_parameter(replace(uniform, initializer="".join(written[1].split()), origin=origin))
 
 
-class Transition(Program):
+class Transition(ImportedProgram):
     def __init__(self, source: Source) -> None:
         source = source.with_text(_REDECLARED.sub(lambda found: "\n" * found[0].count("\n"), source.text))
         taken = {parameter.name for parameter in _OWN}

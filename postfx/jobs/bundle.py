@@ -26,7 +26,9 @@ def pack(chain: Chain, with_files: bool) -> bytes:
 
     data = io.BytesIO()
     try:
-        Packer(data).dump((chain, models.parcel(use for each in describe(chain).all_signals for use in each.models)))
+        Packer(data).dump(
+            (chain, models.for_workers(use for each in describe(chain).all_signals for use in each.models))
+        )
     except (pickle.PicklingError, TypeError) as error:
         raise ParameterError(
             f"The chain cannot be sent to other processes: {error}. Render it without 'jobs'."
@@ -46,6 +48,6 @@ def unpack(data: bytes, folder: Path) -> Chain:
                 path.write_bytes(file[1])
             return written[file]
 
-    unpacked: tuple[Chain, models.Parcel] = Unpacker(io.BytesIO(data)).load()
+    unpacked: tuple[Chain, models.ModelFiles] = Unpacker(io.BytesIO(data)).load()
     models.receive(unpacked[1])
     return unpacked[0]

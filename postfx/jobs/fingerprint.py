@@ -18,8 +18,8 @@ from ..errors import cannot_read
 from ..graph.description import Description, describe
 from ..graph.loaded import LoadedPass
 from ..graph.passes import Pass
-from ..media.footage import Footage
 from ..media.options import Options
+from ..media.source import VideoInfo
 from ..signals.keyframes import Keyframes
 from ..signals.signal import Signal, files_of
 from ..signals.text import spelling
@@ -76,14 +76,14 @@ def _describe(each: Description) -> list[Any]:
     return [_digest(cloudpickle.dumps(each.each)), changed]
 
 
-def of_settings(chain: Chain, options: Options, footage: Footage | None = None) -> str:
+def of_settings(chain: Chain, options: Options, info: VideoInfo | None = None) -> str:
     """A digest; then, if there are effects of the user's own, a + and the digest of their shaders.
 
-    Work that an earlier release stored has the same only if that release drew the same picture. `footage` is the input.
+    Work that an earlier release stored has the same only if that release drew the same picture. `info` is the input.
     """
     whole = describe(chain)
     shaders = [code.text for part in whole.parts(off_too=True) if (code := part.own_code)]
-    changes = picture_changes(whole) | _input_changes(options, footage)
+    changes = picture_changes(whole) | _input_changes(options, info)
     changes |= {"private"} if (options.metadata or whole.default_metadata) == "private" else set()
     plain = [
         _plain(chain),
@@ -94,10 +94,10 @@ def of_settings(chain: Chain, options: Options, footage: Footage | None = None) 
     return f"{settings}+{_digest(json.dumps(shaders).encode())}" if shaders else settings
 
 
-def _input_changes(options: Options, footage: Footage | None) -> set[str]:
-    if footage is None:
+def _input_changes(options: Options, info: VideoInfo | None) -> set[str]:
+    if info is None:
         return {"bars"} if options.size and all(options.size) and not options.fit else set()
-    found = {"bars": footage.has_bars, "deep": footage.bits > 8, "alpha": footage.alpha}
+    found = {"bars": info.has_bars, "deep": info.bits > 8, "alpha": info.alpha}
     return {name for name, is_found in found.items() if is_found}
 
 

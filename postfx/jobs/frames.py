@@ -15,8 +15,8 @@ from ..file_objects import Spool
 from ..gl.arrays import Array, reordered
 from ..graph.passes import Pass
 from ..media.convert import Converter
-from ..media.footage import Fit, Picture, Size
 from ..media.options import Options
+from ..media.source import Fit, Picture, RequestedSize
 from .job import Job
 from .render import Seconds
 
@@ -25,7 +25,7 @@ def read_frames(
     input: str | os.PathLike[str] | IO[bytes],
     chain: Pass | None = None,
     *,
-    size: Size | str | None = None,
+    size: RequestedSize | str | None = None,
     fit: Fit | None = None,
     start: Seconds | None = None,
     duration: Seconds | None = None,
@@ -40,20 +40,20 @@ def read_frames(
         spool = stack.enter_context(Spool())
         job = Job(as_chain(chain or Chain()), os.fspath(spool.input(input)), options)
         stack.pop_all()
-    footage, converter = job.footage, Converter()
-    if footage.still and not (options.duration or sound):
+    info, converter = job.info, Converter()
+    if info.still and not (options.duration or sound):
         job.take_one_frame()
     else:
         job.fit_to_song()
 
     def blank() -> Array:
-        return np.empty((footage.height, footage.width, 3 + footage.alpha), np.uint16 if footage.bits > 8 else np.uint8)
+        return np.empty((info.height, info.width, 3 + info.alpha), np.uint16 if info.bits > 8 else np.uint8)
 
     def frames() -> Iterator[tuple[float, Array]]:
         with spool:
             for item in job.frames(blank, job.span):
                 if isinstance(item, Picture):
-                    array = converter.array(item.frame, deep=footage.bits > 8, alpha=footage.alpha)
+                    array = converter.array(item.frame, deep=info.bits > 8, alpha=info.alpha)
                     yield float(item.time), np.ascontiguousarray(reordered(array, order))
         job.check_damage()
         for notice in job.notices:

@@ -21,7 +21,6 @@ from ..graph.renderer import Finish, Renderer
 from ..graph.scheduler import Scheduler
 from ..graph.settings import input_settings
 from ..media.convert import Converter
-from ..media.footage import Colour, Framing, Item, Picture, Source
 from ..media.options import Options
 from ..media.privacy import allowed_extras
 from ..media.reading import given
@@ -30,13 +29,14 @@ from ..media.reading.sources import open_source
 from ..media.sound.files import SoundFile
 from ..media.sound.passing import overheard
 from ..media.sound.song import Song
+from ..media.source import ColorTags, Framing, Item, MediaSource, Picture
 from ..media.threads import Consumer, Producer
 from ..media.timeline import Span, at_rate, lasting_past, stepped, trimmed, within
 from ..media.writing.formats import Output, kind_of, plan_output
 from ..media.writing.sinks import Sink
 from ..metadata.photos import allowed_tags
 from ..metadata.rules import Metadata, note_of
-from ..sound.tape import Tape
+from ..sound.ring_buffer import RingBuffer
 
 Progress = Callable[[int, int | None], None]
 """Called with the frames done and an estimate of the total."""
@@ -47,7 +47,9 @@ def metadata_for(chain: Chain, options: Options) -> Metadata:
 
 
 class Job:
-    def __init__(self, chain: Chain, input: str | Source, options: Options, renderer: Renderer | None = None) -> None:
+    def __init__(
+        self, chain: Chain, input: str | MediaSource, options: Options, renderer: Renderer | None = None
+    ) -> None:
         """Opens the input. `renderer` is one to share with other jobs, which spares compiling again."""
         self.chain, self.options, self.is_named = chain, options, isinstance(input, str)
         self.input = input if isinstance(input, str) else given.NAME
@@ -55,7 +57,7 @@ class Job:
         self._renderer = renderer
         whole = describe(chain)
         self._notices = whole.unsupplied
-        self._damaged_textures: dict[str, None] = {}
+        self._damaged_textures: dict[Path, str] = {}
         self._reading = False
         self._metadata: Metadata = "keep"
         self._dropped: set[str] = set()
@@ -70,11 +72,11 @@ class Job:
         )
         try:
             self.extras = self.source.extras().with_sound(self.song.track) if self.song else self.source.extras()
-            if (track := self.extras.sound) and whole.hears:
+            if (track := self.extras.sound) and whole.uses_audio:
                 self._settings = replace(
-                    self._settings, sound=SoundFile(track.file) if os.path.isfile(track.file) else Tape()
+                    self._settings, sound=SoundFile(track.file) if os.path.isfile(track.file) else RingBuffer()
                 )
-            size = self.source.footage.width, self.source.footage.height
+            size = self.source.info.width, self.source.info.height
             width, height = size if whole.is_off else whole.output_size(size)
             self._preroll, self._lookahead = whole.preroll, whole.lookahead
         except BaseException:
@@ -82,29 +84,29 @@ class Job:
             raise
 
         has_alpha = self._settings.has_alpha or whole.makes_alpha
-        footage = replace(self.source.footage, width=width, height=height, alpha=has_alpha)
+        info = replace(self.source.info, width=width, height=height, alpha=has_alpha)
         if self._settings.tone_map:
-            footage = replace(footage, colour=Colour(), bits=8)
+            info = replace(info, color=ColorTags(), bits=8)
         if options.precision == "8bit":
-            footage = replace(footage, bits=8)
+            info = replace(info, bits=8)
         if options.fps:
-            footage = replace(footage, rate=options.fps, time_base=1 / options.fps)
-        self.footage = footage
+            info = replace(info, rate=options.fps, time_base=1 / options.fps)
+        self.info = info
         """The frames as they come out of the chain."""
 
     @property
     def _has_draws(self) -> bool:
         whole, settings = describe(self.chain), self._settings
         has_passes = not whole.is_off and (not whole.is_plain or bool(whole.members()))
-        return has_passes or bool(settings.tone_map) or (self.footage.alpha and not settings.holds_alpha)
+        return has_passes or bool(settings.tone_map) or (self.info.alpha and not settings.holds_alpha)
 
     def plan(self, name: str, one_file: bool = False) -> Output:
         """Decides what to write, and fits the job to it. With `one_file`, a % in the name is never a number."""
-        options, footage = self.options, self.footage
+        options, info = self.options, self.info
         lasts = options.duration is not None or bool(self.song and options.time is None)
-        several = lasts if footage.still else options.time is None
+        several = lasts if info.still else options.time is None
         kind, format = kind_of(name.replace("%", "_") if one_file else name, several)
-        if kind == "still" or (footage.still and not several):
+        if kind == "still" or (info.still and not several):
             if options.duration:
                 raise ParameterError(f"{name} holds one picture. With --duration, write a video or 'frame%04d.png'.")
             if kind == "video" and format != "gif":
@@ -112,23 +114,23 @@ class Job:
                     f"{self.input} is a still. Give --duration SECONDS or --sound FILE to make a video of it."
                 )
             self.take_one_frame()
-            if several and not footage.still:
+            if several and not info.still:
                 self._notices.append(f"{name} holds one frame of the input. --time chooses which.")
         elif options.time is not None:
-            if not footage.still:
+            if not info.still:
                 raise ParameterError("--time picks the moment of a still. For part of a video, use --start.")
             self.span = Span(options.time, options.time + (options.duration or 0))
         if self._still_at is None:
             self.fit_to_song()
-        if footage.colour.is_hdr and (kind != "video" or format in ("gif", "webp")):
+        if info.color.is_hdr and (kind != "video" or format in ("gif", "webp")):
             raise ParameterError(f"{format.upper()} cannot be tagged as HDR. Leave out --hdr keep, or write a video.")
         if format == "avi" and not options.fps:
-            footage = replace(footage, steady=self.source.is_steady())
-        output = plan_output(kind, format, footage, options.encoder, to_pipe=name == "-")
+            info = replace(info, steady=self.source.is_steady())
+        output = plan_output(kind, format, info, options.encoder, to_pipe=name == "-")
         self.source.profiles = "convert" if kind == "video" else "keep"
         self._metadata = metadata_for(self.chain, options)
         self.extras = allowed_extras(self.extras, self._metadata, self._dropped if kind == "video" else set())
-        if footage.alpha and not output.alpha:
+        if info.alpha and not output.alpha:
             self._settings = replace(self._settings, holds_alpha=False)
             self._notices.append(f"{name} cannot hold alpha, so transparent parts are black.")
         if lost := self.source.lost_in(format, output.codec == "libx264" and not self._has_draws):
@@ -146,7 +148,7 @@ class Job:
             raise ParameterError(f"There is no sound at {float(start):g} s: {name} lasts {float(length):g} s.")
         if self.span.end:
             self._compare_with_song(self.span.end)
-        elif self.footage.still:
+        elif self.info.still:
             self.span = Span(start, length)
 
     def _compare_with_song(self, end: Fraction) -> None:
@@ -167,24 +169,32 @@ class Job:
 
     @property
     def notices(self) -> list[str]:
-        notices = [*self.source.notices, *self._notices]
+        notices = [*self.source.notices, *self._notices, *describe(self.chain).idle_settings(self._end)]
         if self._dropped:
             notices.append(note_of(self._dropped, self.options.metadata, "--metadata keep copies everything."))
         return notices
 
     @property
+    def _end(self) -> float | None:
+        """The time at which the output ends, if that is known. One frame of a video may be a preview of any part."""
+        if self._still_at is not None:
+            return float(self._still_at) + 0.001 if self.info.still else None
+        ends = [end for end in (self.span.end, None if self.info.still else self.info.duration) if end]
+        return round(float(min(ends)), 3) if ends else None
+
+    @property
     def expected_frames(self) -> int | None:
-        footage = self.footage
+        info = self.info
         if self._still_at is not None:
             return 1
         if self.span == Span() and not self.options.fps:
-            return footage.frames
-        ends = [end for end in (self.span.end, footage.duration) if end]
-        return max(math.ceil((min(ends) - self.span.start) * footage.rate), 1) if ends else None
+            return info.frames
+        ends = [end for end in (self.span.end, info.duration) if end]
+        return max(math.ceil((min(ends) - self.span.start) * info.rate), 1) if ends else None
 
     def _items(self, span: Span, tracks: bool, wanted: Callable[[Planes], bool] | None) -> Iterator[Item]:
         """With `wanted`, which says whether to leave planes as they are, each picture is made drawable."""
-        whole, is_one_still = describe(self.chain), self.footage.still and self._still_at is not None
+        whole, is_one_still = describe(self.chain), self.info.still and self._still_at is not None
         preroll, lookahead = (0, 0) if is_one_still else (self._preroll, self._lookahead)
         # The frame before those is not drawn, but the first that is drawn learns its step from it.
         earlier = (preroll or 0) + bool(span.start and not is_one_still and whole.reads_step)
@@ -194,17 +204,17 @@ class Job:
             start = max(span.start - earlier / self.options.fps, Fraction(0))
         else:
             start = self.source.before(span.start, earlier)
-        tape = self._settings.sound if isinstance(self._settings.sound, Tape) else None
-        items = self._to_the_end(self.source.read(start, tracks=tracks or bool(tape)))
-        if tape and self.extras.sound:
-            items = overheard(items, self.extras.sound, tape)
+        ring_buffer = self._settings.sound if isinstance(self._settings.sound, RingBuffer) else None
+        items = self._to_the_end(self.source.read(start, tracks=tracks or bool(ring_buffer)))
+        if ring_buffer and self.extras.sound:
+            items = overheard(items, self.extras.sound, ring_buffer)
         items = lasting_past(items, self.span.start, self.source.end)
         if self._still_at is not None:
             items = self._up_to_still(items, self._still_at, lookahead)
         elif self.options.fps:
             items = at_rate(items, self.options.fps)
-        elif not self.footage.still:
-            items = trimmed(items, self.span, self.footage.rate)
+        elif not self.info.still:
+            items = trimmed(items, self.span, self.info.rate)
         converter = Converter()
         for item in within(stepped(items), span, preroll, lookahead, self.source.sound_read):
             if tracks and self.song and isinstance(item, Picture) and not span.is_over(item.time):
@@ -220,7 +230,7 @@ class Job:
         length = self.source.end()
         if not self.span.end and self._still_at is None:
             self._compare_with_song(length)
-        if self.span.end and self.span.start < length < self.span.end - 1 / self.footage.rate:
+        if self.span.end and self.span.start < length < self.span.end - 1 / self.info.rate:
             self._notices.append(
                 f"--duration reaches past the end of {self.input}, at {float(length):.2f} s. The output stops there."
             )
@@ -302,9 +312,9 @@ class Job:
         is_past_still = self._still_at is not None and picture.time > self._still_at
         return not (span.is_ahead(picture.time) or span.is_over(picture.time) or is_past_still)
 
-    def _note_texture(self, note: str, is_damage: bool) -> None:
+    def _note_texture(self, path: Path, note: str, is_damage: bool) -> None:
         if is_damage:
-            self._damaged_textures[note] = None
+            self._damaged_textures[path] = note
         elif note not in self._notices:
             self._notices.append(note)
 
@@ -337,14 +347,14 @@ class Job:
         return count
 
     def check_damage(self) -> None:
-        for damage in filter(None, [self.source.damage(), *self._damaged_textures]):
+        for damage in filter(None, [self.source.damage(), *self._damaged_textures.values()]):
             if self.options.strict:
                 raise MediaError(f"{damage} Leave out --strict to render the rest.")
             self._notices.append(damage)
 
     def check_frames(self, frames: int) -> None:
         if not frames:
-            length = f", which lasts {float(self.footage.duration):g} s" if self.footage.duration else ""
+            length = f", which lasts {float(self.info.duration):g} s" if self.info.duration else ""
             raise MediaError(f"There is no frame at {float(self.span.start):g} s in {self.input}{length}.")
 
     def __enter__(self) -> "Job":

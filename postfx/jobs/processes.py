@@ -10,6 +10,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
 
+from ..gl.drivers import WORKER_NUMBER
 from ..interrupts import ENDING_SIGNALS
 from ..staging import discard_unfinished
 
@@ -45,7 +46,7 @@ def _start_worker(lifeline: Any, started: Any) -> None:
         signal.signal(number, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: _end(1))
     with started.get_lock():
-        os.environ.setdefault("POSTFX_DEVICE", str(started.value))
+        os.environ[WORKER_NUMBER] = str(started.value)
         started.value += 1
 
     def end_with_parent() -> None:

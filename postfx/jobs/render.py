@@ -17,9 +17,9 @@ from ..graph.description import describe
 from ..graph.passes import Pass
 from ..graph.profile import Profile
 from ..graph.renderer import Renderer
-from ..media.footage import Fit, Framing, Size, Source
 from ..media.options import Options
 from ..media.reading.given import FrameSource, given_source
+from ..media.source import Fit, Framing, MediaSource, RequestedSize
 from ..media.writing.outputs import claimed, staged_sink
 from ..metadata.rules import Metadata
 from ..staging import Guard
@@ -54,7 +54,7 @@ def render(
     output: str | os.PathLike[str] | IO[bytes],
     *,
     time: Seconds | None = None,
-    size: Size | str | None = None,
+    size: RequestedSize | str | None = None,
     fit: Fit | None = None,
     start: Seconds | None = None,
     duration: Seconds | None = None,
@@ -93,7 +93,7 @@ def render(
     with Spool() as spool, spool.output(output) as name, notebook_progress(progress) as told:
         input = spool.input(input)
         if isinstance(input, (str, bytes, os.PathLike)):
-            source: str | Source = os.fsdecode(input)
+            source: str | MediaSource = os.fsdecode(input)
         else:
             source = given_source(input, Framing(options.size, options.fit), options.fps, order)
         if isinstance(source, FrameSource) and source.first_time and options.time is None:
@@ -115,7 +115,7 @@ class Split:
 
 def render_file(
     chain: Chain,
-    input: str | Source,
+    input: str | MediaSource,
     name: str,
     options: Options,
     guard: Guard,

@@ -61,8 +61,8 @@ def choose_cuts(keyframes: Sequence[Fraction], start: Fraction, end: Fraction, l
 
 
 def _cuts(job: Job, jobs: int) -> list[Fraction]:
-    keyframes, footage, start = job.source.keyframes(), job.footage, job.span.start
-    end = job.span.end or footage.duration or (max(keyframes) + _SHORTEST if keyframes else start)
+    keyframes, info, start = job.source.keyframes(), job.info, job.span.start
+    end = job.span.end or info.duration or (max(keyframes) + _SHORTEST if keyframes else start)
     length = min(max((end - start) / (jobs * _SEGMENTS_PER_JOB), _SHORTEST), _LONGEST)
     if isinstance(job.source, VideoSource) and not job.source.seekable:  # each segment decodes from the beginning
         length = max((end - start) / max(jobs, _SEGMENTS_PER_JOB), _SHORTEST)
@@ -119,7 +119,7 @@ def render_in_segments(
     files = [path.absolute() for path in job.source_files if path.exists()]
     stamps = {path: stamp(path) for path in (*files, *job.sound_files, *describe(job.chain).assets)}
 
-    settings = fingerprint.of_settings(job.chain, job.options, job.source.footage)
+    settings = fingerprint.of_settings(job.chain, job.options, job.source.info)
     store = Store.beside(Path(name), fingerprint.of_job(settings, files))
     cuts = store.stored_cuts() if resume else None
     if cuts is None:
@@ -174,17 +174,17 @@ def render_in_segments(
 
 
 def _join(job: Job, sink: VideoSink, segments: list[Path]) -> None:
-    parcels, tick = job.source.parcels(job.span.end), sink.output.time_base
-    waiting = next(parcels, None)
+    track_packets, tick = job.source.track_packets(job.span.end), sink.output.time_base
+    waiting = next(track_packets, None)
     for path in segments:
         for packet in read_segment(path):
             while waiting and (waiting.time or 0) <= (packet.dts or 0) * tick:
                 sink.carry([waiting])
-                waiting = next(parcels, None)
+                waiting = next(track_packets, None)
             if job.song:
                 sink.carry(job.song.until(((packet.pts or 0) + (packet.duration or 0)) * tick))
             sink.mux([packet])
     while waiting:
         sink.carry([waiting])
-        waiting = next(parcels, None)
+        waiting = next(track_packets, None)
     sink.finish(drain=False)

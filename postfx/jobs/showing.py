@@ -8,9 +8,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from ..errors import PostFXError
-from ..media.footage import Footage
 from ..media.options import Options
 from ..media.reading.sources import open_source
+from ..media.source import VideoInfo
 
 PlainRender = Callable[[str, str, Options], object]
 """From an input to an output, with no effect."""
@@ -28,34 +28,34 @@ def player(output: str, frames: int, seconds: float, notices: Sequence[str], ren
     caption = f"{path.name}: {frames} frame{'' if frames == 1 else 's'} in {seconds:.1f} s."
     try:
         with open_source(output) as source:
-            footage = source.footage
-        if _browsers_show(path, footage):
+            info = source.info
+        if _browsers_show(path, info):
             element = _element(path)
         else:
-            element = _smaller_copy(output, footage, render)
-            is_cut = frames > _PREVIEW_SECONDS * footage.rate
+            element = _smaller_copy(output, info, render)
+            is_cut = frames > _PREVIEW_SECONDS * info.rate
             caption += f" This is a preview{f' of the first {_PREVIEW_SECONDS} seconds' * is_cut}."
     except (PostFXError, OSError):  # it has been moved since
         return None
     return element + "".join(f"<div>{html.escape(line)}</div>" for line in (caption, *notices))
 
 
-def _browsers_show(path: Path, footage: Footage) -> bool:
+def _browsers_show(path: Path, info: VideoInfo) -> bool:
     kind = _TYPES.get(path.suffix.lower(), "")
-    plays = footage.codec in ("h264", "vp8", "vp9", "av1") and footage.pixel_format in ("yuv420p", "yuva420p")
+    plays = info.codec in ("h264", "vp8", "vp9", "av1") and info.pixel_format in ("yuv420p", "yuva420p")
     return (
         path.is_file() and path.stat().st_size <= _MOST_BYTES and (kind.startswith("image") or (bool(kind) and plays))
     )
 
 
-def _smaller_copy(name: str, footage: Footage, render: PlainRender) -> str:
-    side = min(max(footage.width, footage.height), _PREVIEW_SIDE)
-    size = (side, None) if footage.width >= footage.height else (None, side)
+def _smaller_copy(name: str, info: VideoInfo, render: PlainRender) -> str:
+    side = min(max(info.width, info.height), _PREVIEW_SIDE)
+    size = (side, None) if info.width >= info.height else (None, side)
     options = Options.parse(size=size)
-    if not footage.still:
+    if not info.still:
         options = Options.parse(size=size, duration=Fraction(_PREVIEW_SECONDS), crf=24, precision="8bit")
     with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "preview.png" if footage.still else "preview.mp4")
+        copy = Path(folder, "preview.png" if info.still else "preview.mp4")
         render(name, str(copy), options)
         return _element(copy)
 

@@ -19,9 +19,9 @@ from ..gl.arrays import Array, as_frame, channels_last, over_black, reordered
 from ..gl.foreign import check_float_range, is_pil
 from ..media.convert import from_array
 from ..media.extras import Extras
-from ..media.footage import Footage, Picture
 from ..media.options import parse_rate, parse_seconds
 from ..media.sound.song import Song
+from ..media.source import Picture, VideoInfo
 from ..media.writing.encoders import Encoder
 from ..media.writing.formats import kind_of, plan_output
 from ..media.writing.outputs import check_target, claimed, staged_sink
@@ -79,10 +79,10 @@ class VideoWriter:
             check_float_range(array)
             array = np.round(np.nan_to_num(array).clip(0, 1) * 65535).astype(np.uint16)
         sink = self._sink = self._sink or self._open(array, is_deep, moment or Fraction(0))
-        footage = sink.output.footage
-        if array.shape[:2] != (footage.height, footage.width):
+        info = sink.output.info
+        if array.shape[:2] != (info.height, info.width):
             raise FrameError(
-                f"The frame is {array.shape[1]}x{array.shape[0]}, and the first was {footage.width}x{footage.height}."
+                f"The frame is {array.shape[1]}x{array.shape[0]}, and the first was {info.width}x{info.height}."
             )
         if array.shape[2] == 4 and not sink.output.alpha:
             array = over_black(array)
@@ -113,15 +113,15 @@ class VideoWriter:
     def _open(self, first: Array, deep: bool, start: Fraction) -> Sink:
         height, width, channels = first.shape
         limits.check_frame_size(width, height, "The frame")
-        footage = Footage(width, height, self._rate, 1 / self._rate, bits=16 if deep else 8, alpha=channels == 4)
-        output = plan_output(self._kind, self._format, footage, self._encoder, to_pipe=self._name == "-")
+        info = VideoInfo(width, height, self._rate, 1 / self._rate, bits=16 if deep else 8, alpha=channels == 4)
+        output = plan_output(self._kind, self._format, info, self._encoder, to_pipe=self._name == "-")
         with ExitStack() as stack:
             stack.enter_context(claimed(self._name, self._kind, self._guard))
             with_sound = (Extras((self._song.track,)), start) if self._song else ()
             sink = stack.enter_context(staged_sink(self._name, output, self._guard, *with_sound))
             stack.callback(sink.close)
             self._stack = stack.pop_all()
-        if footage.alpha and not output.alpha:
+        if info.alpha and not output.alpha:
             sink.notices.append(f"{self._name} cannot hold alpha, so transparent parts are black.")
         if self._song and self._kind == "sequence":
             sink.notices.append("The sound was dropped: pictures cannot hold it.")

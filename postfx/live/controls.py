@@ -70,7 +70,7 @@ class Controls:
         message, panel = self._message(), self._panel
         since = time.perf_counter() - self._shown[1]
         is_due = (panel and panel.visible and since > _PANEL_INTERVAL) or (
-            session.feed.tape and since > _METER_INTERVAL
+            session.feed.ring_buffer and since > _METER_INTERVAL
         )
         if drew or window.needs_drawing or is_due or message != self._shown[0]:
             self._show(message)

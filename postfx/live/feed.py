@@ -10,22 +10,20 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ..errors import MediaError, ParameterError
-from ..gl.arrays import Array
-from ..gl.planes import Planes
 from ..graph.settings import InputSettings, input_settings
 from ..media.capture.cameras import CameraSource, ask_permission
 from ..media.capture.devices import camera_of
 from ..media.convert import Converter
-from ..media.footage import Framing, Item, Picture, Source
 from ..media.reading.containers import is_url
 from ..media.reading.sources import open_source
 from ..media.reading.video import VideoSource
 from ..media.sound.passing import overheard
 from ..media.sound.samples import Decoder
 from ..media.sound.song import Song
+from ..media.source import Framing, Item, MediaSource, Picture
 from ..media.timeline import at_rate, thinned
-from ..sound.hearing import RATE
-from ..sound.tape import Tape
+from ..sound.audio_source import RATE
+from ..sound.ring_buffer import RingBuffer
 
 _RETRY_SECONDS = 0.5
 _PERMISSION_SECONDS = 30
@@ -35,11 +33,10 @@ _log = logging.getLogger("postfx")
 
 
 @dataclass(frozen=True)
-class Captured:
-    pixels: Array | Planes
+class Arrival:
+    picture: Picture
+    """Its time counts from the first frame that was taken. For a file it is its own, and goes on when it loops."""
     settings: InputSettings
-    time: Fraction
-    """Seconds from the first frame that was taken. For a file they are its own, and go on when it loops."""
     moment: float
     """When it arrived, by `time.perf_counter`: on Windows the monotonic clock ticks only every 16 ms."""
 
@@ -50,9 +47,11 @@ class Captured:
 
 
 class Feed:
-    def __init__(self, name: str, framing: Framing, rate: Fraction | None, microphone: Tape | None = None) -> None:
+    def __init__(
+        self, name: str, framing: Framing, rate: Fraction | None, microphone: RingBuffer | None = None
+    ) -> None:
         """A microphone takes the place of the source's own sound."""
-        self.tape = microphone
+        self.ring_buffer = microphone
         """Once there is a frame: its sound, if it has any."""
         self._has_microphone = microphone is not None
         self.name = re.sub(r"//[^/]*@", "//", name) if is_url(name) else name
@@ -66,7 +65,7 @@ class Feed:
         if self._camera is not None and ask_permission(self._camera):
             _log.warning(f"Waiting for {self.name}. If the system asks, allow this program to use it.")
             self.patient_until = time.perf_counter() + _PERMISSION_SECONDS
-        self._newest: Captured | None = None
+        self._newest: Arrival | None = None
         self._error: Exception | None = None
         self._delivered = False
         self._said: set[str] = set()
@@ -79,7 +78,7 @@ class Feed:
         self._thread = threading.Thread(target=self._run, name="postfx-capture", daemon=True)
         self._thread.start()
 
-    def take(self, timeout: float) -> Captured | None:
+    def take(self, timeout: float) -> Arrival | None:
         """The newest frame that has not been taken. Raises what keeps the source from ever giving one."""
         with self._changed:
             self._changed.wait_for(lambda: self._newest or self._error, timeout)
@@ -91,7 +90,7 @@ class Feed:
                 self._taken.set()
             return newest
 
-    def _timed(self, frame: Captured, moment: float) -> Captured:
+    def _timed(self, frame: Arrival, moment: float) -> Arrival:
         heard_at = moment if self._has_microphone else frame.settings.sound_time
         return replace(frame, moment=moment, settings=replace(frame.settings, sound_time=heard_at))
 
@@ -122,7 +121,7 @@ class Feed:
                     return
                 self._stop.wait(_RETRY_SECONDS)
 
-    def _open(self) -> Source:
+    def _open(self) -> MediaSource:
         if self._camera is not None:  # one that is chosen by name may come back under another number
             device = camera_of(self._address)
             return CameraSource(
@@ -135,11 +134,11 @@ class Feed:
             _log.info(f"{self.name} gives {source.stream.codec_context.width}x{source.stream.codec_context.height}")
         return source
 
-    def _play(self, source: Source) -> None:
+    def _play(self, source: MediaSource) -> None:
         """One time through a file, or a camera or stream until it fails."""
         converter, settings = Converter(), replace(input_settings(source, self.name), is_live=True)
         if not (source.is_live or self._asked_rate):
-            self.rate = source.footage.rate
+            self.rate = source.info.rate
         items, play_until = self._with_sound(source)
         if self._asked_rate:
             items = (thinned if source.is_live else at_rate)(items, self._asked_rate)
@@ -154,9 +153,9 @@ class Feed:
                 _log.warning(notice.replace(self._address, self.name))
             with self._changed:
                 self.last_arrival, self._delivered = time.perf_counter(), True
-                heard_at = float(picture.time + (0 if source.is_live else self._origin)) if self.tape else None
-                heard = replace(settings, sound=self.tape, sound_time=heard_at)
-                captured = Captured(picture.drawable, heard, self._origin + picture.time, self.last_arrival)
+                heard_at = float(picture.time + (0 if source.is_live else self._origin)) if self.ring_buffer else None
+                heard = replace(settings, sound=self.ring_buffer, sound_time=heard_at)
+                captured = Arrival(replace(picture, time=self._origin + picture.time), heard, self.last_arrival)
                 self._newest = self._timed(captured, self.last_arrival)
                 self._changed.notify()
             if self._stop.is_set():
@@ -166,22 +165,22 @@ class Feed:
         if source.is_live:
             raise MediaError(f"{self.name} has ended.")
 
-    def _with_sound(self, source: Source) -> tuple[Iterator[Item], Callable[[Fraction], None]]:
+    def _with_sound(self, source: MediaSource) -> tuple[Iterator[Item], Callable[[Fraction], None]]:
         """Its items, and a call that puts a file's sound on the tape as far as a time."""
         track, shift = source.extras().sound, 0.0 if source.is_live else float(self._origin)
         if track and self._has_microphone:
             source.note(f"The microphone takes the place of the sound of {self.name}.")
         if not track or self._has_microphone:
             return source.read(), lambda _: None
-        tape = self.tape = self.tape or Tape()
+        ring_buffer = self.ring_buffer = self.ring_buffer or RingBuffer()
         if not os.path.isfile(self._address):
-            return overheard(source.read(tracks=True), track, tape, shift, source.is_live), lambda _: None
+            return overheard(source.read(tracks=True), track, ring_buffer, shift, source.is_live), lambda _: None
         song = Song(self._address)  # read apart, since frames may be minutes from one another
-        decoder = Decoder(song.track, tape.write)
+        decoder = Decoder(song.track, ring_buffer.write)
 
         def play_until(time: Fraction) -> None:
             decoder.hear(song.until(time + _SOUND_AHEAD), shift)
-            tape.fall_silent(round((time + shift + _SOUND_AHEAD / 2) * RATE))
+            ring_buffer.fall_silent(round((time + shift + _SOUND_AHEAD / 2) * RATE))
 
         return source.read(), play_until
 

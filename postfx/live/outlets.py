@@ -9,12 +9,12 @@ from ..graph.draw import RenderTexture
 from ..graph.graph import temporary
 from ..graph.renderer import Renderer
 from ..media.extras import ADDED, Extras, Track
-from ..media.footage import Picture
 from ..media.sound.playback import Playback
+from ..media.source import Picture
 from ..media.threads import Consumer
 from ..media.writing.formats import Output
 from ..media.writing.sinks import Sink, blank_frame
-from ..sound.tape import Tape
+from ..sound.ring_buffer import RingBuffer
 from .letterbox import present
 
 _QUEUE = 16
@@ -28,10 +28,14 @@ class Outlet:
     """
 
     def __init__(
-        self, name: str, output: Output, open: Callable[[str, Output, Extras], Sink], tape: Tape | None = None
+        self,
+        name: str,
+        output: Output,
+        open: Callable[[str, Output, Extras], Sink],
+        ring_buffer: RingBuffer | None = None,
     ) -> None:
         self.name = name
-        self._output, self._open, self._tape = output, open, tape
+        self._output, self._open, self._ring_buffer = output, open, ring_buffer
         self._began: float | None = None
         self._last: Picture | None = None
         self._sink: Sink | None = None
@@ -42,8 +46,8 @@ class Outlet:
 
     def _write(self, picture: Picture) -> None:
         if not self._sink:
-            self._sink = self._open(self.name, self._output, Extras((Track(ADDED),) * bool(self._tape)))
-            self._playback = Playback(self._tape, self._began or 0) if self._tape else None
+            self._sink = self._open(self.name, self._output, Extras((Track(ADDED),) * bool(self._ring_buffer)))
+            self._playback = Playback(self._ring_buffer, self._began or 0) if self._ring_buffer else None
         self._sink.write(picture)
         if self._playback:
             self._sink.carry(self._playback.until(picture.time))
@@ -69,7 +73,7 @@ class Outlet:
                 with renderer.drawing():
                     present(texture, texture := temporary(*size), size)
             renderer.read(texture, frame)
-            self._put(Picture(frame, self._since_start(stamp), 1 / self._output.footage.rate))
+            self._put(Picture(frame, self._since_start(stamp), 1 / self._output.info.rate))
 
     def _hold(self, stamp: float) -> None:
         if self._last and (now := self._since_start(stamp)) > self._last.time + _STALL:
@@ -77,7 +81,7 @@ class Outlet:
 
     def keep_up(self, stamp: float) -> None:
         """While no frame comes, the last is repeated now and then, so that the sound goes on."""
-        if self._tape and not self._writer.busy:
+        if self._ring_buffer and not self._writer.busy:
             self._hold(stamp - 0.1)  # a frame that has just arrived must still come later
 
     def close(self, hold_until: float | None = None) -> None:

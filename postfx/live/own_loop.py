@@ -9,17 +9,17 @@ from fractions import Fraction
 
 from ..graph.settings import input_settings
 from ..media.convert import Converter
-from ..media.footage import Picture, Source
 from ..media.reading.given import NAME, FrameSource
-from ..sound.tape import Tape
-from .feed import Captured, EndOfFeed
+from ..media.source import MediaSource, Picture
+from ..sound.ring_buffer import RingBuffer
+from .feed import Arrival, EndOfFeed
 
 
 class OwnLoop:
     name, patient_until, has_frame = NAME, math.inf, False
 
-    def __init__(self, source: Source, microphone: Tape | None) -> None:
-        self.tape, self.rate, self.last_arrival = microphone, source.footage.rate, time.perf_counter()
+    def __init__(self, source: MediaSource, microphone: RingBuffer | None) -> None:
+        self.ring_buffer, self.rate, self.last_arrival = microphone, source.info.rate, time.perf_counter()
         self._source, self._settings = source, replace(input_settings(source, NAME), is_live=True, sound=microphone)
         self._pictures = (item for item in source.read() if isinstance(item, Picture))
         self._has_times = isinstance(source, FrameSource) and source.first_time is not None
@@ -29,7 +29,7 @@ class OwnLoop:
         """The moment at which the frames' time 0 was due."""
         self._late = Fraction(0)
 
-    def take(self, timeout: float) -> Captured | None:
+    def take(self, timeout: float) -> Arrival | None:
         """The next frame, once it is due."""
         if threading.get_ident() != self._thread:  # a window is being dragged, and the program is held up in that
             time.sleep(timeout)
@@ -49,10 +49,9 @@ class OwnLoop:
             self._zero -= wait
             self._late += 0 if self._has_times else Fraction(-wait)
         self._next, now = None, time.perf_counter()
-        settings = replace(self._settings, sound_time=now) if self.tape else self._settings
-        return Captured(
-            self._converter.drawable(picture.frame, lambda _: False), settings, picture.time + self._late, now
-        )
+        settings = replace(self._settings, sound_time=now) if self.ring_buffer else self._settings
+        drawable = self._converter.drawable(picture.frame, lambda _: False)
+        return Arrival(replace(picture, time=picture.time + self._late, drawable=drawable), settings, now)
 
     def close(self) -> None:
         self._source.close()

@@ -15,9 +15,9 @@ from ..gl.context import shared_context, window_context
 from ..graph.description import describe
 from ..graph.passes import Pass
 from ..media.capture.microphones import Microphone
-from ..media.footage import Fit, Footage, Size, fit_size
 from ..media.options import parse_framing, parse_rate
 from ..media.reading.given import given_source
+from ..media.source import Fit, RequestedSize, VideoInfo, fit_size
 from ..media.writing import live_sinks
 from ..media.writing.formats import Output
 from ..media.writing.outputs import check_target
@@ -35,7 +35,7 @@ def preview(
     chain: Pass,
     source: str | os.PathLike[str] | Iterable[Any] | Any = "camera:0",
     *,
-    size: Size | str | None = None,
+    size: RequestedSize | str | None = None,
     fit: Fit | None = None,
     fps: float | Fraction | str | None = None,
     mirror: bool = False,
@@ -71,7 +71,7 @@ def preview(
         format = live_sinks.stream_format(output)
         outlets.append(
             lambda size: Outlet(
-                output, live_sinks.plan_live(format, size, feed.rate), live_sinks.open_stream, feed.tape
+                output, live_sinks.plan_live(format, size, feed.rate), live_sinks.open_stream, feed.ring_buffer
             )
         )
     if virtual_camera:
@@ -83,11 +83,11 @@ def preview(
         if mic is not None and mic is not False:
             microphone = stack.enter_context(closing(Microphone("" if mic is True else str(mic))))
             logging.getLogger("postfx").info(f"Listening to the microphone '{microphone.name}'")
-        tape = microphone.tape if microphone else None
+        ring_buffer = microphone.ring_buffer if microphone else None
         if name is None:
-            feed: Feed | OwnLoop = OwnLoop(given_source(source, framing, rate, order, is_live=True), tape)
+            feed: Feed | OwnLoop = OwnLoop(given_source(source, framing, rate, order, is_live=True), ring_buffer)
         else:
-            feed = Feed(name, framing, rate, tape)
+            feed = Feed(name, framing, rate, ring_buffer)
         stack.callback(feed.close)
         if window:
             from .controls import Controls  # these load GLFW, which a server may not be able to
@@ -117,5 +117,5 @@ def _step_unseen(session: Session, frames: int | None) -> bool:
 
 def _virtual_camera(size: tuple[int, int], rate: Fraction) -> Outlet:
     width, height = (max(side - side % 2, 2) for side in size)
-    output = Output("video", "rgb", width, height, deep=False, alpha=False, footage=Footage(width, height, rate))
+    output = Output("video", "rgb", width, height, deep=False, alpha=False, info=VideoInfo(width, height, rate))
     return Outlet("the virtual camera", output, live_sinks.VirtualCamera)

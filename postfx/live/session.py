@@ -26,7 +26,7 @@ from ..media.writing.outputs import claimed
 from ..signals.assets import Assets
 from ..signals.frame import Frame
 from ..staging import Guard, staged
-from .feed import Captured, Feed
+from .feed import Arrival, Feed
 from .looks import Looks
 from .outlets import Outlet
 from .own_loop import OwnLoop
@@ -68,7 +68,7 @@ class Session:
         self.after: RenderTexture | None = None
         self.drawn: Frame | None = None
         """The frame that `after` shows."""
-        self._frame: Captured | None = None
+        self._frame: Arrival | None = None
         self._clock = self._paused_for = Fraction(0)
         self._arrivals: deque[float] = deque(maxlen=30)
         self._watcher = Watcher(chain, self.looks.all)
@@ -84,7 +84,8 @@ class Session:
         self._claim = ExitStack()
         self._recording: Outlet | None = None
         self._message = ("", 0.0)
-        for note in describe(Chain(chain, self.looks.all)).unsupplied:
+        whole = describe(Chain(chain, self.looks.all))
+        for note in (*whole.unsupplied, *whole.idle_settings(None)):
             _log.warning(note)
 
     @property
@@ -103,7 +104,7 @@ class Session:
     @property
     def sound_level(self) -> float | None:
         """The peak of the last moment, if there is a sound."""
-        return float(np.abs(self.feed.tape.latest(self._now, 4096)).max()) if self.feed.tape else None
+        return float(np.abs(self.feed.ring_buffer.latest(self._now, 4096)).max()) if self.feed.ring_buffer else None
 
     @property
     def error(self) -> str:
@@ -132,9 +133,9 @@ class Session:
             self._arrivals.append(frame.moment)
             self._stamp_lead = frame.stamp - frame.moment
             if self.paused and self._frame:  # a pause stops the effects' clock as well
-                self._paused_for = frame.time - self._clock
+                self._paused_for = frame.picture.time - self._clock
             else:
-                self._frame, self._clock = frame, frame.time - self._paused_for
+                self._frame, self._clock = frame, frame.picture.time - self._paused_for
         if self._unsent is None and (not frame or frame is not self._frame):
             for outlet in self._open_outlets:
                 outlet.keep_up(self._now)
@@ -167,7 +168,7 @@ class Session:
 
     def _prepare(self, chain: Chain) -> FrameGraph:
         assert self._frame
-        return self.renderer.prepare(chain, self._frame.settings, self._frame.pixels, float(self._clock))
+        return self.renderer.prepare(chain, self._frame.settings, self._frame.picture.drawable, float(self._clock))
 
     def _paint(self, graph: FrameGraph) -> None:
         """Only a frame that has been through the whole chain ever becomes `after`."""
@@ -244,7 +245,7 @@ class Session:
     def start_recording(self, name: str, guard: Guard) -> None:
         self._claim.enter_context(claimed(name, "video", guard))
         format, opener = recording_format(name), functools.partial(open_recording, guard=guard)
-        self._record = lambda size: Outlet(name, plan_live(format, size, self.feed.rate), opener, self.feed.tape)
+        self._record = lambda size: Outlet(name, plan_live(format, size, self.feed.rate), opener, self.feed.ring_buffer)
 
     def toggle_recording(self) -> None:
         if self._record is None:

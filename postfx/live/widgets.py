@@ -41,10 +41,10 @@ def _now(each: Description, parameter: Parameter, value: Any, frame: Frame | Non
 
 def _offers(parameter: Parameter, frame: Frame | None) -> list[str]:
     """The signals that suit a parameter, ready to use."""
-    kinds = {name: kind for name, kind in signals().items() if not kind.hears or (frame and frame.sound)}
+    kinds = {name: kind for name, kind in signals().items() if not kind.uses_audio or (frame and frame.sound)}
     examples = {name: kind.example for name, kind in kinds.items()}
     if span := parameter.span:
-        examples |= {name: f"{span[0]:g},{span[1]:g}" for name, kind in kinds.items() if kind.hears}
+        examples |= {name: f"{span[0]:g},{span[1]:g}" for name, kind in kinds.items() if kind.uses_audio}
     texts = [f"@{name}:{example}".removesuffix(":") for name, example in examples.items()]
     if parameter.kind == "texture":
         texts += [f"@not-{text[1:]}" for text in texts if text.startswith(("@rect", "@ellipse", "@faces"))]

@@ -10,7 +10,7 @@ from av.video.reformatter import Interpolation, VideoReformatter
 
 from ..gl.arrays import Array, as_bytes
 from ..gl.planes import Encoding, Planes
-from .footage import FULL, LIMITED, LUMA_WEIGHTS, Colour
+from .source import FULL, LIMITED, LUMA_WEIGHTS, ColorTags
 from .yuv import alpha_of, from_deep_rgb, to_deep_rgb, to_rgb
 
 # swscale's quick paths truncate, which darkens a picture by more than a level each time.
@@ -39,22 +39,22 @@ def as_planes(frame: av.VideoFrame) -> Planes | None:
     planar = _PLANAR.fullmatch(frame.format.name)
     if not planar:
         return None
-    colour, dtype = Colour.of(frame), np.uint16 if planar[2] else np.uint8
+    color, dtype = ColorTags.of(frame), np.uint16 if planar[2] else np.uint8
     views = tuple(np.frombuffer(memoryview(plane), dtype).reshape(plane.height, -1) for plane in frame.planes)
-    encoding = Encoding(*LUMA_WEIGHTS[colour.matrix], colour.full_range, int(planar[2] or 8))
+    encoding = Encoding(*LUMA_WEIGHTS[color.matrix], color.full_range, int(planar[2] or 8))
     return Planes(frame.width, frame.height, views, encoding, _CHROMA_SHIFTS[planar[1]], frame)
 
 
 def from_array(array: Array) -> av.VideoFrame:
     formats = {(1, 3): "rgb24", (1, 4): "rgba", (2, 3): "rgb48le", (2, 4): "rgba64le"}
     frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(array), formats[array.itemsize, array.shape[2]])
-    Colour().tag(frame, is_rgb=True)
+    ColorTags().tag(frame, is_rgb=True)
     return frame
 
 
-def _deep_frame(array: Array, format: str, colour: Colour) -> av.VideoFrame:
+def _deep_frame(array: Array, format: str, color: ColorTags) -> av.VideoFrame:
     frame = av.VideoFrame(array.shape[1], array.shape[0], format)
-    colour.tag(frame, is_rgb=False)
+    color.tag(frame, is_rgb=False)
     planes = as_planes(frame)
     assert planes
     from_deep_rgb(array, planes)
@@ -95,17 +95,17 @@ class Converter:
 
     def _unpacked(self, frame: av.VideoFrame) -> Planes:
         """Packed or semi-planar YUV, such as UYVY and P010, with the same samples in a plane each."""
-        bits, colour = bit_depth(frame.format), Colour.of(frame)
+        bits, color = bit_depth(frame.format), ColorTags.of(frame)
         shifts = int(frame.format.chroma_width(2) == 1), int(frame.format.chroma_height(2) == 1)
         layout = next(name for name, each in _CHROMA_SHIFTS.items() if each == shifts)
         format = f"yuv{'a' if has_alpha(frame.format) else ''}{layout}p{f'{bits}le' if bits > 8 else ''}"
         planar = self._reformatter.reformat(frame, format=format, interpolation=_EXACT, threads=1)
-        colour.tag(planar, is_rgb=False)
+        color.tag(planar, is_rgb=False)
         planes = as_planes(planar)
         assert planes
         return planes
 
-    def encodable(self, frame: Any, size: tuple[int, int], format: str, colour: Colour) -> av.VideoFrame:
+    def encodable(self, frame: Any, size: tuple[int, int], format: str, color: ColorTags) -> av.VideoFrame:
         if isinstance(frame, Planes):
             drawn: av.VideoFrame = frame.owner
             return drawn
@@ -115,17 +115,17 @@ class Converter:
             extra = ((0, size[1] - frame.shape[0]), (0, size[0] - frame.shape[1]), (0, 0))
             array = np.pad(frame, extra, "edge") if any(after for _, after in extra) else frame
             if _PLANAR.fullmatch(format) and bit_depth(av.VideoFormat(format)) > 8:
-                return _deep_frame(array, format, colour)
+                return _deep_frame(array, format, color)
             frame = from_array(as_bytes(array) if bit_depth(av.VideoFormat(format)) == 8 else array)
         is_rgb = av.VideoFormat(format).is_rgb
-        keeps_matrix = is_rgb or frame.colorspace == colour.matrix
+        keeps_matrix = is_rgb or frame.colorspace == color.matrix
         result = self._reformatter.reformat(
             frame,
             format=format,
-            dst_colorspace=None if keeps_matrix else _SWS_MATRICES[colour.matrix],
-            dst_color_range=FULL if is_rgb or colour.full_range else LIMITED,
+            dst_colorspace=None if keeps_matrix else _SWS_MATRICES[color.matrix],
+            dst_color_range=FULL if is_rgb or color.full_range else LIMITED,
             interpolation=_EXACT,
             threads=1,
         )
-        colour.tag(result, is_rgb)
+        color.tag(result, is_rgb)
         return result

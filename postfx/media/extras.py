@@ -27,7 +27,7 @@ class Track:
         return self.stream is None or self.stream.type == "audio"
 
 
-class Parcel(NamedTuple):
+class TrackPacket(NamedTuple):
     """A packet of sound, subtitles or the like, on its way past the effects."""
 
     track: int

@@ -11,13 +11,13 @@ from typing import Any, Self, get_args
 from ..errors import ParameterError, check_choice
 from ..metadata.rules import Metadata
 from ..paths import existing
-from .footage import Fit, Framing, Size
+from .source import Fit, Framing, RequestedSize
 from .writing.encoders import Encoder
 
 _LONGEST = 10**7  # seconds
 
 
-def parse_size(size: Any) -> Size | None:
+def parse_size(size: Any) -> RequestedSize | None:
     """From (width, height) or "WxH". Either side may be left out, to keep the shape."""
     if size is None:
         return None
@@ -84,7 +84,7 @@ class Options:
     """Everything that affects the output. Two renders with equal options, chain and input give the same file."""
 
     time: Fraction | None = None
-    size: Size | None = None
+    size: RequestedSize | None = None
     start: Fraction = Fraction(0)
     duration: Fraction | None = None
     fps: Fraction | None = None

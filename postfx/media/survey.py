@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import av
 
-from .writing.encoders import ALIASES, HARDWARE, find_encoder
+from .writing.encoders import ALIASES, HARDWARE, find_encoder, hardware_options
 from .writing.formats import kind_of
 
 
@@ -19,6 +19,7 @@ def _opens(name: str) -> bool:
         if not isinstance(encoder, av.VideoCodecContext):
             return False
         encoder.width, encoder.height, encoder.pix_fmt, encoder.time_base = 640, 480, "nv12", Fraction(1, 30)
+        encoder.options = hardware_options(name)
         encoder.open()
     except (ValueError, av.FFmpegError):
         return False
@@ -44,6 +45,7 @@ def encoder_advice(output: str, codec: str | None, hardware: Sequence[str]) -> s
         [find_encoder(codec).canonical_name] if codec else ["vp9", "av1"] if format == "webm" else ["h264", "hevc"]
     )
     suitable = [name for family in families for name in hardware if name.startswith(f"{family}_")]
+    suitable.sort(key=lambda name: (families.index(name.partition("_")[0]), HARDWARE.index(name.rpartition("_")[2])))
     if suitable and not (codec or "").lower().endswith(HARDWARE):
         return f"{said} This machine has one in hardware: --codec {suitable[0]}"
     return f"{said} A quicker --preset would help."

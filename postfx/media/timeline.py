@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from .footage import Item, Picture
+from .source import Item, Picture
 
 SLACK = Fraction(3, 5000)
 """Matroska rounds stamps to milliseconds, which must not move a frame across a cut."""

@@ -16,10 +16,10 @@ from ..graph.description import describe
 from ..graph.passes import Pass
 from ..jobs.job import Job
 from ..media.convert import Converter
-from ..media.footage import Framing, Picture, Source
 from ..media.options import Options
 from ..media.reading.given import given_source
 from ..media.reading.sources import open_source
+from ..media.source import Framing, MediaSource, Picture
 from ..media.stills.encode import encode_picture
 
 _LONGEST_SIDE, _STILL_SECONDS = 1280, 10
@@ -36,17 +36,17 @@ class _Footage:
         with given_source(input, Framing(), None, order) if name is None else open_source(name) as source:
             if source.is_users_code:
                 raise ParameterError("tune takes one picture or a video file. It cannot go back in a loop's frames.")
-            footage = source.footage
-        shrink = _LONGEST_SIDE / max(footage.width, footage.height)
-        self._size = (
-            (max(round(footage.width * shrink), 1), max(round(footage.height * shrink), 1)) if shrink < 1 else None
-        )
+            info = source.info
+        shrink = _LONGEST_SIDE / max(info.width, info.height)
+        self._size = (max(round(info.width * shrink), 1), max(round(info.height * shrink), 1)) if shrink < 1 else None
         self.note = f"Drawn at {self._size[0]}x{self._size[1]}, so sizes in pixels look larger." if self._size else ""
-        self.step = float(1 / footage.rate)
-        length = footage.duration or (footage.frames and footage.frames / footage.rate) or _STILL_SECONDS
+        self.step = float(1 / info.rate)
+        length = info.duration or (info.frames and info.frames / info.rate) or _STILL_SECONDS
         self.last = max(float(length) - self.step, self.step)
-        self._open: Callable[[], str | Source] = lambda: name or given_source(input, Framing(self._size), None, order)
-        if footage.still:  # decoded and scaled once
+        self._open: Callable[[], str | MediaSource] = lambda: (
+            name or given_source(input, Framing(self._size), None, order)
+        )
+        if info.still:  # decoded and scaled once
             still = self._drawn(Chain(), 0)
             self._open = lambda: given_source(still, Framing(), None, "rgb")
 
@@ -54,11 +54,11 @@ class _Footage:
         options = Options.parse(time=Fraction(time), size=self._size, sound=self._sound)
         with Job(chain, self._open(), options, self._renderer) as job:
             job.take_one_frame()
-            shape = job.footage.height, job.footage.width, 3 + job.footage.alpha
+            shape = job.info.height, job.info.width, 3 + job.info.alpha
             with closing(job.frames(lambda: np.empty(shape, np.uint8), job.span)) as items:
                 pictures = [item for item in items if isinstance(item, Picture)]
             job.check_frames(len(pictures))
-            return Converter().array(pictures[-1].frame, deep=False, alpha=job.footage.alpha)
+            return Converter().array(pictures[-1].frame, deep=False, alpha=job.info.alpha)
 
     def png(self, time: float) -> bytes:
         return encode_picture(np.ascontiguousarray(self._drawn(self._chain, time)), "PNG", {})
@@ -82,15 +82,15 @@ def tune(
     except ImportError:
         raise PostFXError(f"tune uses ipywidgets. {advice('notebook')}") from None
     check_choice("order", order, ("rgb", "bgr"))
-    footage = _Footage(as_chain(chain), picture_or_video, order, sound)
-    picture = widgets.Image(value=footage.png(0), format="png", layout={"max_width": "100%", "object_fit": "contain"})
-    time = widgets.FloatSlider(0, max=footage.last, step=footage.step, description="time", layout={"width": "98%"})
-    message = widgets.HTML(footage.note)
+    info = _Footage(as_chain(chain), picture_or_video, order, sound)
+    picture = widgets.Image(value=info.png(0), format="png", layout={"max_width": "100%", "object_fit": "contain"})
+    time = widgets.FloatSlider(0, max=info.last, step=info.step, description="time", layout={"width": "98%"})
+    message = widgets.HTML(info.note)
 
     def change(make: Callable[[], None]) -> None:
         try:
             make()
-            picture.value, message.value = footage.png(time.value), footage.note
+            picture.value, message.value = info.png(time.value), info.note
         except Exception as error:  # one that leaves a widget's callback is seen by nobody
             said = str(error) if isinstance(error, PostFXError) else repr(error)
             message.value = f'<pre style="color: #c33; white-space: pre-wrap">{html.escape(said)}</pre>'

@@ -32,8 +32,8 @@ class Assets:
         self._held: dict[Hashable, _Held] = {}
         self._used: set[Hashable] = set()
         self._said: set[str] = set()
-        self.report: Callable[[str, bool], None] | None = None
-        """Takes each note about a video, and whether it tells of damage. With none they are logged, once each."""
+        self.report: Callable[[Path, str, bool], None] | None = None
+        """Takes a video, a note about it, and whether it tells of damage. With none, notes are logged once."""
 
     def next_frame(self) -> None:
         for key in [key for key in self._held if key not in self._used][:-_IDLE]:
@@ -68,7 +68,7 @@ class Assets:
         picture = self.read(path, ("picture", bool(start), srgb), lambda: player(at, tone_map), at)
         for note, is_damage in player.notes(at):
             if self.report:
-                self.report(note, is_damage)
+                self.report(path, note, is_damage)
             elif note not in self._said:
                 self._said.add(note)
                 logging.getLogger("postfx").warning(note)

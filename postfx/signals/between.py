@@ -22,6 +22,11 @@ class Between(Signal):
         if not (is_real and self.start < self.end and 0 <= self.fade < float("inf")):
             raise ParameterError("Between takes seconds: a start, a later end, and a fade of 0 or more.")
 
+    def idleness(self, end: float | None) -> str | None:
+        if self.end <= 0:
+            return "ends before the film begins"
+        return f"begins after the end, at {end:g} s" if end is not None and self.start >= end else None
+
     def value(self, frame: Frame) -> float:
         if not self.start <= frame.time < self.end:
             return 0.0

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from ..errors import PostFXError
 from ..gl.arrays import Array, packed, read_only
-from ..sound.hearing import Hearing
+from ..sound.audio_source import AudioSource
 from ..stamps import stamp
 from .assets import Assets
 
@@ -48,7 +48,7 @@ class Frame:
     """Whether it is shown as it happens, so that time is short and there are no cuts or segments."""
     memory: dict[Hashable, tuple[Any, ...]] = field(default_factory=dict, repr=False)
     """The frame before's `remembered`."""
-    sound: tuple[Hearing, float] | None = field(default=None, repr=False)
+    sound: tuple[AudioSource, float] | None = field(default=None, repr=False)
     """The input's, if it has one, with this frame's time in it."""
     place_in_batch: tuple[int, int] = (0, 1)
     """Its index among the frames of one call, and their number."""

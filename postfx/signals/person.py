@@ -32,9 +32,9 @@ class Person(_Matte):
     def value(self, frame: Frame) -> Array:
         from ..vision import matte, network, people  # these load OpenCV
 
-        sighting = people.sight(frame.packed, frame.read(self.model, network.from_file) if self.model else None)
-        recent = [*frame.earlier(self), frame.remember(self, sighting, _STEADIED_OVER)]
-        return read_only(matte.fitted(frame.packed, sighting.small, people.without_strays(people.steadied(recent))))
+        segmentation = people.segment(frame.packed, frame.read(self.model, network.from_file) if self.model else None)
+        recent = [*frame.earlier(self), frame.remember(self, segmentation, _STEADIED_OVER)]
+        return read_only(matte.fitted(frame.packed, segmentation.small, people.without_strays(people.steadied(recent))))
 
     def __invert__(self) -> Signal:
         return Background(self.model)

@@ -34,6 +34,10 @@ class _Shape(Signal):
         if min(self.width, self.height) > 2 and max(abs(self.x), abs(self.y)) > 2:
             raise ParameterError(f"{type(self).__name__} takes uv, from 0 to 1 across the frame, and not pixels.")
 
+    def idleness(self, end: float | None) -> str | None:
+        gap = max(abs(self.x - 0.5) - self.width / 2, abs(self.y - 0.5) - self.height / 2) - 0.5
+        return "lies off the frame, which runs from 0 to 1 each way" if gap >= self.feather else None
+
     @abstractmethod
     def _depth(self, x: Array, y: Array, half_width: float, half_height: float) -> Array:
         """Pixels inside the edge, for a point that is x and y pixels from the centre."""

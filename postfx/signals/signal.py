@@ -36,13 +36,17 @@ class Signal(ABC):
     """Names that text gives in place of the class's, with their summaries. The name is the first argument."""
     fewest_arguments: ClassVar[int] = 1
     """That text may give, if it gives any."""
-    hears: ClassVar[bool] = False
+    uses_audio: ClassVar[bool] = False
     """Whether it may read the frame's sound."""
 
     @property
     def models(self) -> tuple[str, ...]:
         """What it uses the built-in models for, so that they can be sent to workers."""
         return ()
+
+    def idleness(self, end: float | None) -> str | None:
+        """Why it can do nothing in a film that ends then, as the rest of a sentence."""
+        return None
 
     @abstractmethod
     def value(self, frame: Frame) -> Any:
@@ -62,9 +66,9 @@ class Signal(ABC):
         """The mask that this one turns inside out. That is the one that follows a pass."""
         return None
 
-    def moved(self, sightings: Sequence[tuple[Frame, Mover]]) -> Any:
+    def moved(self, looks: Sequence[tuple[Frame, Mover]]) -> Any:
         """A point's value further along a chain, from the input and then from any second look."""
-        frame, move = sightings[-1]
+        frame, move = looks[-1]
         return move(*self(frame))[0]
 
 

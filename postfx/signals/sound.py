@@ -7,12 +7,12 @@ from typing import ClassVar
 from ..errors import ParameterError, check_choice
 from ..gl.arrays import Array, read_only
 from ..sound import levels, textures
+from .audio_signal import AudioSignal
 from .frame import Frame
-from .listening import Listener
 
 
 @dataclass(frozen=True)
-class Sound(Listener):
+class Sound(AudioSignal):
     """LOW in silence, and HIGH at the loudest of the last seconds."""
 
     band: str = "sound"
@@ -38,12 +38,12 @@ class Sound(Listener):
             raise ParameterError("Sound takes two numbers: one for silence, and one for the loudest.")
 
     def value(self, frame: Frame) -> float:
-        hearing, time = self.heard(frame)
-        return self.low + (self.high - self.low) * levels.level(hearing, self.band, time)
+        audio, time = self.heard(frame)
+        return self.low + (self.high - self.low) * levels.level(audio, self.band, time)
 
 
 @dataclass(frozen=True)
-class Spectrum(Listener):
+class Spectrum(AudioSignal):
     """Shadertoy's 512x2 sound texture: in red, the spectrum below and the wave above."""
 
     path: str | os.PathLike[str] | None = None
@@ -55,7 +55,7 @@ class Spectrum(Listener):
 
 
 @dataclass(frozen=True)
-class Bands(Listener):
+class Bands(AudioSignal):
     """A 256x2 sound texture that adapts to the loudness: levels by pitch below, and the wave above."""
 
     path: str | os.PathLike[str] | None = None

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from ..gl.arrays import Array
-from .hearing import RATE, Hearing, Measure, stereo_magnitudes
+from .audio_source import RATE, AudioSource, Measure, stereo_magnitudes
 
 BANDS = ("sound", "bass", "mid", "treble", "beat")
 
@@ -54,8 +54,8 @@ _LEVELS = Measure(_HOP, len(_WINDOW) + _BEFORE[-1] * _HOP, 12 * RATE // _HOP, _r
 _RELEASE = fading(_LEVELS, hold=0.035, release=0.1)[-RATE // _HOP :]  # held so that no frame misses a peak
 
 
-def level(hearing: Hearing, band: str, time: float) -> float:
-    rows = hearing.recent(_LEVELS, time)
+def level(audio: AudioSource, band: str, time: float) -> float:
+    rows = audio.recent(_LEVELS, time)
     if not (gate := audible(whole := loudest(_LEVELS, rows[:, 0]))):
         return 0.0
     own = rows[:, BANDS.index(band)]

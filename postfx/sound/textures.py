@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..gl.arrays import Array
-from .hearing import RATE, Hearing, Measure, magnitudes, stereo_magnitudes, wave_of
+from .audio_source import RATE, AudioSource, Measure, magnitudes, stereo_magnitudes, wave_of
 from .levels import audible, fading, loudest
 
 _REFRESH = RATE // 60
@@ -12,11 +12,11 @@ _ANALYSER = Measure(_REFRESH, 2048, 48, lambda stereo: stereo_magnitudes(stereo,
 _SMOOTHING = 0.2 * 0.8 ** np.arange(_ANALYSER.kept)[::-1, None]
 
 
-def shadertoy(hearing: Hearing, time: float) -> Array:
+def shadertoy(audio: AudioSource, time: float) -> Array:
     """What a browser's AnalyserNode gives at its defaults on a 60 Hz display, in red."""
-    decibels = 20 * np.log10((hearing.recent(_ANALYSER, time) * _SMOOTHING).sum(axis=0) + 1e-12)
+    decibels = 20 * np.log10((audio.recent(_ANALYSER, time) * _SMOOTHING).sum(axis=0) + 1e-12)
     texture = np.zeros((2, 512, 3), np.uint8)
-    texture[0, :, 0] = np.clip(128 * (1 + wave_of(hearing.latest(time, 1024)[:512])), 0, 255)
+    texture[0, :, 0] = np.clip(128 * (1 + wave_of(audio.latest(time, 1024)[:512])), 0, 255)
     texture[1, :, 0] = np.clip(255 * (decibels + 100) / 70, 0, 255)
     return texture
 
@@ -25,9 +25,9 @@ _HANN = np.hanning(1024).astype(np.float32)
 _ISF_TILT = np.log10(np.maximum(np.arange(512) * RATE / 512, 10)) / np.log(RATE / 512)
 
 
-def isf(hearing: Hearing, time: float, is_spectrum: bool, most: int | None) -> Array:
+def isf(audio: AudioSource, time: float, is_spectrum: bool, most: int | None) -> Array:
     """A grey row for each channel. As in the ISF Editor, a spectrum is scaled by its own peak and tilted upward."""
-    channels = hearing.latest(time, 1024).T[::-1]
+    channels = audio.latest(time, 1024).T[::-1]
     rows = 0.5 + channels / 2
     if is_spectrum:
         rows = np.array([magnitudes(channel, _HANN, 1)[0, :512] for channel in channels])
@@ -59,13 +59,13 @@ _BANDS = Measure(_REFRESH, len(_LONG), 8 * 60, _by_pitch, 2 * 60)
 _RELEASE = fading(_BANDS, hold=0.02, release=0.07)[-30:, None]
 
 
-def bands(hearing: Hearing, time: float) -> Array:
+def bands(audio: AudioSource, time: float) -> Array:
     """Grey. Below, levels by pitch; above, the wave. Both adapt to the loudness."""
-    rows = hearing.recent(_BANDS, time + 0.02)  # its window is longer
+    rows = audio.recent(_BANDS, time + 0.02)  # its window is longer
     peak, power = (loudest(_BANDS, rows[:, column]) + 1e-12 for column in (-2, -1))
     share = (rows[: _BANDS.kept][-len(_RELEASE) :, :_WIDTH] * _RELEASE).max(axis=0) / peak
     levels = np.clip(1 + 20 * np.log10(share + 1e-9) / _RANGE, 0, 1)
-    wave = np.convolve(wave_of(hearing.latest(time, 8 * _WIDTH + 30)), np.hanning(31) / 15, "valid")[::4]
+    wave = np.convolve(wave_of(audio.latest(time, 8 * _WIDTH + 30)), np.hanning(31) / 15, "valid")[::4]
     # Centred on its steepest rise through zero, so that a held note stands still.
     middle = wave[_WIDTH // 2 :][: _WIDTH + 1]
     start = np.argmax(np.diff(middle) * ((middle[:-1] <= 0) & (middle[1:] > 0)))

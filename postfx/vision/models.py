@@ -19,6 +19,8 @@ class Model(NamedTuple):
     file: str
     sha256: str
     generation: int
+    shape: tuple[int, ...]
+    """Of its input."""
 
     @property
     def url(self) -> str:
@@ -29,20 +31,25 @@ WIDE = Model(
     "selfie_segmentation_landscape.tflite",
     "a77d03f4659b9f6b6c1f5106947bf40e99d7655094b6527f214ea7d451106edd",
     1683332561312022,
+    (1, 144, 256, 3),
 )
 SQUARE = Model(
-    "selfie_segmentation.tflite", "9ee168ec7c8f2a16c56fe8e1cfbc514974cbbb7e434051b455635f1bd1462f5c", 1683332563830600
+    "selfie_segmentation.tflite",
+    "9ee168ec7c8f2a16c56fe8e1cfbc514974cbbb7e434051b455635f1bd1462f5c",
+    1683332563830600,
+    (1, 256, 256, 3),
 )
 FACES = Model(
     "face_detection_short_range.tflite",
     "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
     1677044301978921,
+    (1, 128, 128, 3),
 )
 USED_BY = {"person": (WIDE, SQUARE), "faces": (FACES,)}
 
-Parcel = dict[Model, bytes | str]
+ModelFiles = dict[Model, bytes | str]
 """For a worker: each model, or why the parent does not have it."""
-_received: Parcel = {}
+_received: ModelFiles = {}
 
 
 def _cache() -> Path:
@@ -99,14 +106,16 @@ def _download(model: Model) -> Path:
 def _cause(error: Exception) -> str:
     if not isinstance(error, OSError):
         return "what came has the wrong hash"
+    if any(kind.__name__ == "SSLError" for kind in type(error).__mro__):
+        return "its certificate is not trusted; behind a proxy, set REQUESTS_CA_BUNDLE to the proxy's"
     if (response := getattr(error, "response", None)) is not None:
         return f"the server answered {response.status_code}"
     return "there is no connection" if hasattr(error, "request") else f"it cannot be saved in {_cache()}"
 
 
-def parcel(uses: Iterable[str]) -> Parcel:
+def for_workers(uses: Iterable[str]) -> ModelFiles:
     """A worker may need only some of them, so one that cannot be had is no error yet."""
-    packed: Parcel = {}
+    packed: ModelFiles = {}
     for model in {model for use in uses for model in USED_BY[use]}:
         try:
             packed[model] = contents(model)
@@ -115,7 +124,7 @@ def parcel(uses: Iterable[str]) -> Parcel:
     return packed
 
 
-def receive(packed: Parcel) -> None:
+def receive(packed: ModelFiles) -> None:
     _received.update(packed)
 
 

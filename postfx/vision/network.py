@@ -2,7 +2,6 @@
 
 import functools
 import math
-import struct
 import threading
 from pathlib import Path
 
@@ -18,13 +17,15 @@ _OPEN_PIXELS = 512 * 288  # for a model that takes any size
 
 
 class Network:
-    def __init__(self, name: str, data: bytes) -> None:
+    def __init__(self, name: str, data: bytes, known_shape: signatures.Shape | None = None) -> None:
         self.name = name
-        is_tflite = data[4:8] == b"TFL3"
+        is_tflite = signatures.is_tflite(data)
         try:
-            inputs = signatures.of_tflite(data) if is_tflite else signatures.of_onnx(data)
-        except (LookupError, TypeError, ValueError, struct.error):
-            raise MediaError(f"{name} is not an ONNX or TFLite model, or is damaged.") from None
+            inputs = [known_shape] if known_shape else signatures.input_shapes(data)
+        except Exception:  # each library fails with types of its own
+            inputs = []
+        if not inputs:
+            raise MediaError(f"{name} is not an ONNX or TFLite model, or is damaged.")
         if len(inputs) != 1 or len(shape := inputs[0]) != 4 or 3 not in (shape[1], shape[3]):
             raise MediaError(f"{name} must take one RGB picture, but its inputs have the shapes {inputs}.")
         self._size = (shape[3], shape[2]) if shape[1] == 3 else (shape[2], shape[1])
@@ -64,7 +65,7 @@ class Network:
 
 @functools.cache
 def built_in(model: models.Model) -> Network:
-    return Network(model.file, models.contents(model))
+    return Network(model.file, models.contents(model), model.shape)
 
 
 def from_file(path: Path) -> Network:

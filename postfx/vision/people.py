@@ -17,7 +17,7 @@ _DOUBTFUL, _CONVINCING = 0.55, 0.7  # the share of a patch of which the model is
 _SPECK = 0.002  # of the frame
 
 
-class Sighting(NamedTuple):
+class Segmentation(NamedTuple):
     mask: Array
     small: Array
     """What the model saw."""
@@ -25,12 +25,12 @@ class Sighting(NamedTuple):
     """The frame, so small that sensor noise has averaged out."""
 
 
-def sight(rgb: Array, network: Network | None) -> Sighting:
+def segment(rgb: Array, network: Network | None) -> Segmentation:
     height, width = rgb.shape[:2]
     network = network or built_in(models.WIDE if width >= 1.5 * height else models.SQUARE)
     small = rgb_at(rgb, network.size_for(width, height))
     outputs = network(small * np.float32(1 / 255))
-    return Sighting(_as_mask(outputs, network.name), small, scaled(small, _GLIMPSE))
+    return Segmentation(_as_mask(outputs, network.name), small, scaled(small, _GLIMPSE))
 
 
 def _as_mask(outputs: list[Array], name: str) -> Array:
@@ -46,9 +46,9 @@ def _as_mask(outputs: list[Array], name: str) -> Array:
     return probability
 
 
-def steadied(sightings: Sequence[Sighting]) -> Array:
+def steadied(segmentations: Sequence[Segmentation]) -> Array:
     """The last mask, averaged with each earlier one wherever the picture has not changed since."""
-    *earlier, (mask, _, glimpse) = sightings
+    *earlier, (mask, _, glimpse) = segmentations
     total, weights = mask.copy(), np.ones_like(mask)
     for old in earlier:
         change = cv2.dilate(cv2.cvtColor(cv2.absdiff(glimpse, old.glimpse), cv2.COLOR_RGB2GRAY), np.ones((3, 3), "u1"))

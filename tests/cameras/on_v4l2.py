@@ -12,7 +12,7 @@ import pytest
 from postfx.errors import ParameterError
 from postfx.live.feed import Feed
 from postfx.media.capture.devices import camera_of
-from postfx.media.footage import Framing
+from postfx.media.source import Framing
 from support import difference, pictures, run, start, wait_for
 
 BARS = np.array([(1, 1, 1), (1, 1, 0), (0, 1, 1), (0, 1, 0), (1, 0, 1), (1, 0, 0), (0, 0, 1), (0, 0, 0)], bool)
@@ -73,7 +73,7 @@ def test_doctor_lists_the_camera_and_not_its_metadata_or_an_idle_loopback():
 )
 def test_the_nearest_format_is_agreed(framing, rate, given, size):
     with closing(Feed("camera:0", framing, rate)) as feed:
-        assert wait_for(lambda: feed.take(0.1), 60).pixels.shape[:2] == size
+        assert wait_for(lambda: feed.take(0.1), 60).picture.drawable.shape[:2] == size
         state = shell("v4l2-ctl -d0 --get-fmt-video --get-parm")
     assert given in state
     assert rate is None or f"second: {rate}.000" in state
@@ -86,7 +86,7 @@ def test_a_camera_that_sends_jpeg(caplog):
     with running(f"ffmpeg -v error {source} -c:v mjpeg -pix_fmt yuvj422p -f v4l2 /dev/video6"):
         wait_for(lambda: "Video Capture" in shell("v4l2-ctl -d6 --info"), 60)
         with closing(Feed("camera:loop", Framing(), None)) as feed:
-            assert difference(wait_for(lambda: feed.take(0.1), 60).pixels[9, 9, :3], (0x20, 0xC0, 0x60)) <= 4
+            assert difference(wait_for(lambda: feed.take(0.1), 60).picture.drawable[9, 9, :3], (0x20, 0xC0, 0x60)) <= 4
     assert "800x600" in caplog.text
     assert "JPG" in caplog.text or "JPEG" in caplog.text
 
@@ -109,7 +109,7 @@ def test_a_camera_that_is_unplugged_comes_back(name):
         (VIVID / "bind").write_text("vivid.0")
         after = wait_for(lambda: feed.take(0.1), 60)
     assert after.time > before.time + 3
-    assert np.array_equal(bars(after.pixels), BARS)
+    assert np.array_equal(bars(after.picture.drawable), BARS)
 
 
 def test_the_virtual_camera_shows_the_chains_result_and_names_why_it_cannot():

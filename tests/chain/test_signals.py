@@ -136,13 +136,13 @@ def test_history_goes_on_while_a_pass_is_faded_out():
     assert difference(shown[3], [from_the_last(noise(seed=n), n / 10) for n in (2, 3)][1]) <= 1
 
 
-def test_a_pass_as_a_texture_is_drawn_over_the_chains_input():
+def test_a_pass_as_a_texture_is_drawn_over_the_picture_at_its_place():
     frame = noise()
     frame[:, :32] = (0, 255, 0)
     for background in (MatrixRain(), Chain(Invert(), Pixelate())):
         expected = Chain(ChromaKey(background=Chain(background)(frame, 1.5)))(frame)
         assert difference(Chain(ChromaKey(background=background))(frame, 1.5), expected) <= 1
-    grey = Chain(Grayscale())(frame)
+    grey = Chain(Invert(), Grayscale())(frame)
     assert difference(Chain(Invert(), Invert(mask=Grayscale()))(frame), Chain(Invert(), Invert(mask=grey))(frame)) <= 1
     assert parse_effect("chroma_key:background=matrix_rain") == ChromaKey(background=MatrixRain())
 

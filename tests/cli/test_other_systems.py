@@ -13,7 +13,7 @@ from packaging.requirements import Requirement
 
 from postfx import read_frames
 from postfx.extras import advice
-from postfx.media.footage import Footage
+from postfx.media.source import VideoInfo
 from postfx.media.writing.encoders import Encoder, encoder_options
 from postfx.media.writing.formats import plan_output
 from support import ROOT, difference, python
@@ -79,7 +79,7 @@ def test_crf_is_put_in_each_makers_words(codec, expected):
 
 
 def test_h264_in_hardware_gets_8_bits_and_says_so():
-    footage = Footage(640, 360, Fraction(30), bits=10, pixel_format="yuv420p10le")
+    footage = VideoInfo(640, 360, Fraction(30), bits=10, pixel_format="yuv420p10le")
     h264, hevc = (plan_output("video", "mp4", footage, Encoder(name)) for name in ("h264_nvenc", "hevc_nvenc"))
     assert (h264.deep, hevc.deep) == (False, True)
     assert "8 of the 10 bits" in h264.notices[0]

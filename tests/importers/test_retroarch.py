@@ -125,6 +125,15 @@ def test_a_lut_a_reference_and_windows_ways():
     assert near(drawn("mine.glslp", [0 * FRAME]), C)
 
 
+def test_the_final_viewport_size_is_supplied():
+    Path("a.glsl").write_text("""#if defined(VERTEX)
+attribute vec4 VertexCoord; uniform mat4 MVPMatrix; void main() { gl_Position = MVPMatrix * VertexCoord; }
+#else
+uniform vec2 FinalViewportSize; void main() { gl_FragColor = vec4(FinalViewportSize / 255.0, 0.0, 1.0); }
+#endif""")
+    assert load_shader("a.glsl", scale=2)(np.zeros((20, 30, 3), np.uint8))[0, 0].tolist() == [60, 40, 0]
+
+
 def test_alpha_is_kept_and_a_saved_pass_reloads():
     loaded = load_shader(preset(("vec4(HERE.rgb * GAIN, 0)", "")), GAIN=1)
     assert np.array_equal(Chain(loaded)(noise(channels=4)), noise(channels=4))

@@ -103,7 +103,7 @@ def test_an_interrupted_batch_leaves_no_hidden_work_and_goes_on_without_permissi
     process = start("batch in --out-dir out -e bloom --jobs 2", start_new_session=True)
     wait_for(lambda: list(Path().glob("out/.long*.part")) and Path("out/deep/b.png").exists())
     os.killpg(process.pid, number)
-    assert finish(process, 128 + number) == "interrupted\n"
+    assert finish(process, 128 + number).splitlines()[1:] == ["interrupted"]  # after the note of notes.txt
     assert [path.name for path in Path("out").rglob(".*")] == [".postfx-batch.jsonl"]
     os.remove("in/long.mp4")
     assert "0 failed" in run("batch in --out-dir out -e invert")
@@ -119,3 +119,13 @@ def test_editing_an_effects_own_shader_changes_its_picture_and_its_fingerprint(m
         assert chain(noise())[0, 0].tolist() == expected
         fingerprints.add(of_settings(chain, Options()))
     assert len(fingerprints) == 2
+
+
+def test_whatever_render_reads_is_rendered_and_the_rest_is_named(plain):
+    os.mkdir("clips")
+    os.mkdir("card")
+    ffmpeg("-i", plain, "-t 0.2 -f mpegts clips/hdv.m2t -t 0.2 clips/old.asf -t 0.2 card/b.mp4")
+    Path("clips/linked").symlink_to("../card")
+    Path("clips/list.txt").write_text("shots")
+    assert "list.txt" in run("batch clips --out-dir done")
+    assert {path.name for path in Path("done").rglob("*.mp4")} == {"hdv.mp4", "old.mp4", "b.mp4"}

@@ -194,18 +194,18 @@ def test_damaged_sound_in_a_broadcast_recording_does_not_stop_the_picture(plain)
     assert len(times("out.mp4")) == 50
 
 
-@pytest.mark.parametrize("split", [False, True])
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("output", ["out.mp4", "out.mkv"], ids=["sound re-encoded", "sound copied"])
 @pytest.mark.parametrize("stream_id", [b"\xe0", b"\xc0"], ids=["picture", "sound"])
 @pytest.mark.parametrize("offset", [0, 20_000], ids=["forward", "back"])
-def test_one_flipped_bit_in_a_broadcasts_clock_moves_nothing(offset, stream_id, output, split):
+def test_one_flipped_bit_in_a_broadcasts_clock_moves_nothing(offset, stream_id, output, jobs):
     data = bytearray(ffmpeg(CARD, TONE, f"-c:v libx264 -g 12 -output_ts_offset {offset} -f mpegts -"))
     Path("clean.ts").write_bytes(data)
     header = data.index(b"\0\0\1" + stream_id, len(data) // 2)
     data[header + 9] ^= 0b10  # bit 30 of the stamp: three and a third hours
     Path("in.ts").write_bytes(data)
     render(Chain(), "clean.ts", f"clean-{output}")
-    render(Chain(), "in.ts", output, resume=split)
+    render(Chain(), "in.ts", output, jobs=jobs)
     assert times(output) == pytest.approx(times(f"clean-{output}"), abs=0.002)
     assert duration(output) == pytest.approx(duration(f"clean-{output}"), abs=0.03)
     assert len(sound(output)) == len(sound(f"clean-{output}"))

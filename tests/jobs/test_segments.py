@@ -21,7 +21,7 @@ from postfx.media.options import Options
 from postfx.passes import Bloom, Grain, Invert, MatrixRain, Trails
 from support import CARD, TONE, checksums, ffmpeg, finish, noise, python, run, start, times, video, wait_for
 
-SLOW = "-e matrix_rain -e bloom --crf 0"
+SLOW = "-e matrix_rain -e bloom -e grain --crf 0 --size 320x180"
 
 
 def same_film(a, b):
@@ -49,7 +49,7 @@ def finished_segments():
         ("open-gop.mp4", "-x264-params open-gop=1:keyint=20:bframes=3:b-adapt=0", {}),
         ("variable.mkv", "-vf select='lt(n,40)+not(mod(n,3))' -fps_mode vfr -g 10", {}),
         ("open-gop.ts", "-c:v mpeg2video -bf 2 -g 15", {"codec": "ffv1", "crf": None}),
-        ("interlaced.mp4", "-vf scale=64:48,interlace -flags +ildct+ilme -g 10", {}),
+        ("interlaced.mp4", "-vf scale=160:96,interlace -flags +ildct+ilme -g 10", {}),
         ("b-frames.avi", "-c:v mpeg4 -bf 2", {}),
         ("cut.mp4", "-g 12", {"start": 0.7, "duration": 3.5, "fps": 30}),
     ],
@@ -57,7 +57,7 @@ def finished_segments():
 @pytest.mark.usefixtures("either_path")
 def test_segments_give_the_same_film_as_one_run(name, recipe, settings):
     ffmpeg(
-        CARD.replace("d=2", "d=5").replace("160x90", "64x36"),
+        CARD.replace("d=2", "d=5"),
         TONE.replace("d=2", "d=5"),
         "-pix_fmt yuv420p",
         recipe,

@@ -31,13 +31,18 @@ def test_the_keys_choose_a_look_after_the_chain_and_saving_one_reloads_it(live):
     Path("a.toml").write_text("version = 2\n[[pass]]\neffect = 'transform'\nflip = true")
     Path("b.frag").write_text(SOLID.format("c.rrr"))
     with live("-e invert --looks a.toml,b.frag") as window:
-        window.shows(255 - CORNERS)
-        for key, expected in (("5", CORNERS), ("1", CORNERS[::-1]), ("0", CORNERS), ("2", CORNERS[..., [0]])):
+        window.shows(255 - CORNERS[::-1])
+        for key, expected in (("5", CORNERS[::-1]), ("0", CORNERS), ("1", CORNERS[::-1]), ("2", CORNERS[..., [0]])):
             window.press(key)
             window.shows(255 - expected)
         Path("b.frag").write_text(SOLID.format("c.bbb") + " ")
         window.shows(255 - CORNERS[..., [2]])
         window.quit()
+
+
+def test_the_first_frame_has_the_first_look(room):
+    with closing(Watched(Chain(), room, looks=Looks([ShaderPass(SOLID.format("1, 0, 0"))]))) as watched:
+        assert (watched.next() == (255, 0, 0)).all()
 
 
 def test_a_fade_goes_from_one_look_to_the_other_and_never_through_the_camera(room):

@@ -5,8 +5,10 @@ import pytest
 
 from postfx import Chain, MediaError, ParameterError, render
 from postfx.graph.profile import Profile
+from postfx.media.source import VideoInfo
 from postfx.media.survey import encoder_advice
 from postfx.media.writing.encoders import PRESETS, Encoder, encoder_options
+from postfx.media.writing.formats import plan_output
 from support import checksums, ffmpeg, folder, run, times
 
 
@@ -84,3 +86,18 @@ def test_the_encoder_is_the_limit_if_it_is_the_slowest_of_three(decode, draw, is
     for step, seconds in {"decode": decode, "upload": 2, "draw 1: invert": draw, "encode": 5}.items():
         profile.add(step, seconds)
     assert profile.is_held_by_encoder == is_held
+
+
+def test_a_cards_own_encoder_is_advised_before_the_systems():
+    assert encoder_advice("a.mp4", None, ["h264_mf", "h264_nvenc", "h264_qsv"]).endswith("h264_nvenc")
+    assert encoder_options("h264_mf", "nv12", Encoder(), pytest.fail)["hw_encoding"] == "1"
+
+
+def test_nvenc_gets_slower_with_each_preset():
+    given = [encoder_options("h264_nvenc", "nv12", Encoder(preset=each), pytest.fail)["preset"] for each in PRESETS]
+    assert given == sorted(given) and set(given) == {f"p{n}" for n in range(1, 8)}
+
+
+@pytest.mark.parametrize("codec", ["h264_nvenc", "hevc_nvenc", "h264_amf"])
+def test_a_hardware_encoder_is_not_trusted_with_alpha(codec):
+    assert not plan_output("video", "matroska", VideoInfo(64, 64, alpha=True), Encoder(codec), to_pipe=False).alpha

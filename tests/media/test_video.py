@@ -421,7 +421,7 @@ def test_a_new_rate_shows_the_frame_of_each_moment(plain, fps):
 
 @pytest.mark.parametrize(("size", "expected"), [("80x60", (80, 60)), ("320x", (320, 180)), ((None, 44), (78, 44))])
 def test_size(plain, size, expected):
-    render(Chain(), plain, "out.mp4", size=size)
+    render(Chain(), plain, "out.mp4", size=size, fit="stretch")
     assert (video("out.mp4")["width"], video("out.mp4")["height"]) == expected
     assert psnr(luma("out.mp4", *expected), luma(plain, *expected)) > 33
 

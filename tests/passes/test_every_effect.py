@@ -7,34 +7,24 @@ import numpy as np
 import pytest
 
 import postfx
-from postfx import Chain
-from postfx.chain.names import effects
+from postfx import Chain, look
+from postfx.chain.names import effects, looks
 from postfx.graph.description import describe
 from postfx.media.reading.testcard import TestCard as Card
 from postfx.parameters.parameter import declared_parameters
 from postfx.passes import Invert, Vignette
-from support import ROOT, difference, noise, psnr, python
+from support import ACTIVE, ROOT, difference, noise, psnr, python
 
 every_effect = pytest.mark.parametrize("name", effects())
 FRAME = np.dstack([Card(96, 54)(1.0), np.full((54, 96), 200, np.uint8)])
-SETTINGS = {
-    "cutout": {"person": "@rect:0.5,0.5,0.9,0.9"},
-    "color_grade": {"exposure": 0.5, "saturation": 0.6},
-    "auto_exposure": {"level": 0.9},
-    "curves": {"all": (0.5, 0.7)},
-    "text": {"text": "Hi", "size": 0.4},
-    "crop": {"aspect": 1},
-    "lut": {"path": ROOT / "tests/passes/negative.cube"},
-    "overlay": {"image": noise(), "scale": 0.5},
-    "resize": {"scale": 0.5},
-    "spectrum": {"sound": np.linspace(1, 0, 512, dtype=np.float32).reshape(2, 256)},
-    "transform": {"rotate": 20},
-}
-"""For those that do nothing at their defaults."""
 
 
 def active(name, **more):
-    return effects()[name](**SETTINGS.get(name, {}), **more)
+    return effects()[name](**ACTIVE.get(name, {}), **more)
+
+
+def premultiplied(picture):
+    return np.dstack([picture[..., :3] * picture[..., 3:], picture[..., 3]])
 
 
 def drawn(name, **more):
@@ -56,7 +46,8 @@ def test_opacity_and_a_mask_scale_the_change(name):
     frame, whole, none = np.float32(FRAME / 255), drawn(name), drawn(name, mask=(0, 0, 0))
     assert np.array_equal(drawn(name, opacity=0), frame)
     assert np.array_equal(none, frame) or none.shape == whole.shape != frame.shape
-    assert difference(drawn(name, opacity=0.25), none + 0.25 * (whole - none)) < 1e-3
+    none, whole = premultiplied(none), premultiplied(whole)
+    assert difference(premultiplied(drawn(name, opacity=0.25)), none + 0.25 * (whole - none)) < 1e-3
 
 
 def test_another_process_draws_the_same_pictures():
@@ -86,8 +77,6 @@ def test_tiny_frames_odd_sizes_and_the_ends_of_each_range_are_finite(name):
     frames = [np.float32(noise(*size, 4) // 85 / 3) for size in ((1, 1), (19, 33), (33, 2))]
     assert all(np.isfinite(chain(frame, 1.5)).all() for frame in frames)
     for key, parameter in declared_parameters(type(instance)).items():
-        if key == "blend" and name not in ("invert", "bloom"):
-            continue  # the same code for every effect, and a compile for each choice
         before = getattr(instance, key)
         for value in parameter.choices or {parameter.minimum, parameter.maximum} - {None}:
             setattr(instance, key, value)
@@ -100,6 +89,28 @@ def test_alpha_survives(name):
     alpha = Chain(active(name))(FRAME, 1.5)[..., 3]
     assert np.median(alpha) == 200
     assert np.ptp(alpha) == 0 or active(name).makes_alpha() or name in ("overlay", "spectrum", "text", "transform")
+
+
+@pytest.mark.parametrize("mixing", [{}, {"opacity": 0.5, "blend": "screen"}], ids=["plain", "mixed"])
+@pytest.mark.parametrize("name", [*effects(), *looks()])
+def test_the_colour_under_alpha_0_never_shows(name, mixing):
+    results = []
+    for hidden in ((0, 0, 0, 0), (0, 255, 0, 0)):
+        frame = FRAME.copy()
+        frame[10:40, 48:], frame[::7, ::5] = hidden, hidden
+        chain = Chain(active(name, **mixing) if name in effects() else look(name, **mixing))
+        chain(frame[:, ::-1], 1.4)
+        results.append(premultiplied(chain(frame, 1.5) / 255))
+    assert difference(*results) <= 1.01 / 255
+
+
+@pytest.mark.parametrize("name", ["blur", "resize", "tilt_shift", "overlay", "trails"])
+@pytest.mark.parametrize("either_path", ["hardware"], indirect=True)
+def test_16_bits_stay_16_bits_on_the_hardware_path(name, either_path):
+    ramp = np.tile(np.linspace(32768, 65535, 2048).astype(np.uint16)[None, :, None], (16, 1, 3))
+    settings = {"blur": {"sigma": 1}, "resize": {"width": 2048, "height": 8}, "overlay": {"image": ramp}}
+    result = effects()[name](**settings.get(name, {}))(ramp)
+    assert len(set(result[4, 64:-64, 0])) > 1900
 
 
 @pytest.mark.parametrize(

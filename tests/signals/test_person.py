@@ -16,7 +16,7 @@ from outside import FOLDER
 from portraits import in_litert, mask_of, overlap, picture, placed, showing, talking
 from postfx import Chain, MediaError, ParameterError, look, preview, read_frames, render
 from postfx.chain.registry import parse_effect
-from postfx.passes import Background, Crop, Cutout, Invert, Resize
+from postfx.passes import Background, Crop, Cutout, Invert, Plasma, Resize
 from postfx.signals import Frame, Person
 from postfx.vision.network import Network
 from support import checksums, difference, flat, noise, pictures, run, video
@@ -130,12 +130,24 @@ def test_the_room_is_replaced_by_a_colour_a_pass_or_a_picture_that_covers_the_fr
     large = noise(1600, 2560)
     for image, expected, slack in (
         ("#00ff40", flat((0, 255, 64), 360, 640), 0),
-        (Invert(), 255 - frame, 0),
+        (Plasma(), Plasma()(frame), 0),
         (large, cv2.resize(large[80:-80], (640, 360), interpolation=cv2.INTER_AREA), 30),
     ):
         result = Chain(Background(image))(frame)
         assert difference(result[mask == 0], expected[mask == 0]) <= slack
         assert np.array_equal(result[mask == 255], frame[mask == 255])
+
+
+def test_a_pass_behind_a_person_is_drawn_over_the_blurred_room():
+    frame = placed()
+    room = mask_of(Person(), frame) == 0
+    assert difference(Background(Invert())(frame)[room], 255 - Background()(frame)[room]) <= 1
+
+
+def test_a_blur_that_is_given_applies_to_a_picture_too():
+    picture = noise(90, 160).repeat(4, axis=0).repeat(4, axis=1)
+    result = Background(picture, blur=0.02, person=(0, 0, 0))(placed())
+    assert difference(result[30:-30, 30:-30], cv2.GaussianBlur(picture, (0, 0), 7.2)[30:-30, 30:-30]) <= 4
 
 
 def test_no_rim_of_a_bright_wall_is_left_round_dark_hair():

@@ -81,14 +81,14 @@ def test_a_flash_falls_within_a_frame_of_its_drum(band, rate):
 )
 def test_a_cut_and_segments_give_the_whole_renders_pixels(name, codec):
     chain = Chain(meter(Sound("treble")), postfx.passes.Spectrum(size=(1, 1)), Invert(mask=Spectrum()))
-    render(chain, film(name, f"{codec} -r 10 -g 10"), "whole.mkv", codec="ffv1")
-    render(chain, name, "cut.mkv", codec="ffv1", start=15.55, duration=2)
+    render(chain, film(name, codec), "whole.mkv", codec="ffv1")
+    render(chain, name, "cut.mkv", codec="ffv1", start=15.5, duration=2)
     with ThreadPoolExecutor(1) as pool:
         render(chain, name, "split.mkv", codec="ffv1", executor=pool, jobs=2)
     whole, cut = checksums("whole.mkv"), checksums("cut.mkv")
-    assert len(set(whole)) > 160
+    assert len(set(whole)) > 400
     assert checksums("split.mkv") == whole
-    assert cut in (whole[155:175], whole[156:176])
+    assert cut in (whole[387:437], whole[388:438])
 
 
 def test_sound_that_starts_late_or_has_a_gap_keeps_its_time():
@@ -192,3 +192,12 @@ def test_the_spectrum_effect_raises_the_bar_of_a_note(style):
         heights = (Chain(effect)(flat((0, 0, 0), 100, 320), 1).max(axis=2) > 100).sum(axis=0)[5::10]
         assert heights.max() > 90 and np.median(heights) < 10
         assert abs(heights.argmax() - 32 * np.log(pitch / 40) / np.log(350)) <= 1.5
+
+
+@pytest.mark.parametrize("band", ["sound", "mid"])
+def test_stereo_in_opposite_phase_is_as_loud_as_in_phase(band):
+    levels = []
+    for sign in (1, -1):
+        ffmpeg(f"-f lavfi -i aevalsrc=0.5*sin(2*PI*300*t)|{sign}*0.5*sin(2*PI*300*t):d=1 {sign + 1}.wav")
+        levels.append(Invert(opacity=Sound(band, path=f"{sign + 1}.wav"))(np.zeros((2, 2, 3), np.uint8), 0.6).mean())
+    assert levels[0] > 200 and abs(levels[0] - levels[1]) <= 2

@@ -89,5 +89,5 @@ def test_a_bad_sound_is_named_and_a_good_one_is_never_overwritten(plain):
 
 
 def test_a_wav_files_unlabelled_channel_is_not_said_to_change():
-    (notice,) = render(Chain(), "cover.png", "out.mp4", sound="drums.wav", duration=0.2, size=(32, 18)).notices
+    (notice,) = render(Chain(), "cover.png", "out.mp4", sound="drums.wav", duration=0.2, size="32x").notices
     assert notice.endswith("from pcm_s16le to aac to fit mp4.")

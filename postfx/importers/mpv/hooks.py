@@ -238,8 +238,8 @@ class _Player:
 
         is_last = bool(self._draws) and self._draws[-1].target == picture.buffer
         if not (is_last and is_opaque and picture.components == 3 and not self._layout.top_down):
-            colour = "TURNED(a)" if self._layout.top_down else "A"
-            self._convert(f"vec4({colour}.rgb, B.a)", picture, _Picture(FRAME, self._size))
+            color = "TURNED(a)" if self._layout.top_down else "A"
+            self._convert(f"vec4({color}.rgb, B.a)", picture, _Picture(FRAME, self._size))
         return [*self._draws[:-1], replace(self._draws[-1], target=RESULT)]
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -10,6 +9,8 @@ import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import platformdirs
 
 from ...errors import PostFXError, ShaderError
 from ...gl.program import describe_log
@@ -141,7 +142,7 @@ def _components(glsl_type: str) -> int:
 def _stage(source: Source, stage: str, entry: str, where: str) -> str:
     """GLSL for one stage, from the cache on disk if this text has been compiled before."""
     digest = hashlib.sha256(json.dumps([__version__, stage, entry, source.text]).encode()).hexdigest()
-    cached = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "postfx", f"{digest}.glsl")
+    cached = platformdirs.user_cache_path("postfx") / f"{digest}.glsl"
     with suppress(OSError):
         return cached.read_text(encoding="utf-8")
     glsl = _plain_uniforms(_translate(source, stage, entry, where))

@@ -183,8 +183,8 @@ class _Parser:
             self._next()
         if (first := self._next()).lower() == "off":
             return ()
-        colour = (first, self._next())
-        return (*colour, self._next(), self._next()) if self._accept(",") else colour * 2
+        color = (first, self._next())
+        return (*color, self._next(), self._next()) if self._accept(",") else color * 2
 
     def _property(self) -> Property:
         attributes = []

@@ -32,5 +32,5 @@ def draw_state(each: LabPass, values: dict[str, Any], allowed_channels: str) -> 
     if channels.startswith("["):
         channels = "".join(channel for bit, channel in enumerate("abgr") if number(each.channels) >> bit & 1)
     a, b, c, d = (look_up(word, _FACTORS) for word in each.blend or ("one", "zero") * 2)
-    colour, alpha = (look_up(word, _OPERATIONS) for word in each.operations or ("add",) * 2)
-    return DrawState((a, b, c, d), (colour, alpha), "".join(set(channels) & set(allowed_channels)))
+    color, alpha = (look_up(word, _OPERATIONS) for word in each.operations or ("add",) * 2)
+    return DrawState((a, b, c, d), (color, alpha), "".join(set(channels) & set(allowed_channels)))

@@ -12,9 +12,9 @@ import numpy as np
 
 from ... import limits
 from ...errors import MediaError
-from ..footage import Colour, Footage, Framing, Item, Picture, Source, fit_size
 from ..reading.geometry import Conformer
 from ..reading.timestamps import arrived
+from ..source import ColorTags, Framing, Item, MediaSource, Picture, VideoInfo, fit_size
 from .devices import explain_refusal, fault_of
 
 _RAW_PIXELS = 640 * 480  # above this, USB 2 cannot carry uncompressed frames at 30 a second
@@ -54,7 +54,7 @@ def _open_camera(name: str, device: int | str, size: tuple[int, int] | None, rat
     return capture
 
 
-class CameraSource(Source):
+class CameraSource(MediaSource):
     is_live = True
 
     def __init__(self, name: str, device: int | str, framing: Framing, rate: Fraction | None) -> None:
@@ -72,7 +72,7 @@ class CameraSource(Source):
         size = self._first.width, self._first.height
         # A camera that lacks the size gives its nearest, which is left as it is and not stretched.
         self._conformer = Conformer(size, replace(framing, size=None) if framing.fit in (None, "stretch") else framing)
-        self.footage = Footage(*self._conformer.size)
+        self.info = VideoInfo(*self._conformer.size)
         code = (int(self._capture.get(cv2.CAP_PROP_FOURCC)) % 2**32).to_bytes(4, "little").decode("ascii", "ignore")
         format = f"{self._capture.get(cv2.CAP_PROP_FPS):g} fps, {code.strip(chr(0)) or 'format unknown'}"
         logging.getLogger("postfx").info(f"{name} gives {size[0]}x{size[1]} at {format}")
@@ -83,7 +83,7 @@ class CameraSource(Source):
             raise MediaError(explain_refusal(self._name, fault_of(self._device)))
         limits.check_frame_size(bgr.shape[1], bgr.shape[0], self._name)
         frame = av.VideoFrame.from_numpy_buffer(np.asarray(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGBA), np.uint8), "rgba")
-        Colour().tag(frame, is_rgb=True)
+        ColorTags().tag(frame, is_rgb=True)
         return frame
 
     def read(self, start: Fraction = Fraction(0), *, tracks: bool = False) -> Iterator[Item]:

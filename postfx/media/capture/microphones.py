@@ -12,8 +12,8 @@ from typing import Any
 import av
 
 from ...errors import MediaError, ParameterError
-from ...sound.hearing import RATE
-from ...sound.tape import Tape
+from ...sound.audio_source import RATE
+from ...sound.ring_buffer import RingBuffer
 from ..reading.timestamps import Arrivals
 from ..sound.samples import Resampler
 
@@ -77,7 +77,7 @@ def _is_refused() -> bool:
 
 
 class Microphone:
-    """Fills `tape`, whose clock is `time.perf_counter`."""
+    """Fills `ring_buffer`, whose clock is `time.perf_counter`."""
 
     def __init__(self, name: str) -> None:
         """`name` is part of a name, a number, or empty for the system's choice."""
@@ -85,7 +85,7 @@ class Microphone:
             raise MediaError("This program may not use the microphone. Allow it in Settings, under Privacy & Security.")
         sounddevice, number = _portaudio(), _chosen(name.strip())
         device = sounddevice.query_devices(number)
-        self.name, self.tape = device["name"], Tape()
+        self.name, self.ring_buffer = device["name"], RingBuffer()
         self._rate, self._channels = round(device["default_samplerate"]), min(device["max_input_channels"], 2)
         self._blocks: queue.Queue[tuple[bytes, float]] = queue.Queue()
         self._heard, self._stop = threading.Event(), threading.Event()
@@ -113,13 +113,13 @@ class Microphone:
         self._blocks.put((bytes(data), time.perf_counter() - count / self._rate))
 
     def _run(self) -> None:
-        resampler, arrivals = Resampler(self.tape.write, drifts=True), Arrivals()
+        resampler, arrivals = Resampler(self.ring_buffer.write, drifts=True), Arrivals()
         own_time, last, is_gone = 0.0, time.perf_counter(), False
         while not self._stop.is_set():
             try:
                 data, began = self._blocks.get(timeout=0.05)
             except queue.Empty:
-                self.tape.fall_silent(round((time.perf_counter() - _LATE) * RATE))
+                self.ring_buffer.fall_silent(round((time.perf_counter() - _LATE) * RATE))
                 if self._heard.is_set() and not is_gone and time.perf_counter() > last + _GONE:
                     logging.getLogger("postfx").warning(f"The microphone '{self.name}' has gone; silence follows.")
                     is_gone = True

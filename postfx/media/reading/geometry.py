@@ -10,7 +10,7 @@ import av
 import av.filter
 
 from ..convert import has_alpha
-from ..footage import Framing, Picture, fit_size
+from ..source import Framing, Picture, fit_size
 from .side_data import Crop
 
 Filter = tuple[str, str]

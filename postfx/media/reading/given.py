@@ -11,8 +11,8 @@ from ...errors import FrameError, MediaError, ParameterError
 from ...gl.arrays import as_bytes, as_frame, channels_last, over_black, reordered
 from ...gl.foreign import check_float_range, is_array_like, is_pil
 from ...limits import check_frame_size
-from ..footage import Framing, Source
 from ..options import parse_rate, parse_seconds
+from ..source import Framing, MediaSource
 from ..stills.still import Still
 from .pictures import ArraySource, StillSource
 
@@ -20,7 +20,7 @@ NAME = "the input"
 _TICKS = 90_000
 
 
-def given_source(given: Any, framing: Framing, rate: Fraction | None, order: str, is_live: bool = False) -> Source:
+def given_source(given: Any, framing: Framing, rate: Fraction | None, order: str, is_live: bool = False) -> MediaSource:
     if is_array_like(given):
         array = channels_last(given, "The input")
         is_several = array.ndim == 4 or (array.ndim == 3 and array.shape[2] not in (1, 3, 4))
@@ -81,7 +81,7 @@ class FrameSource(ArraySource):
             yield time, still
 
     def _stills(self, start: Fraction) -> Iterator[tuple[Still, Fraction, Fraction]]:
-        step, frames = 1 / self.footage.rate, self._frames
+        step, frames = 1 / self.info.rate, self._frames
         pairs = (
             itertools.pairwise(itertools.chain(frames, [None])) if self._looks_ahead else ((f, None) for f in frames)
         )
@@ -89,7 +89,7 @@ class FrameSource(ArraySource):
             assert this
             time, still = number * step if this[0] is None else this[0], this[1]
             step = following[0] - time if following and following[0] is not None else step
-            if still.pixels.shape[2] == 4 and not self.footage.alpha:
+            if still.pixels.shape[2] == 4 and not self.info.alpha:
                 self.note("The input begins with a frame that has no alpha, so transparent parts are black.")
                 still = Still(over_black(still.pixels))
             self._end = time + step
@@ -99,7 +99,7 @@ class FrameSource(ArraySource):
         return self._end
 
     def is_steady(self) -> bool:
-        return self.footage.steady
+        return self.info.steady
 
     def before(self, time: Fraction, frames: int) -> Fraction:
         return Fraction(0)

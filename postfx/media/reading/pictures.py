@@ -12,7 +12,7 @@ from typing import Any
 from ...errors import MediaError
 from ...gl.arrays import over_black
 from ..convert import from_array
-from ..footage import Footage, Framing, Item, Picture, Source, fit_size
+from ..source import Framing, Item, MediaSource, Picture, VideoInfo, fit_size
 from ..stills.decode import read_still
 from ..stills.profiles import for_rgb, in_srgb
 from ..stills.still import Still, reading
@@ -23,7 +23,7 @@ _SEQUENCE_RATE = Fraction(25)  # FFmpeg's
 _PROFILES: dict[str, Callable[[Still], Still]] = {"convert": in_srgb, "keep": for_rgb, "ignore": lambda still: still}
 
 
-class ArraySource(Source):
+class ArraySource(MediaSource):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.name = name
@@ -36,10 +36,10 @@ class ArraySource(Source):
         (height, width, channels), bits = first.pixels.shape, 8 * first.pixels.itemsize
         self._conformer = Conformer((width, height), framing)
         details["has_bars"] = self._conformer.has_bars
-        self.footage = Footage(*self._conformer.size, colour=first.colour, bits=bits, alpha=channels == 4, **details)
+        self.info = VideoInfo(*self._conformer.size, color=first.color, bits=bits, alpha=channels == 4, **details)
 
     def _ticks(self, start: Fraction, count: int | None) -> Iterator[tuple[int, Fraction, Fraction]]:
-        step = 1 / self.footage.rate
+        step = 1 / self.info.rate
         numbers = itertools.count(math.floor(start / step))
         return ((n, n * step, step) for n in itertools.takewhile(lambda n: count is None or n < count, numbers))
 
@@ -78,14 +78,14 @@ class AnimationSource(ArraySource):
             first, frames, loops = decode(image, self._path), image.n_frames, image.info.get("loop", -1)
         self._describe(first, framing, rate=1 / self._delay(), time_base=Fraction(1, 1000), frames=frames, loops=loops)
         # Transparency in the first frame's palette often only marks what later frames leave unchanged.
-        self.footage = replace(self.footage, alpha=self.footage.alpha and bool(first.pixels[..., 3].min() < 255))
+        self.info = replace(self.info, alpha=self.info.alpha and bool(first.pixels[..., 3].min() < 255))
 
     def _delay(self) -> Fraction:
         milliseconds = round(self._image.info.get("duration") or 0)
         return Fraction(milliseconds if milliseconds > 10 else 100, 1000)  # as browsers play it
 
     def _stills(self, start: Fraction) -> Iterator[tuple[Still, Fraction, Fraction]]:
-        time, count = Fraction(0), self.footage.frames or 0
+        time, count = Fraction(0), self.info.frames or 0
         for index in range(count):
             try:
                 with reading(self._path):
@@ -127,7 +127,7 @@ class SequenceSource(ArraySource):
     def _stills(self, start: Fraction) -> Iterator[tuple[Still, Fraction, Fraction]]:
         for number, time, duration in self._ticks(start, len(self.files)):
             still = read_still(self.files[number])
-            if still.pixels.shape[2] == 4 and not self.footage.alpha:
+            if still.pixels.shape[2] == 4 and not self.info.alpha:
                 self.note(f"{self.name} begins with a picture that has no alpha, so transparent parts are black.")
                 still = replace(still, pixels=over_black(still.pixels))
             yield still, time, duration
@@ -144,9 +144,7 @@ class TestCardSource(ArraySource):
         drawn = fit_size(framing.size if framing.fit in (None, "stretch") else None, 1280, 720)
         self._card = TestCard(*drawn)
         self._conformer = Conformer(drawn, replace(framing, size=fit_size(framing.size, 1280, 720)))
-        self.footage = Footage(*self._conformer.size, rate, 1 / rate, length, math.ceil(length * rate))
+        self.info = VideoInfo(*self._conformer.size, rate, 1 / rate, length, math.ceil(length * rate))
 
     def _stills(self, start: Fraction) -> Iterator[tuple[Still, Fraction, Fraction]]:
-        return (
-            (Still(self._card(float(time))), time, step) for _, time, step in self._ticks(start, self.footage.frames)
-        )
+        return ((Still(self._card(float(time))), time, step) for _, time, step in self._ticks(start, self.info.frames))

@@ -6,7 +6,7 @@ import threading
 import av
 from av.container import InputContainer
 
-from ..footage import FULL, UNSPECIFIED
+from ..source import FULL, UNSPECIFIED
 
 Crop = tuple[int, int, int, int]
 """Pixels to hide at the left, right, top and bottom."""

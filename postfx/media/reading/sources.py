@@ -4,8 +4,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from ...errors import MediaError
-from ..footage import Framing, Source
 from ..pattern import Pattern, matching
+from ..source import Framing, MediaSource
 from ..stills.decode import open_picture
 from ..stills.still import Still
 from .containers import is_url
@@ -15,7 +15,7 @@ from .video import VideoSource
 
 def open_source(
     name: str, framing: Framing = Framing(), rate: Fraction | None = None, length: Fraction | None = None
-) -> Source:
+) -> MediaSource:
     """`rate` and `length` are for the sources that have none of their own."""
     if name == "testcard":
         return TestCardSource(framing, rate, length)

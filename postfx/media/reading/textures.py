@@ -8,10 +8,10 @@ import numpy as np
 
 from ...gl.arrays import Array, read_only
 from ..convert import Converter
-from ..footage import Colour, Picture
+from ..source import ColorTags, Picture
 from .sources import open_source
 
-ToneMapper = Callable[[Array, Colour], Array]
+ToneMapper = Callable[[Array, ColorTags], Array]
 
 _SLACK = Fraction(1, 1000)  # Matroska rounds its stamps to milliseconds
 _SEEK_BEYOND = 5  # seconds
@@ -38,7 +38,7 @@ class _Decoder:
 
     def advance(self, time: Fraction) -> bool:
         """False if the file ends first."""
-        while not self.source.footage.still and time >= self.ends:
+        while not self.source.info.still and time >= self.ends:
             if (following := next(self._pictures, None)) is None:
                 return False
             self.picture, self.begins, self.array = following, self.ends, None
@@ -53,7 +53,7 @@ class Player:
         self._name, self._is_data = str(path), not srgb
         self._converter = Converter()
         self._decoders = [_Decoder(self._name, Fraction(0), self._is_data)]
-        self._footage = self._decoders[0].source.footage
+        self._footage = self._decoders[0].source.info
         self._length: Fraction | None = None
         self._damage: str | None = None
         self._calls = 0
@@ -105,8 +105,8 @@ class Player:
         array = self._converter.array(picture.frame, deep=self._footage.bits > 8, alpha=True)
         if self._is_data:
             return array
-        if self._footage.colour.is_hdr:
-            array = tone_map(array, self._footage.colour)
+        if self._footage.color.is_hdr:
+            array = tone_map(array, self._footage.color)
         return (
             np.where(array[..., 3:], array, 0) if self._footage.alpha else array
         )  # filtering would show hidden colour

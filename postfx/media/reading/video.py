@@ -14,9 +14,9 @@ from av.stream import Disposition
 from ... import limits
 from ...errors import MediaError
 from ..convert import bit_depth, has_alpha
-from ..extras import Extras, Parcel, Track
-from ..footage import Colour, Footage, Framing, Item, Picture, Source
+from ..extras import Extras, Track, TrackPacket
 from ..pyav import fraction
+from ..source import ColorTags, Framing, Item, MediaSource, Picture, VideoInfo
 from . import side_data
 from .containers import is_seekable, main_video, open_container, origin_of, reason
 from .damage import declared_length, is_whole
@@ -29,7 +29,7 @@ _SOUND_LEAD = 1  # seconds by which sound may be stored ahead of its picture
 _LONGEST_SUBTITLE = 300  # seconds that are searched before a cut
 
 
-class VideoSource(Source):
+class VideoSource(MediaSource):
     def __init__(self, name: str, framing: Framing = Framing(), promptly: bool = False) -> None:
         """With `promptly`, a stream that has no end is live: no frame of it is held back."""
         super().__init__()
@@ -103,13 +103,13 @@ class VideoSource(Source):
         rates = (fraction(self.stream.guessed_rate), fraction(self.stream.average_rate), Fraction(25))
         rate = next(rate for rate in rates if 0.001 < rate < 1000).limit_denominator(100_000)
         duration = Fraction(self.container.duration, av.time_base) if self.container.duration else None
-        self.footage = Footage(
+        self.info = VideoInfo(
             *self._conformer.size,
             rate,
             self._tick,
             duration,
             self.stream.frames or (round(duration * rate) if duration else None),
-            Colour.of(frame),
+            ColorTags.of(frame),
             bit_depth(frame.format),
             frame.format.name,
             has_alpha(frame.format) and not frame.format.has_palette,
@@ -136,7 +136,7 @@ class VideoSource(Source):
             dict(picture.metadata),
             picture.disposition,
             self.origin,
-            self.footage.rate,
+            self.info.rate,
         )
 
     def _decoded(self, packets: Iterator[Any]) -> Iterator[Any]:
@@ -187,8 +187,8 @@ class VideoSource(Source):
     def _time_of(self, packet: Any) -> Fraction:
         return cast(Fraction, (packet.pts or 0) * packet.time_base - self.origin)
 
-    def _parcel(self, packet: Any, lag: Fraction = Fraction(0)) -> Parcel:
-        return Parcel(packet.stream_index, None if packet.pts is None else self._time_of(packet) + lag, packet)
+    def _track_packet(self, packet: Any, lag: Fraction = Fraction(0)) -> TrackPacket:
+        return TrackPacket(packet.stream_index, None if packet.pts is None else self._time_of(packet) + lag, packet)
 
     def _with_earlier_subtitles(self, items: Iterator[Any], start: Fraction) -> Iterator[Any]:
         """A subtitle is stored where it begins, which may be well before the keyframe that a cut is read from."""
@@ -215,19 +215,19 @@ class VideoSource(Source):
             items = self._seek(start, _SOUND_LEAD if tracks else 0)
             if tracks and self.container.streams.subtitles:
                 items = self._with_earlier_subtitles(items, start)
-        restamper: Restamper[av.VideoFrame] = Restamper(1 / self.footage.rate)
+        restamper: Restamper[av.VideoFrame] = Restamper(1 / self.info.rate)
         self._heard = {stream.index: Fraction(0) for stream in self.container.streams.audio if tracks}
-        bundle: list[Parcel] = []
+        bundle: list[TrackPacket] = []
         arrivals = Arrivals()
         for item in items:
             if isinstance(item, av.VideoFrame):
-                Colour.of(item).tag(item, item.format.is_rgb or item.format.has_palette)
+                ColorTags.of(item).tag(item, item.format.is_rgb or item.format.has_palette)
                 ready = [arrived(item)] if self.is_live else restamper.push(item, *self._stamp(item))
                 if self.is_live and (time := self._stamp(item)[0]) is not None:
                     arrivals.note(float(time), float(ready[0][1]))
             else:
                 if tracks and not (self.is_live and arrivals.lag is None):
-                    bundle.append(self._parcel(item, Fraction(arrivals.lag or 0)))
+                    bundle.append(self._track_packet(item, Fraction(arrivals.lag or 0)))
                 if item.stream_index in self._heard and item.pts is not None:
                     self._heard[item.stream_index] = self._time_of(item)
                 ready = []
@@ -267,13 +267,13 @@ class VideoSource(Source):
         with open_container(self.name) as container, contextlib.suppress(av.FFmpegError):
             for count, packet in enumerate(demux(container, [container.streams[self.stream.index]])):
                 stamp = packet.dts if packet.pts is None or self._format == "avi" else packet.pts
-                time = count / self.footage.rate if stamp is None else stamp * self._tick - self.origin
+                time = count / self.info.rate if stamp is None else stamp * self._tick - self.origin
                 yield time, packet.is_keyframe
 
     def is_steady(self) -> bool:
         if not os.path.isfile(self.name):
             return True
-        times, rate = sorted(time for time, _ in self._index()), self.footage.rate
+        times, rate = sorted(time for time, _ in self._index()), self.info.rate
         counts = ((time - times[0]) * rate for time in times)
         return all(abs(count - round(count)) <= rate / 900 for count in counts)
 
@@ -287,18 +287,18 @@ class VideoSource(Source):
         near = itertools.takewhile(lambda entry: entry[0] < time + 2, self._index())
         return max(min(heapq.nlargest(frames + 1, (t for t, _ in near if t < time)), default=Fraction(0)), Fraction(0))
 
-    def parcels(self, end: Fraction | None) -> Iterator[Parcel]:
+    def track_packets(self, end: Fraction | None) -> Iterator[TrackPacket]:
         others = [stream for stream in self.container.streams if stream.index != self.stream.index]
         with open_container(self.name) as container, contextlib.suppress(av.FFmpegError):  # a worker reports damage
             for packet in demux(container, [container.streams[stream.index] for stream in others]) if others else ():
                 if end is not None and self._time_of(packet) > end + _SOUND_LEAD:
                     return
-                yield self._parcel(packet)
+                yield self._track_packet(packet)
 
     def _shortfall(self) -> Fraction:
         """Once all is read: the seconds by which the packets end before the header says."""
         missing = self._declared - (self._reached - self.origin)
-        is_short = self._ended is not None and self._reached and missing > min(0.1, 2.5 / self.footage.rate)
+        is_short = self._ended is not None and self._reached and missing > min(0.1, 2.5 / self.info.rate)
         return missing if is_short else Fraction(0)
 
     def end(self) -> Fraction:
@@ -317,7 +317,7 @@ class VideoSource(Source):
         accounted_for = {
             side_data.CAPTIONS: untouched_h264,
             side_data.STEREO: format in ("matroska", "webm") and "stereo_mode" in self.stream.metadata,
-            side_data.HDR: self.footage.colour.is_hdr,  # by the note on tone mapping
+            side_data.HDR: self.info.color.is_hdr,  # by the note on tone mapping
         }
         return [name for name in self.unapplied[self.stream.index] if not accounted_for.get(name)]
 
@@ -325,7 +325,7 @@ class VideoSource(Source):
         faults = []
         if self._bad_frames:
             faults.append(f"{self._bad_frames} damaged frame{'s' if self._bad_frames > 1 else ''}")
-        if not self._is_whole and (missing := self._shortfall()) > max(0.1, 2.5 / self.footage.rate):
+        if not self._is_whole and (missing := self._shortfall()) > max(0.1, 2.5 / self.info.rate):
             faults.append(f"the last {float(missing):.2f} s of {float(self._declared):.2f} s are missing")
         elif self._ended:
             faults.append(f"reading stopped at {float(self.end()):.2f} s ({self._ended})")

@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from ...gl.arrays import Array
-from ...sound.hearing import LONGEST_REACH, RATE, Hearing
-from ..extras import Parcel
+from ...sound.audio_source import LONGEST_REACH, RATE, AudioSource
+from ..extras import TrackPacket
 from .samples import Decoder
 from .song import Song
 
@@ -16,7 +16,7 @@ _PART = _SECONDS * RATE
 _RUN_UP, _RUN_OUT = Fraction(1, 2), Fraction(1, 10)  # seconds, for the decoder and the resampler to settle
 
 
-class SoundFile(Hearing):
+class SoundFile(AudioSource):
     """Decodes in parts of a fixed length, each from a fresh start.
 
     A decoder's noise and a resampler's phase depend on where they began. This way a cut, a segment and the whole all
@@ -28,7 +28,7 @@ class SoundFile(Hearing):
         self._song = Song(path)
         self._parts: dict[int, Array] = {}
         self._next = 0
-        self._overlap: list[Parcel] = []
+        self._overlap: list[TrackPacket] = []
 
     def known_until(self, stop: int) -> int:
         return -(-stop // _PART) * _PART
@@ -54,9 +54,9 @@ class SoundFile(Hearing):
         if number != self._next:
             self._song.go_to(start)
             self._overlap = []
-        parcels = self._overlap + self._song.until(end)
-        self._next, self._overlap = number + 1, [each for each in parcels if (each.time or 0) >= start + _SECONDS]
+        track_packets = self._overlap + self._song.until(end)
+        self._next, self._overlap = number + 1, [each for each in track_packets if (each.time or 0) >= start + _SECONDS]
         decoder = Decoder(self._song.track, write)
-        decoder.hear(parcels)
+        decoder.hear(track_packets)
         decoder.flush()
         return np.clip(np.nan_to_num(part, copy=False), -8, 8, out=part)

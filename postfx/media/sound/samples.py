@@ -11,8 +11,8 @@ import av.filter
 import numpy as np
 
 from ...gl.arrays import Array
-from ...sound.hearing import RATE
-from ..extras import Parcel, Track
+from ...sound.audio_source import RATE
+from ..extras import Track, TrackPacket
 from .layouts import can_be_mixed, in_order
 
 Writer = Callable[[int, Array], None]
@@ -76,9 +76,9 @@ class Decoder:
         self._codec: Any = self._holder.add_stream_from_template(track.stream, opaque=True).codec_context
         self._is_first = True
 
-    def hear(self, parcels: list[Parcel], shift: float = 0.0) -> None:
+    def hear(self, track_packets: list[TrackPacket], shift: float = 0.0) -> None:
         """`shift` is added to their times."""
-        for number, time, packet in parcels:
+        for number, time, packet in track_packets:
             with suppress(av.FFmpegError):  # a damaged packet leaves silence
                 for index, frame in enumerate(self._codec.decode(packet) if number == self._number else ()):
                     start = None if time is None or index else float(time) + shift

@@ -12,7 +12,7 @@ import av
 from av.stream import Discard
 
 from ...errors import MediaError
-from ..extras import ADDED, Extras, Parcel, Track
+from ..extras import ADDED, Extras, Track, TrackPacket
 from ..reading.containers import is_seekable, open_container, origin_of
 from ..reading.demux import demux
 from ..reading.timestamps import CLOCK_RESET
@@ -35,20 +35,20 @@ class Song:
         if track is None:
             raise MediaError(f"{self.name} has no sound{' that can be decoded' * bool(self._described.streams.audio)}.")
         self.track: Track = track
-        self._parcels = self.parcels()
-        self._waiting: Parcel | None = None
+        self._parcels = self.track_packets()
+        self._waiting: TrackPacket | None = None
 
-    def parcels(self, start: Fraction = Fraction(0)) -> Iterator[Parcel]:
+    def track_packets(self, start: Fraction = Fraction(0)) -> Iterator[TrackPacket]:
         """From `start` or earlier. Each has a time, which is the same wherever reading began."""
         margins = [margin for margin in _SEEK_MARGINS if start > margin and is_seekable(self._described, self.name)]
         for seek_to in (*(start - margin for margin in margins), None):
-            parcels = self._read(seek_to)
-            if (first := next(parcels, None)) and (seek_to is None or (first.time or 0) <= start):
+            track_packets = self._read(seek_to)
+            if (first := next(track_packets, None)) and (seek_to is None or (first.time or 0) <= start):
                 yield first
-                yield from parcels
+                yield from track_packets
                 return
 
-    def _read(self, seek_to: Fraction | None) -> Iterator[Parcel]:
+    def _read(self, seek_to: Fraction | None) -> Iterator[TrackPacket]:
         origin, follows, offset = self.track.origin, seek_to or Fraction(0), Fraction(0)
         with open_container(os.path.abspath(self.name)) as container, suppress(av.FFmpegError):
             if seek_to is not None:
@@ -62,12 +62,12 @@ class Song:
                 if count and follows - time > CLOCK_RESET:
                     offset, time = offset + follows - time, follows
                 follows = time + (packet.duration or 0) * tick
-                yield Parcel(ADDED, time, packet)
+                yield TrackPacket(ADDED, time, packet)
 
     @functools.cached_property
     def length(self) -> Fraction:
         """By its packets, since the header of an MP3 may only guess."""
-        end = max((parcel.end for parcel in self.parcels()), default=Fraction(0))
+        end = max((track_packet.end for track_packet in self.track_packets()), default=Fraction(0))
         if end <= 0:
             raise MediaError(f"{self.name} has no sound: it is empty or damaged.")
         return end
@@ -82,14 +82,16 @@ class Song:
 
     def go_to(self, start: Fraction) -> None:
         """So that `until` goes on with the first parcel that begins at `start` or later."""
-        self._parcels = itertools.dropwhile(lambda parcel: (parcel.time or 0) < start, self.parcels(start))
+        self._parcels = itertools.dropwhile(
+            lambda track_packet: (track_packet.time or 0) < start, self.track_packets(start)
+        )
         self._waiting = None
 
-    def until(self, time: Fraction) -> list[Parcel]:
+    def until(self, time: Fraction) -> list[TrackPacket]:
         """The next parcels, as far as those that begin before `time`."""
         due = []
-        while (parcel := self._waiting or next(self._parcels, None)) and (parcel.time or 0) < time:
-            due.append(parcel)
+        while (track_packet := self._waiting or next(self._parcels, None)) and (track_packet.time or 0) < time:
+            due.append(track_packet)
             self._waiting = None
-        self._waiting = parcel
+        self._waiting = track_packet
         return due

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageCms
 
 from ...gl.arrays import Array
-from ..footage import BT709, BT2020, HLG, PQ, Colour
+from ..source import BT709, BT2020, HLG, PQ, ColorTags
 from .still import Still
 
 _DISPLAY_P3, _LINEAR = 12, 8
@@ -83,7 +83,7 @@ def with_colour_numbers(still: Still, primaries: int, transfer: int) -> Still:
     if "icc_profile" in still.tags:
         return still
     if transfer in (PQ, HLG):
-        return replace(still, colour=Colour(BT2020, primaries, transfer))
+        return replace(still, color=ColorTags(BT2020, primaries, transfer))
     if primaries not in (BT2020, _DISPLAY_P3) and transfer != _LINEAR:
         return still
     profile = _profile(primaries if primaries in _PRIMARIES else BT709, transfer == _LINEAR)

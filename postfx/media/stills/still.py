@@ -13,7 +13,7 @@ from PIL import Image
 from ... import limits
 from ...errors import FrameError, MediaError, PostFXError
 from ...gl.arrays import Array
-from ..footage import Colour
+from ..source import ColorTags
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Still:
     """What a copy should carry along, by Pillow's names: icc_profile, exif, xmp, dpi and text."""
     notices: tuple[str, ...] = ()
     """What was changed or left out, each as the rest of a sentence that begins with the file's name."""
-    colour: Colour = Colour()
+    color: ColorTags = ColorTags()
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import numpy as np
 from ... import limits
 from ...gl.arrays import Array
 from ..convert import Converter, bit_depth, has_alpha
-from ..footage import Colour
+from ..source import ColorTags
 from .still import Still, as_rgb, sixteen_bits, unpremultiplied
 
 _SIGNATURES = {
@@ -31,7 +31,7 @@ def decode(path: Path, codec: str) -> Still:
     limits.check_frame_size(frame.width, frame.height, str(path))
     if "f16" in frame.format.name or "f32" in frame.format.name:
         return _from_linear(_floats(frame))
-    Colour.of(frame).tag(frame, frame.format.is_rgb)
+    ColorTags.of(frame).tag(frame, frame.format.is_rgb)
     pixels = Converter().array(frame, deep=bit_depth(frame.format) > 8, alpha=has_alpha(frame.format))
     if codec == "dpx" and data[_DPX_TRANSFER] in _DPX_LOGARITHMIC:
         return Still(pixels, notices=("is logarithmic, and was left so: it looks flat until a LUT is applied",))

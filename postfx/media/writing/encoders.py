@@ -11,13 +11,14 @@ ALIASES = {
     "h264": "libx264", "x264": "libx264", "hevc": "libx265", "h265": "libx265", "x265": "libx265",
     "vp9": "libvpx-vp9", "vp8": "libvpx", "av1": "libsvtav1", "prores": "prores_ks",
 }  # fmt: skip
-HARDWARE = ("nvenc", "qsv", "vaapi", "videotoolbox", "amf", "v4l2m2m", "mf", "vulkan")
+HARDWARE = ("nvenc", "videotoolbox", "amf", "qsv", "vaapi", "vulkan", "v4l2m2m", "mf")
+"""Best first: a card's own before a built-in GPU's, and those before the system's wrappers."""
 PRESETS = ("ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow", "slower", "veryslow", "placebo")
 _EFFORT = {
     "libsvtav1": ("preset", "12 11 10 9 8 7 6 4 2 0"),
     "libvpx": ("cpu-used", "6 5 4 3 2 1 0 0 0 0"),
     "libx26": ("preset", " ".join(PRESETS)),
-    "nvenc": ("preset", "p1 p1 p2 p3 fast medium slow p6 p7 p7"),
+    "nvenc": ("preset", "p1 p1 p2 p3 p3 p4 p5 p6 p7 p7"),
     "qsv": ("preset", "veryfast veryfast veryfast faster fast medium slow slower veryslow veryslow"),
     "amf": ("quality", "speed speed speed speed balanced balanced quality quality quality quality"),
 }
@@ -57,7 +58,12 @@ def is_lossless_at_zero(codec: str) -> bool:
 
 
 def encoder_options(codec: str, pixel_format: str, asked: Encoder, note: Callable[[str], None]) -> dict[str, str]:
-    return _quality(codec, pixel_format, asked.crf) | _effort(codec, asked.preset, note)
+    return _quality(codec, pixel_format, asked.crf) | _effort(codec, asked.preset, note) | hardware_options(codec)
+
+
+def hardware_options(codec: str) -> dict[str, str]:
+    """Media Foundation encodes in software unless it is told not to."""
+    return {"hw_encoding": "1"} if codec.endswith("_mf") else {}
 
 
 def _effort(codec: str, preset: str | None, note: Callable[[str], None]) -> dict[str, str]:

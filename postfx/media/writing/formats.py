@@ -9,8 +9,8 @@ import av
 from ... import limits
 from ...errors import MediaError, ParameterError, suggestion
 from ..convert import bit_depth, has_alpha
-from ..footage import Colour, Footage
 from ..pattern import Pattern
+from ..source import ColorTags, VideoInfo
 from ..stills.encode import WRITTEN
 from .encoders import HARDWARE, Encoder, encoder_options, find_encoder, is_lossless_at_zero
 
@@ -40,10 +40,10 @@ class Output:
     height: int
     deep: bool
     alpha: bool
-    footage: Footage
+    info: VideoInfo
     codec: str = ""
     pixel_format: str = ""
-    colour: Colour = Colour()
+    color: ColorTags = ColorTags()
     time_base: Fraction = Fraction(1, 90_000)
     options: dict[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
@@ -80,13 +80,13 @@ def kind_of(name: str, several_frames: bool) -> tuple[str, str]:
     return ("video", "webp") if suffix == ".webp" and several_frames else ("still", WRITTEN[suffix])
 
 
-def plan_output(kind: str, format: str, footage: Footage, encoder: Encoder, *, to_pipe: bool = False) -> Output:
+def plan_output(kind: str, format: str, info: VideoInfo, encoder: Encoder, *, to_pipe: bool = False) -> Output:
     if kind != "video" or format in ("gif", "webp"):
         if encoder != Encoder():
             raise ParameterError(f"--codec, --crf and --preset are for video; {format.upper()} has no such choice.")
-        _check_size(format.lower(), footage.width, footage.height)
-        deep, alpha = footage.bits > 8 and format in ("PNG", "TIFF"), footage.alpha and format != "JPEG"
-        output = Output(kind, format, footage.width, footage.height, deep, alpha, footage, time_base=Fraction(1, 1000))
+        _check_size(format.lower(), info.width, info.height)
+        deep, alpha = info.bits > 8 and format in ("PNG", "TIFF"), info.alpha and format != "JPEG"
+        output = Output(kind, format, info.width, info.height, deep, alpha, info, time_base=Fraction(1, 1000))
         if format == "webp":
             return replace(output, codec="libwebp_anim", pixel_format="bgra", options={"quality": "90"})
         return (
@@ -94,37 +94,39 @@ def plan_output(kind: str, format: str, footage: Footage, encoder: Encoder, *, t
         )
 
     wants_lossless = encoder.crf == 0
-    if to_pipe and encoder == Encoder() and not footage.alpha:  # lossless, and still with its colour tags
+    if to_pipe and encoder == Encoder() and not info.alpha:  # lossless, and still with its colour tags
         encoder = Encoder("libx264", 0, "ultrafast")
-    codec = find_encoder(encoder.codec or _default_codec(format, footage))
+    codec = find_encoder(encoder.codec or _default_codec(format, info))
     # FFmpeg says that these can be held, and then refuses them, or writes a track that nothing plays.
     if (format == "mpegts" and codec.canonical_name not in _IN_TRANSPORT_STREAMS) or (
         format == "mov" and codec.canonical_name in ("av1", "vp8", "vp9")
     ):
         raise cannot_hold(format, codec.name)
     for_players = codec.canonical_name in _FOR_PLAYERS and encoder.crf != 0
-    pixels = _pixel_format(codec, footage, for_players, footage.alpha and format not in _NO_ALPHA_IN)
-    full_range = pixels.name.startswith("yuvj") or (footage.colour.full_range and not for_players)
+    # Most hardware encoders take BGRA, and then drop its alpha.
+    drops_alpha = format in _NO_ALPHA_IN or (codec.name.endswith(HARDWARE) and "videotoolbox" not in codec.name)
+    pixels = _pixel_format(codec, info, for_players, info.alpha and not drops_alpha)
+    full_range = pixels.name.startswith("yuvj") or (info.color.full_range and not for_players)
     # Subsampled chroma needs even sides, in these formats at least.
     across, down = (
         2 if side(64) < 64 and codec.name != "ffv1" else 1 for side in (pixels.chroma_width, pixels.chroma_height)
     )
-    width, height = footage.width + footage.width % across, footage.height + footage.height % down
+    width, height = info.width + info.width % across, info.height + info.height % down
     notices = []
-    if (width, height) != (footage.width, footage.height):
+    if (width, height) != (info.width, info.height):
         notices.append(f"{pixels.name} needs even sides: a pixel was added to make the odd size {width}x{height}.")
     if bit_depth(pixels) > 8 and codec.canonical_name == "h264":
         notices.append("The depth was kept, but few browsers play 10-bit H.264. --precision 8bit writes 8 bits.")
-    if footage.bits > 8 and _has_only_8_bits(codec):
-        notices.append(f"{codec.name} writes 8 of the {footage.bits} bits. The same card's HEVC encoder keeps 10.")
-    if wants_lossless and (loss := _loss(codec.name, pixels, footage)):
+    if info.bits > 8 and _has_only_8_bits(codec):
+        notices.append(f"{codec.name} writes 8 of the {info.bits} bits. The same card's HEVC encoder keeps 10.")
+    if wants_lossless and (loss := _loss(codec.name, pixels, info)):
         notices.append(f"--crf 0 is not lossless here: {loss}. `--codec ffv1` in an .mkv is.")
     _check_size(codec.name, width, height)
     # Room between ticks, for repaired stamps. The older MPEG formats count in frames.
-    tick = footage.time_base / max(1, round(footage.time_base * 12_800))
+    tick = info.time_base / max(1, round(info.time_base * 12_800))
     tick = tick if tick.denominator < 2**31 else Fraction(1, 90_000)
     if codec.name in ("mpeg4", "mpeg2video", "mpeg1video") or format == "avi":
-        tick = 1 / footage.rate.limit_denominator(1001) if footage.steady else Fraction(1, 1000)
+        tick = 1 / info.rate.limit_denominator(1001) if info.steady else Fraction(1, 1000)
     options = encoder_options(codec.name, pixels.name, encoder, notices.append)
     if format == "avi":  # it has no way to say when a reordered frame is shown
         options["bf"] = "0"
@@ -135,10 +137,10 @@ def plan_output(kind: str, format: str, footage: Footage, encoder: Encoder, *, t
         height,
         deep=bit_depth(pixels) > 8,
         alpha=has_alpha(pixels),
-        footage=footage,
+        info=info,
         codec=codec.name,
         pixel_format=pixels.name,
-        colour=replace(footage.colour, full_range=full_range),
+        color=replace(info.color, full_range=full_range),
         time_base=tick,
         options=options,
         notices=tuple(notices),
@@ -160,12 +162,12 @@ def cannot_hold(format: str, codec: str) -> ParameterError:
     return ParameterError(f"{format} cannot hold {codec}. Choose another --codec or extension.")
 
 
-def _loss(codec: str, pixels: av.VideoFormat, footage: Footage) -> str | None:
-    source = av.VideoFormat(footage.pixel_format)
+def _loss(codec: str, pixels: av.VideoFormat, info: VideoInfo) -> str | None:
+    source = av.VideoFormat(info.pixel_format)
     if not is_lossless_at_zero(codec):
         return f"{codec} always loses a little"
-    if bit_depth(pixels) < footage.bits:
-        return f"{codec} keeps {bit_depth(pixels)} of the {footage.bits} bits"
+    if bit_depth(pixels) < info.bits:
+        return f"{codec} keeps {bit_depth(pixels)} of the {info.bits} bits"
     if (source.is_rgb or source.has_palette) and not pixels.is_rgb:
         return "RGB is rounded to YUV"
     if len(source.components) >= 3 and _chroma(pixels) < _chroma(source):
@@ -183,21 +185,21 @@ def _has_only_8_bits(codec: av.Codec) -> bool:
     return codec.canonical_name == "h264" and codec.name.endswith(HARDWARE)
 
 
-def _default_codec(format: str, footage: Footage) -> str:
+def _default_codec(format: str, info: VideoInfo) -> str:
     if format == "webm":
         return "libvpx-vp9"
-    if format == "mov" and (footage.alpha or footage.codec == "prores"):
+    if format == "mov" and (info.alpha or info.codec == "prores"):
         return "prores_ks"
-    if footage.alpha and format in ("matroska", "nut"):
+    if info.alpha and format in ("matroska", "nut"):
         return "ffv1"
-    return "libx265" if footage.colour.is_hdr else "libx264"
+    return "libx265" if info.color.is_hdr else "libx264"
 
 
-def _pixel_format(codec: av.Codec, footage: Footage, for_players: bool, alpha: bool) -> av.VideoFormat:
+def _pixel_format(codec: av.Codec, info: VideoInfo, for_players: bool, alpha: bool) -> av.VideoFormat:
     """The encoder's format that loses least of the source, and then wastes least."""
-    source = av.VideoFormat(footage.pixel_format)
+    source = av.VideoFormat(info.pixel_format)
     wanted_chroma = 32 * 32 if for_players else _chroma(source)
-    wanted_bits = min(footage.bits, 10) if for_players else footage.bits
+    wanted_bits = min(info.bits, 10) if for_players else info.bits
     if _has_only_8_bits(codec):
         wanted_bits = 8
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from ..convert import from_array
 from ..extras import Extras
-from ..footage import Picture
+from ..source import Picture
 from .formats import Output
 from .video_sink import VideoSink
 

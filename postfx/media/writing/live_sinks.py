@@ -12,8 +12,8 @@ from ...errors import MediaError, ParameterError
 from ...extras import advice
 from ...staging import Guard
 from ..extras import Extras
-from ..footage import Footage, Picture
 from ..reading.containers import is_url, network_timeout
+from ..source import Picture, VideoInfo
 from .encoders import Encoder
 from .formats import CONTAINERS, Output, plan_output
 from .sinks import Sink
@@ -44,7 +44,7 @@ def stream_format(url: str) -> str:
 
 def plan_live(format: str, size: tuple[int, int], rate: Fraction) -> Output:
     """An encoder that holds no frame back and leaves the processor to the effects."""
-    output = plan_output("video", format, Footage(*size, rate, Fraction(1, 90_000)), Encoder(preset="ultrafast"))
+    output = plan_output("video", format, VideoInfo(*size, rate, Fraction(1, 90_000)), Encoder(preset="ultrafast"))
     prompt = (
         {"deadline": "realtime", "lag-in-frames": "0"} if format == "webm" else {"tune": "zerolatency", "crf": "20"}
     )
@@ -76,7 +76,7 @@ class VirtualCamera(Sink):
     def __init__(self, name: str, output: Output, extras: Extras) -> None:
         super().__init__(name, output)
         try:
-            self._camera = virtual_camera_module().Camera(output.width, output.height, float(output.footage.rate))
+            self._camera = virtual_camera_module().Camera(output.width, output.height, float(output.info.rate))
         except RuntimeError as error:  # its text names a missing permission, or an OBS that is too old
             remedy = "It needs OBS Studio, whose own virtual camera has been started and stopped once"
             if sys.platform == "linux":

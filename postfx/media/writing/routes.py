@@ -8,7 +8,7 @@ import av
 import av.filter
 from av.container import OutputContainer
 
-from ...sound.hearing import RATE
+from ...sound.audio_source import RATE
 from ..pyav import fraction
 from ..reading.timestamps import CLOCK_RESET
 from ..sound.layouts import in_order

@@ -12,7 +12,7 @@ from typing import Any
 
 import av
 
-from ..footage import Packets
+from ..source import Packets
 from .formats import Output
 from .video_sink import VideoSink
 

@@ -12,23 +12,23 @@ from ...errors import MediaError
 from ...gl.arrays import Array
 from ...gl.planes import Planes
 from ..convert import Converter, as_planes
-from ..extras import Parcel
-from ..footage import Picture
+from ..extras import TrackPacket
 from ..pattern import Pattern
 from ..reading.containers import reason
+from ..source import Picture
 from ..stills.encode import encode_picture, lost_tags
 from .formats import Output
 
 
 def blank_frame(output: Output) -> Planes | Array:
     """A frame for the chain to draw into, in the form that is cheapest to write."""
-    footage = output.footage
-    if output.pixel_format == "yuv420p" and (footage.width, footage.height) == (output.width, output.height):
+    info = output.info
+    if output.pixel_format == "yuv420p" and (info.width, info.height) == (output.width, output.height):
         frame = av.VideoFrame(output.width, output.height, "yuv420p")
-        output.colour.tag(frame, is_rgb=False)
+        output.color.tag(frame, is_rgb=False)
         if (planes := as_planes(frame)) and planes.in_blocks:
             return planes
-    return np.empty((footage.height, footage.width, 4), np.uint16 if output.deep else np.uint8)
+    return np.empty((info.height, info.width, 4), np.uint16 if output.deep else np.uint8)
 
 
 class Sink(ABC):
@@ -54,7 +54,7 @@ class Sink(ABC):
     @abstractmethod
     def write(self, picture: Picture) -> None: ...
 
-    def carry(self, parcels: list[Parcel]) -> None:  # noqa: B027
+    def carry(self, track_packets: list[TrackPacket]) -> None:  # noqa: B027
         pass
 
     def finish(self) -> None:  # noqa: B027

@@ -9,7 +9,7 @@ import av
 from av.container import OutputContainer
 from av.stream import Disposition
 
-from ..extras import ADDED, Extras, Parcel, Track
+from ..extras import ADDED, Extras, Track, TrackPacket
 from ..pyav import fraction
 from .routes import HAS_EDIT_LISTS, LOSSLESS_SOUND, Copy, Encode, Subtitles, Transcode
 from .sound_formats import PLAYABLE, as_it_is, to_fit
@@ -149,13 +149,13 @@ class Tracks:
             packet.stream, packet.pts, packet.dts, packet.time_base = stream, 0, 0, stream.time_base
             self._container.mux(packet)
 
-    def write(self, parcel: Parcel) -> None:
-        if parcel.track not in self._routes:
+    def write(self, track_packet: TrackPacket) -> None:
+        if track_packet.track not in self._routes:
             return
-        track, route = self._routes[parcel.track]
+        track, route = self._routes[track_packet.track]
         end = None if self._end is None else self._end + track.origin
         try:
-            self._container.mux(route.convert(parcel.packet, self._start + track.origin, end))
+            self._container.mux(route.convert(track_packet.packet, self._start + track.origin, end))
         # The muxer checks what it copies. A full disk is an OSError, and still ends the render.
         except (ValueError, av.error.PatchWelcomeError):
             if track.number not in self._damaged:

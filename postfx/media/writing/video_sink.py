@@ -11,10 +11,10 @@ import av
 from av.video.frame import PictureType
 
 from ...errors import MediaError
-from ..extras import Extras, Parcel
-from ..footage import Packets, Picture
+from ..extras import Extras, TrackPacket
 from ..pyav import ANY_TAGS
 from ..reading.containers import reason
+from ..source import Packets, Picture
 from .encoders import HARDWARE
 from .formats import Output, cannot_hold
 from .sinks import Sink
@@ -46,12 +46,12 @@ class VideoSink(Sink):
         self._duration = duration
         self._cut_at = start
         self._origin: int | None = None
-        self._early: list[Parcel] = []
+        self._early: list[TrackPacket] = []
         self._durations: dict[int, int] = {}
         self._last_pts: int | None = None
         self._last_dts: int | None = None
         self._first_error: Fraction | None = None
-        self._source_rate = extras.rate or output.footage.rate
+        self._source_rate = extras.rate or output.info.rate
         self._container = av.open(address or io.BytesIO(), "w", format=output.format, **ANY_TAGS)
         try:
             self._add_picture_stream()
@@ -68,7 +68,7 @@ class VideoSink(Sink):
     def _add_picture_stream(self) -> None:
         output = self.output
         # The rate is only a hint beside the stamps, and SVT-AV1 refuses a higher one.
-        rate = min(output.footage.rate, Fraction(240)) if output.codec == "libsvtav1" else output.footage.rate
+        rate = min(output.info.rate, Fraction(240)) if output.codec == "libsvtav1" else output.info.rate
         try:
             stream: Any = self._container.add_stream(output.codec, rate, dict(output.options))
         except ValueError:
@@ -79,7 +79,7 @@ class VideoSink(Sink):
         # A thread for each frame holds frames back, and would override x264's tuning.
         encoder.thread_type = "SLICE" if output.options.get("tune") == "zerolatency" else "AUTO"
         encoder.sample_aspect_ratio = Fraction(1)
-        output.colour.tag(encoder, encoder.format.is_rgb or encoder.format.has_palette)
+        output.color.tag(encoder, encoder.format.is_rgb or encoder.format.has_palette)
         if encoder.codec.canonical_name == "hevc" and output.format in ("mp4", "mov"):
             encoder.codec_tag = "hvc1"  # the only kind that QuickTime plays
         if output.codec == "libsvtav1":
@@ -94,7 +94,7 @@ class VideoSink(Sink):
                 ) from None
             raise MediaError(
                 f"{output.codec} refuses {output.width}x{output.height} {output.pixel_format} at "
-                f"{float(output.footage.rate):g} frames a second: {reason(error)}."
+                f"{float(output.info.rate):g} frames a second: {reason(error)}."
             ) from None
 
     def _copy_tags(self, extras: Extras) -> None:
@@ -107,7 +107,7 @@ class VideoSink(Sink):
     def _muxer_options(self) -> dict[str, str]:
         format = self.output.format
         if format in ("gif", "webp"):
-            loops = self.output.footage.loops
+            loops = self.output.info.loops
             return {"loop": str(loops if format == "gif" else abs(loops))}
         if format in ("matroska", "webm"):  # or an audio encoder's lead-in would delay every frame
             return {"avoid_negative_ts": "disabled"}
@@ -126,7 +126,7 @@ class VideoSink(Sink):
         start = origin * self.output.time_base
         for tags in (self._container.metadata, *(stream.metadata for stream in self._container.streams)):
             for key in [key for key in tags if key.lower() == "timecode"]:
-                tags[key] = moved_timecode(tags[key], start, self._source_rate, self.output.footage.rate)
+                tags[key] = moved_timecode(tags[key], start, self._source_rate, self.output.info.rate)
         with self._writing(self._tracks.suspects):
             self._tracks.begin(start, None if self._duration is None else start + self._duration)
         self.carry(self._early)
@@ -141,7 +141,7 @@ class VideoSink(Sink):
         """Packets stamped with time from the start of the input."""
         output = self.output
         frame = self._converter.encodable(
-            picture.frame, (output.width, output.height), output.pixel_format, output.colour
+            picture.frame, (output.width, output.height), output.pixel_format, output.color
         )
         return self._encode(frame, picture)
 
@@ -183,7 +183,7 @@ class VideoSink(Sink):
         for packet in packets:
             assert packet.pts is not None and packet.dts is not None
             if self._origin is None:
-                is_prompt = packet.pts * self.output.time_base - self._cut_at < 1.5 / self.output.footage.rate
+                is_prompt = packet.pts * self.output.time_base - self._cut_at < 1.5 / self.output.info.rate
                 self._begin(packet.pts if is_prompt else round(self._cut_at / self.output.time_base))
             origin = self._origin or 0
             # Where two segments meet, the second one's lead-in may reach back into the first.
@@ -205,13 +205,13 @@ class VideoSink(Sink):
     def _write(self, picture: Picture) -> None:
         self.mux(self.encode(picture))
 
-    def carry(self, parcels: list[Parcel]) -> None:
+    def carry(self, track_packets: list[TrackPacket]) -> None:
         if self._origin is None:
-            self._early += [parcel for parcel in parcels if parcel.end >= self._cut_at - 1]
+            self._early += [track_packet for track_packet in track_packets if track_packet.end >= self._cut_at - 1]
         else:
             with self._writing():
-                for parcel in parcels:
-                    self._tracks.write(parcel)
+                for track_packet in track_packets:
+                    self._tracks.write(track_packet)
 
     def finish(self, *, drain: bool = True) -> None:
         if drain:

@@ -5,7 +5,7 @@ from typing import Any
 
 import av
 
-from ..footage import Packets, Picture
+from ..source import Packets, Picture
 from .video_sink import VideoSink
 
 _RIFF_HEADER = 12

@@ -18,7 +18,7 @@ _SCENES = (
 SECONDS = _SCENE_SECONDS * len(_SCENES)
 
 
-class Reel(Pass):
+class Demo(Pass):
     def __init__(self) -> None:
         self._scenes = [Chain(*map(parse_effect, scene.split())) for scene in _SCENES]
 

@@ -29,7 +29,7 @@ class Measure:
     """How many rows it also looks ahead, where that can be done."""
 
 
-class Hearing(ABC):
+class AudioSource(ABC):
     """What it tells depends on the time alone, and not on what was asked before, so cuts agree with the whole."""
 
     foresees = True
@@ -69,7 +69,7 @@ class Hearing(ABC):
         return rows[first - start : last + 1 - start]
 
 
-class Silence(Hearing):
+class Silence(AudioSource):
     def samples(self, start: int, stop: int) -> Array:
         return np.zeros((stop - start, 2), np.float32)
 

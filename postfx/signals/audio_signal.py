@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import ParameterError
 from ..paths import existing
-from ..sound.hearing import Hearing, Silence
+from ..sound.audio_source import AudioSource, Silence
 from .frame import Frame
 from .signal import Signal
 from .text import spelling
@@ -17,16 +17,16 @@ _REMEDY = (
 SILENCE = Silence()
 
 
-class Listener(Signal):
+class AudioSignal(Signal):
     """A subclass with a `path` field follows that file in place of the input's sound."""
 
-    hears = True
+    uses_audio = True
 
     def __post_init__(self) -> None:
         if (path := vars(self).get("path")) is not None:
             vars(self).update(path=existing(path))
 
-    def heard(self, frame: Frame) -> tuple[Hearing, float]:
+    def heard(self, frame: Frame) -> tuple[AudioSource, float]:
         """The sound, and the frame's time in it."""
         if isinstance(path := vars(self).get("path"), Path):
             return frame.assets.read(path, "sound", lambda: _opened(path)), frame.time
@@ -35,13 +35,13 @@ class Listener(Signal):
         return frame.sound
 
 
-def _opened(path: Path) -> Hearing:
+def _opened(path: Path) -> AudioSource:
     from ..media.sound.files import SoundFile  # it loads PyAV
 
     return SoundFile(path)
 
 
-def heard_by_shader(frame: Frame, name: str) -> tuple[Hearing, float]:
+def heard_by_shader(frame: Frame, name: str) -> tuple[AudioSource, float]:
     """A shader's own sound input is only one of its inputs, and it runs without."""
     if frame.sound is None and not frame.index:
         frame.once(("deaf", name), lambda: _say_deaf(name))

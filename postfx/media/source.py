@@ -9,9 +9,9 @@ from typing import Any, Literal, Self
 import av
 
 from .. import limits
-from .extras import Extras, Parcel
+from .extras import Extras, TrackPacket
 
-Size = tuple[int | None, int | None]
+RequestedSize = tuple[int | None, int | None]
 """Width and height; None follows from the other and the picture's shape."""
 Fit = Literal["stretch", "contain", "cover"]
 
@@ -30,7 +30,7 @@ LUMA_WEIGHTS = {
 
 
 @dataclass(frozen=True)
-class Colour:
+class ColorTags:
     matrix: int = BT709
     primaries: int = BT709
     transfer: int = BT709
@@ -76,7 +76,7 @@ class Colour:
 
 
 @dataclass(frozen=True)
-class Footage:
+class VideoInfo:
     """The frames that a source gives: upright, with square pixels, and all of one size."""
 
     width: int
@@ -86,7 +86,7 @@ class Footage:
     duration: Fraction | None = None
     frames: int | None = None
     """An estimate, for progress."""
-    colour: Colour = Colour()
+    color: ColorTags = ColorTags()
     bits: int = 8
     pixel_format: str = "rgb24"
     alpha: bool = False
@@ -104,13 +104,13 @@ class Footage:
 class Framing:
     """What is asked of a source's frames before any pass sees them."""
 
-    size: Size | None = None
+    size: RequestedSize | None = None
     fit: str | None = None
     """How `size` treats another shape: stretch, contain or cover. None is contain, unless the shapes nearly agree."""
     mirror: bool = False
 
 
-def fit_size(size: Size | None, width: float, height: float) -> tuple[int, int]:
+def fit_size(size: RequestedSize | None, width: float, height: float) -> tuple[int, int]:
     """Fills in a missing side with the even number that best keeps the shape."""
     if size is None:
         return int(width), int(height)
@@ -142,11 +142,11 @@ class Picture:
 
 
 Packets = list["av.Packet[Any]"]
-Item = Picture | list[Parcel]
+Item = Picture | list[TrackPacket]
 
 
-class Source(ABC):
-    footage: Footage
+class MediaSource(ABC):
+    info: VideoInfo
     is_live = False
     """Whether frames come as they happen. Then a frame's time is that of its arrival, by `time.perf_counter`."""
     is_users_code = False
@@ -168,7 +168,7 @@ class Source(ABC):
     def extras(self) -> Extras:
         return Extras()
 
-    def parcels(self, end: Fraction | None) -> Iterator[Parcel]:
+    def track_packets(self, end: Fraction | None) -> Iterator[TrackPacket]:
         """Those of `read`, with nothing decoded. Use it in place of `read`."""
         return iter(())
 
@@ -178,7 +178,7 @@ class Source(ABC):
 
     def end(self) -> Fraction:
         """Once `read` has ended: the time at which the last of the input ends, sound included."""
-        return self.footage.duration or Fraction(0)
+        return self.info.duration or Fraction(0)
 
     def is_steady(self) -> bool:
         """Whether frames come only at multiples of 1/rate. It may have to read the whole input."""
@@ -186,7 +186,7 @@ class Source(ABC):
 
     def before(self, time: Fraction, frames: int) -> Fraction:
         """A time that is at least this many frames before another."""
-        return max(time - frames / self.footage.rate, Fraction(0))
+        return max(time - frames / self.info.rate, Fraction(0))
 
     def keyframes(self) -> list[Fraction] | None:
         """The times from which reading costs nothing extra; None if that is every frame's."""

@@ -5,13 +5,13 @@ import threading
 import numpy as np
 
 from ..gl.arrays import Array
-from .hearing import RATE, Hearing
+from .audio_source import RATE, AudioSource
 
 _LENGTH = 30 * RATE
 _OVERDUE = RATE  # samples that are this late will not come
 
 
-class Tape(Hearing):
+class RingBuffer(AudioSource):
     """Holds the last half minute. One thread writes, and any may read."""
 
     foresees = False

@@ -1,4 +1,4 @@
-"""Running a `Program`, as a pass."""
+"""Running a `ImportedProgram`, as a pass."""
 
 from pathlib import Path
 
@@ -8,13 +8,13 @@ from ..graph.graph import current_graph
 from ..graph.loaded import LoadedPass, declare_loaded
 from ..graph.passes import Pass
 from .imported import own_values
-from .program import DrawContext, Program, ScalingProgram
+from .program import DrawContext, ImportedProgram, ScalingProgram
 
 _PROGRAM = "__program__"  # GLSL reserves names with two underscores, so no uniform can take it
 
 
 class ImportedShader(LoadedPass):
-    def __init__(self, program: Program, path: Path) -> None:
+    def __init__(self, program: ImportedProgram, path: Path) -> None:
         facts = {"preroll": program.preroll, "reads_step": program.reads_step, "needs": program.needs}
         declare_loaded(self, program.parameters, path, program.files, **facts)
         vars(self)[_PROGRAM] = program
@@ -32,5 +32,5 @@ class ImportedScaler(ImportedShader):
         return program.output_size((width, height), lambda name: Pass.value(self, name))
 
 
-def as_pass(program: Program, path: Path) -> LoadedPass:
+def as_pass(program: ImportedProgram, path: Path) -> LoadedPass:
     return (ImportedScaler if isinstance(program, ScalingProgram) else ImportedShader)(program, path)

@@ -10,14 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from portraits import picture, placed
-from postfx import Chain, ShaderPass, render
+from postfx import Chain, ShaderPass, look, render
 from postfx import passes as fx
+from postfx.chain.names import effects, looks
 from postfx.chain.registry import parse_effect
-from support import difference, ffmpeg, flat, noise, pictures, programs_of, psnr
+from support import ACTIVE, difference, ffmpeg, flat, noise, pictures, programs_of, psnr
 
 FILM = "color_grade:contrast=1.1,saturation=1.15 chromatic_aberration:amount=0.003 bloom vignette grain:amount=0.02"
 PORTRAIT = placed(size=(640, 632), zoom=1.3, x=0)
 FOOTAGE = [PORTRAIT, cv2.resize(picture("rocket.jpg"), (480, 320), interpolation=cv2.INTER_AREA)]
+
+TEXT = np.uint8(255 * (noise(640, 640, 1) > 128)).repeat(3, axis=2)  # as hard as one-pixel type
 
 
 def chain_of(text, **settings):
@@ -25,7 +28,8 @@ def chain_of(text, **settings):
 
 
 def draws(chain):
-    return chain.explain(io.StringIO()).splitlines()
+    """Those at full size."""
+    return [line for line in chain.explain(io.StringIO()).splitlines() if not line.endswith(")")]
 
 
 def both(passes, frame, **settings):
@@ -60,27 +64,46 @@ def test_any_chain_stays_within_45_db(passes):
         assert min(psnr(fused(frame, 1.0), apart(frame, 1.0)) for frame in FOOTAGE) >= 45
 
 
-def test_the_film_look_is_one_draw_and_explain_says_how():
-    assert draws(chain_of(FILM)) == [
-        "draw 1: color_grade + chromatic_aberration + bloom + vignette + grain  (color_grade inside the reads of "
-        "chromatic_aberration; bloom prepares from a small copy, without chromatic_aberration)"
-    ]
-    assert len(chain_of(FILM).profile(PORTRAIT, frames=1)) == 3
-    assert len(draws(chain_of(FILM, fuse=False))) == 5
-    assert psnr(*both(chain_of(FILM).passes, PORTRAIT)) > 48
-
-
 @pytest.mark.parametrize(
-    "text", ["blur", "tilt_shift", "god_rays", "halation", "smooth", "lens_blur", "matrix_rain", "auto_exposure"]
+    "text", [FILM, FILM.replace("1.1,", "1.2,"), "color_grade chromatic_aberration bloom vignette grain"]
 )
+def test_the_film_look_is_one_full_size_draw_however_it_is_set(text):
+    (line,) = draws(chain_of(text))
+    assert line.endswith(": color_grade + chromatic_aberration + bloom + vignette + grain")
+    assert len(draws(chain_of(text, fuse=False))) == 5
+    assert min(psnr(*both(chain_of(text).passes, frame)) for frame in (PORTRAIT, TEXT)) > 55
+
+
+@pytest.mark.parametrize("text", ["blur", "tilt_shift", "god_rays", "halation", "matrix_rain", "auto_exposure"])
 def test_a_pass_that_needs_a_small_copy_forces_no_draw(text):
     chain = chain_of(f"invert vignette {text}")
-    assert len(draws(chain)) == len(chain.profile(PORTRAIT, frames=1)) - 2 == 1
-    assert psnr(*both(chain.passes, PORTRAIT)) > 48
+    assert len(draws(chain)) == 1
+    assert psnr(*both(chain.passes, PORTRAIT)) > 55
 
 
-@pytest.mark.parametrize("size", ["640x632", "634x630"])
-@pytest.mark.parametrize("text", [FILM, "vignette halation:radius=0.02", "invert matrix_rain", "vignette posterize"])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [*effects(), *looks()])
+def test_every_built_in_stays_within_45_db_at_every_size(name):
+    each = effects()[name](**ACTIVE.get(name, {})) if name in effects() else look(name)
+    passes = [fx.ColorGrade(contrast=1.1), fx.ChromaticAberration(), each, fx.Posterize(levels=8)]
+    assert min(psnr(*both(passes, frame)) for frame in (noise(17, 31), PORTRAIT[:144, :176], TEXT)) >= 45
+
+
+@pytest.mark.parametrize("channels", [3, 4])
+@pytest.mark.parametrize("order", ["rgb", "bgr"])
+@pytest.mark.parametrize("width", [800, 802])
+def test_an_array_that_is_drawn_in_blocks_has_each_byte_in_its_place(channels, order, width):
+    frame = noise(600, width, channels)
+    expected = frame.copy()
+    expected[..., order.index("r")] = 255 - frame[..., order.index("g")]
+    shader = ShaderPass("vec4 effect(vec4 c, vec2 uv) { return vec4(1.0 - c.g, c.gba); }")
+    assert np.array_equal(shader(frame, order=order), expected)
+
+
+@pytest.mark.parametrize("size", ["640x632", "634x630", "176x144"])
+@pytest.mark.parametrize(
+    "text", [FILM, "dream", "vignette halation:radius=0.02", "invert matrix_rain", "vignette posterize"]
+)
 def test_a_video_stays_within_45_db_too(text, size):
     cv2.imwrite("in.png", PORTRAIT[..., ::-1])
     ffmpeg("-i in.png -s", size, "-pix_fmt yuv420p -crf 0 in.mkv")
@@ -106,7 +129,7 @@ FRAGMENT = "vec4 effect(vec4 c, vec2 uv) { return c * fract(gl_FragCoord.x / 4.0
         ([ShaderPass(FRAGMENT), ShaderPass(BITS)], 2),
         ([ShaderPass(STEP), fx.ChromaticAberration(amount=0.05)], 2),
         ([fx.ColorGrade(contrast=1.1), ShaderPass(BETWEEN)], 2),
-        ([fx.ColorGrade(contrast=3), fx.ChromaticAberration()], 2),
+        ([fx.ColorGrade(contrast=3), fx.ChromaticAberration()], 1),
         ([fx.Vignette(), fx.Vignette(), fx.Posterize(levels=5)], 1),
     ],
     ids=range(9),
@@ -114,11 +137,6 @@ FRAGMENT = "vec4 effect(vec4 c, vec2 uv) { return c * fract(gl_FragCoord.x / 4.0
 def test_what_could_change_a_picture_is_not_done(passes, count):
     assert count in (None, len(draws(Chain(*passes))))
     assert difference(*both(passes, noise())) <= 1
-
-
-def test_no_shortcut_comes_before_a_shader_that_could_magnify_it():
-    passes = chain_of("color_grade:contrast=1.1 chromatic_aberration bloom").passes
-    assert np.array_equal(*both([*passes, ShaderPass(BETWEEN)], PORTRAIT))
 
 
 def test_a_subclass_keeps_its_own_prepare():

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from postfx import Chain, ShaderError, ShaderPass, render
-from postfx.passes import Bloom, Grain, Invert, Sharpen, Vignette
-from support import difference, flat, noise, pictures, programs_of, uv
+from postfx import Chain, Pass, ShaderError, ShaderPass, blit, load_shader, render, temporary
+from postfx.passes import AutoExposure, Grain, Invert, Sharpen, Vignette
+from support import ROOT, difference, flat, noise, pictures, programs_of, uv
 
 # Every template has a helper `f`, and calls its uniform whatever it is told to.
 TEMPLATES = {
@@ -76,12 +76,26 @@ def test_the_frame_is_left_out_only_when_none_of_it_shows(shader, expected, opac
 
 
 def test_explain_shows_the_draws(capsys):
-    Chain(Invert(), Chain(Vignette()), Sharpen(), Bloom(), Grain(), Invert(enabled=False)).explain()
-    assert capsys.readouterr().out.splitlines() == [
+    Chain(Invert(), Chain(Vignette()), Sharpen(), AutoExposure(), Grain(), Invert(enabled=False)).explain()
+    assert capsys.readouterr().out.splitlines()[:3] == [
         "draw 1: invert + vignette",
-        "draw 2: sharpen",
-        "draw 3: bloom + grain  (after bloom prepares)",
+        "draw 2: auto_exposure: meter  (16x16)",
+        "draw 3: auto_exposure: auto_exposure_gain  (1x1)",
     ]
+
+
+def test_explain_shows_the_draws_of_ones_own_passes_and_of_imported_shaders():
+    class Blocky(Pass):
+        def on_render_image(self, src, dst):
+            blit(src, small := temporary(8, 4))
+            blit(small, dst)
+
+    imported = [load_shader(ROOT / "samples/shaders" / name) for name in ("Glow.fs", "Streak.shader")]
+    chain = Chain(Blocky(), *imported)
+    lines = chain.explain(frame=noise()).splitlines()
+    assert lines[:2] == ["draw 1: blocky  (8x4)", "draw 2: blocky"]
+    assert sum("Glow.fs" in line for line in lines) > 1 < sum("Streak.shader" in line for line in lines)
+    assert len(lines) == sum(step.startswith("draw") for step in chain.profile(noise(), frames=1))
 
 
 @pytest.mark.parametrize("fuse", [True, False])
