@@ -1,3 +1,4 @@
+import os
 import re
 import runpy
 import subprocess
@@ -6,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from portraits import talking
 from postfx import Chain
-from support import ROOT
+from support import ROOT, ffmpeg
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -37,3 +39,50 @@ def test_links_lead_somewhere_and_python_runs(page):
 def test_the_example_chain_files_load(text):
     Path("look.toml").write_text(text)
     assert len(Chain.load("look.toml").passes) == 2
+
+
+def commands(page):
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    return [line for line in lines if re.match(r"(ffmpeg .*\| )?postfx ", line)]
+
+
+def make_what_the_manual_names():
+    """Small files, under the names that its commands use."""
+    ffmpeg("-stream_loop 3 -i", talking(), "-f lavfi -i sine=d=13 -vf setpts=2.5*PTS -r 5 -pix_fmt yuv420p film.mp4")
+    os.mkdir("clips")
+    for name in ["demo.mp4", "talk.mp4", "street.mp4", "a.mp4", "b.mp4", "anime.mkv", "clips/a.mp4"]:
+        ffmpeg("-i film.mp4 -t 5 -c copy", name)
+    for name in ("me.jpg", "beach.jpg", "cover.png", "glasses.png"):
+        ffmpeg("-i film.mp4 -frames:v 1", name)
+    ffmpeg("-f lavfi -i sine=d=1 song.mp3")
+    Path("samples").symlink_to(ROOT / "samples")
+    Path("mine.toml").write_text('version = 3\n[[pass]]\neffect = "invert"')
+    Path("cube.glsl").write_text("vec4 transition(vec2 uv) { return mix(getFromColor(uv), getToColor(uv), progress); }")
+    Path("Anime4K_Upscale_CNN_x2_M.glsl").write_text(
+        "//!HOOK MAIN\n//!BIND HOOKED\nvec4 hook() { return HOOKED_texOff(0); }"
+    )
+    Path("crt-royale.glslp").write_text("shaders = 1\nshader0 = stock.glsl")
+    Path("stock.glsl").write_text("""#if defined(VERTEX)
+attribute vec4 VertexCoord; uniform mat4 MVPMatrix; void main() { gl_Position = MVPMatrix * VertexCoord; }
+#else
+void main() { gl_FragColor = vec4(1.0); }
+#endif""")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+def test_the_manuals_commands_run(page):
+    """A live run gets a file for its camera, and ends after a few frames. Microphones have tests of their own."""
+    make_what_the_manual_names()
+    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for command in commands(page):
+        command = re.sub(r"\s+#\s.*", "", command).replace(" --mic", "")
+        if command.startswith("postfx live -"):
+            command = command.replace("live", "live talk.mp4 --no-window --frames 3", 1)
+            command += "" if "--record" in command else " --record take.mp4"
+        if re.match("postfx (render|live|compare)", command):
+            command += " -y"
+        result = subprocess.run(
+            ["bash", "-o", "pipefail", "-c", command], env=environment, capture_output=True, text=True
+        )
+        assert result.returncode == 0, (command, result.stderr)

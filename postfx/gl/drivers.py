@@ -19,7 +19,7 @@ INSTALL_HINT = (
 WORKER_NUMBER = "POSTFX_WORKER"
 CHOOSING_A_GPU = {
     "win32": "Windows chooses the GPU: add python.exe under Settings, System, Display, Graphics, as High performance.",
-    "darwin": "macOS chooses the GPU: on a Mac with two, turn off Automatic graphics switching under Settings, Battery.",
+    "darwin": "macOS chooses the GPU: if it has two, turn off Automatic graphics switching in Settings, Battery.",
 }
 _WINDOWLESS = {"darwin": ("CGL", cgl_context), "win32": ("WGL", wgl_context)}
 _EGL_PLATFORM_DEVICE = 0x313F
@@ -107,7 +107,7 @@ def _open_glfw() -> Driver:
 
 
 def in_order(devices: list[Any], environment: Mapping[str, str]) -> list[Any]:
-    """The one to try first comes first. Workers take turns among GPUs of one driver, since drivers round differently."""
+    """As they are to be tried. Workers take turns among GPUs of one driver, since drivers round differently."""
     if not devices:
         return []
     chosen = devices[int(environment.get("POSTFX_DEVICE", 0)) % len(devices)]
