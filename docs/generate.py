@@ -216,6 +216,7 @@ def stub() -> str:
             if p.name not in COMMON:
                 default = repr(p.default) if isinstance(p.default, (int, float, str, tuple, type(None))) else "..."
                 written = inspect.formatannotation(p.annotation)
+                written += " | None" if written == "Number" and p.default is None else ""
                 lines.append(f'    {p.name}: {written} = {default}\n    """{declared_parameters(kind)[p.name].help}"""')
         lines.append("")
     return "\n".join([*lines, f"__all__ = {fx.__all__}\n"])

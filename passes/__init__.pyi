@@ -86,11 +86,17 @@ class Background(Effect):
     image: an array, a colour, a mask, a pass, or the path of a picture or video
         A colour, picture, video or pass that fills the frame behind. With none, a blur.
     blur: a number from 0.001 to 0.2
-        The blur's sigma, in frame heights.
+        The blur's sigma, in frame heights. With none it is 0.02 for the room, and `image` stays sharp.
     person: an array, a colour, a mask, a pass, or the path of a picture or video
         The mask of what stays.
     bokeh: true or false
         Blurs as `lens_blur` does, so that lights become discs.
+    grow: a number from -0.1 to 0.1
+        Moves the edge outward, in frame heights.
+    feather: a number from 0 to 0.2
+        The width of a softer edge, in frame heights.
+    wrap: a number from 0 to 1
+        How much of the light of `image` falls round the person's edge.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -102,12 +108,18 @@ class Background(Effect):
     """
     image: Texture = None
     """A colour, picture, video or pass that fills the frame behind. With none, a blur."""
-    blur: Number = 0.02
-    """The blur's sigma, in frame heights."""
+    blur: Number | None = None
+    """The blur's sigma, in frame heights. With none it is 0.02 for the room, and `image` stays sharp."""
     person: Texture = ...
     """The mask of what stays."""
     bokeh: bool = False
     """Blurs as `lens_blur` does, so that lights become discs."""
+    grow: Number = 0.0
+    """Moves the edge outward, in frame heights."""
+    feather: Number = 0.0
+    """The width of a softer edge, in frame heights."""
+    wrap: Number = 0.3
+    """How much of the light of `image` falls round the person's edge."""
 
 @dataclass
 class Bloom(Effect):
@@ -156,7 +168,7 @@ class Blur(Effect):
     Parameters
     ----------
     sigma: a number from 0 to 500
-        Standard deviation, in pixels.
+        Standard deviation, in pixels. Left alone under `@faces`, it suits the largest face.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -167,7 +179,7 @@ class Blur(Effect):
         Limits the pass to where this is bright and opaque.
     """
     sigma: Number = 8.0
-    """Standard deviation, in pixels."""
+    """Standard deviation, in pixels. Left alone under `@faces`, it suits the largest face."""
 
 @dataclass
 class ChromaKey(Effect):
@@ -407,6 +419,10 @@ class Cutout(Effect):
     ----------
     person: an array, a colour, a mask, a pass, or the path of a picture or video
         The mask of what stays.
+    grow: a number from -0.1 to 0.1
+        Moves the edge outward, in frame heights.
+    feather: a number from 0 to 0.2
+        The width of a softer edge, in frame heights.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -418,6 +434,10 @@ class Cutout(Effect):
     """
     person: Texture = ...
     """The mask of what stays."""
+    grow: Number = 0.0
+    """Moves the edge outward, in frame heights."""
+    feather: Number = 0.0
+    """The width of a softer edge, in frame heights."""
 
 @dataclass
 class DigitMatrix(Effect):
@@ -620,7 +640,7 @@ class Grain(Effect):
     seed: a whole number from 0 to 2147483647
         Picks the pattern.
     film: true or false
-        Round grains that clump, and none in black or white, in place of square specks.
+        Round grains that clump, and none in black or white. Without it, square specks.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -636,8 +656,8 @@ class Grain(Effect):
     """Width of a grain, in 1080ths of the frame's height; at least a pixel."""
     seed: int = 0
     """Picks the pattern."""
-    film: bool = False
-    """Round grains that clump, and none in black or white, in place of square specks."""
+    film: bool = True
+    """Round grains that clump, and none in black or white. Without it, square specks."""
 
 @dataclass
 class Grayscale(Effect):
@@ -716,6 +736,34 @@ class Halftone(Effect):
     """The colour between the dots."""
 
 @dataclass
+class HideFaces(Pass):
+    """Make every face unreadable, near or far.
+
+    Parameters
+    ----------
+    style: one of blur, mosaic, fill
+        A blur or a mosaic is sized to each face.
+    spare: one of none, largest
+        `largest` leaves the presenter, unless another face is as large.
+    color: a colour, as #rrggbb or r,g,b from 0 to 1
+        Of a fill.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    style: Literal['blur', 'mosaic', 'fill'] = 'blur'
+    """A blur or a mosaic is sized to each face."""
+    spare: Literal['none', 'largest'] = 'none'
+    """`largest` leaves the presenter, unless another face is as large."""
+    color: Color = (0.12, 0.12, 0.14)
+    """Of a fill."""
+
+@dataclass
 class Ink(Effect):
     """Draw pen lines along dark creases and the dark side of outlines, and none across soft shadows.
 
@@ -766,7 +814,7 @@ class LensBlur(Effect):
     Parameters
     ----------
     radius: a number from 0 to 0.2
-        Of a disc, in frame heights.
+        Of a disc, in frame heights. Left alone under `@faces`, it suits the largest face.
     highlights: a number from 0 to 1
         How much lights outshine what is around them.
     blades: a whole number from 0 to 12
@@ -781,7 +829,7 @@ class LensBlur(Effect):
         Limits the pass to where this is bright and opaque.
     """
     radius: Number = 0.025
-    """Of a disc, in frame heights."""
+    """Of a disc, in frame heights. Left alone under `@faces`, it suits the largest face."""
     highlights: Number = 0.6
     """How much lights outshine what is around them."""
     blades: int = 0
@@ -812,7 +860,7 @@ class LensDistortion(Effect):
     """Barrel above 0, pincushion below."""
     center: Vector = (0.5, 0.5)
     """The lens's axis, in uv."""
-    keep_edges: bool = False
+    keep_edges: bool = True
     """Holds the frame's edges in place and bends what lies between, so nothing is cut off."""
 
 @dataclass
@@ -978,7 +1026,7 @@ class Pixelate(Effect):
     Parameters
     ----------
     rows: a number from 1 to 2160
-        Blocks from top to bottom.
+        Blocks from top to bottom. Left alone under `@faces`, it suits the largest face.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -989,7 +1037,7 @@ class Pixelate(Effect):
         Limits the pass to where this is bright and opaque.
     """
     rows: Number = 45
-    """Blocks from top to bottom."""
+    """Blocks from top to bottom. Left alone under `@faces`, it suits the largest face."""
 
 @dataclass
 class Plasma(Effect):
@@ -1037,14 +1085,14 @@ class Poster(Effect):
 
 @dataclass
 class Posterize(Effect):
-    """Reduce each channel to a few flat levels.
+    """Reduce the picture to a few flat levels.
 
     Parameters
     ----------
     levels: a whole number from 2 to 256
-        Levels in each channel.
+        Of brightness, or of each channel.
     keep_hue: true or false
-        Steps the brightness alone, so that skin does not blotch green and pink.
+        Steps the brightness alone. Without it each channel is stepped, and skin blotches.
     softness: a number from 0 to 1
         Width of the ramp between two levels.
     opacity: a number from 0 to 1
@@ -1057,9 +1105,9 @@ class Posterize(Effect):
         Limits the pass to where this is bright and opaque.
     """
     levels: int = 6
-    """Levels in each channel."""
-    keep_hue: bool = False
-    """Steps the brightness alone, so that skin does not blotch green and pink."""
+    """Of brightness, or of each channel."""
+    keep_hue: bool = True
+    """Steps the brightness alone. Without it each channel is stepped, and skin blotches."""
     softness: Number = 0.0
     """Width of the ramp between two levels."""
 
@@ -1084,7 +1132,9 @@ class Rain(Pass):
     seed: a whole number from 0 to 2147483647
         Scatters the drops.
     adapt: a number from 0 to 1
-        In a bright scene, draws in a deep shade of the colour where light would not show.
+        In a bright scene, shades the drops so that they still show.
+    pale: true or false
+        Shades only a drop's edge, and faintly. Without it the whole streak turns dark.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -1109,7 +1159,33 @@ class Rain(Pass):
     seed: int = 0
     """Scatters the drops."""
     adapt: Number = 1.0
-    """In a bright scene, draws in a deep shade of the colour where light would not show."""
+    """In a bright scene, shades the drops so that they still show."""
+    pale: bool = True
+    """Shades only a drop's edge, and faintly. Without it the whole streak turns dark."""
+
+@dataclass
+class Reframe(Effect):
+    """Follow the subject as a camera operator would: cut to another shape, or zoom in.
+
+    Parameters
+    ----------
+    aspect: a shape, such as 9:16 or 2.39
+        The result's shape, such as 9:16. With none the size stays, and it zooms.
+    zoom: a number from 1 to 8
+        The closest that it goes, where it has no `aspect`.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    aspect: Ratio = None
+    """The result's shape, such as 9:16. With none the size stays, and it zooms."""
+    zoom: Number = 2.0
+    """The closest that it goes, where it has no `aspect`."""
 
 @dataclass
 class Resize(Effect):
@@ -1246,6 +1322,38 @@ class Spectrum(Effect):
     """Darkens the picture behind it, so that it reads on a bright one."""
     sound: Texture = ...
     """What to draw. `@bands:song.mp3` follows a file."""
+
+@dataclass
+class Sticker(Pass):
+    """Put a picture on each face. It follows the face's size and tilt.
+
+    Parameters
+    ----------
+    image: an array, a colour, a mask, a pass, or the path of a picture or video
+        A picture or video, with its alpha.
+    on: one of eyes, forehead, mouth, face
+        Where its middle goes. On the forehead it stands, as a hat does.
+    scale: a number from 0.05 to 10
+        At 1 it is as wide as glasses, a hat, a moustache or a mask.
+    offset: 2 numbers from -5 to 5
+        Right and up, in face heights.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    image: Texture = None
+    """A picture or video, with its alpha."""
+    on: Literal['eyes', 'forehead', 'mouth', 'face'] = 'eyes'
+    """Where its middle goes. On the forehead it stands, as a hat does."""
+    scale: Number = 1.0
+    """At 1 it is as wide as glasses, a hat, a moustache or a mask."""
+    offset: Vector = (0.0, 0.0)
+    """Right and up, in face heights."""
 
 @dataclass
 class Tape(Effect):
@@ -1396,7 +1504,7 @@ class Tonemap(Effect):
     """The curve."""
     exposure: Number = 0.0
     """Stops of light before the curve."""
-    keep_grey: bool = False
+    keep_grey: bool = True
     """Leaves middle grey where it was, which each curve would otherwise move."""
 
 @dataclass
@@ -1503,4 +1611,4 @@ class Vignette(Effect):
     softness: Number = 0.7
     """Width of the fade."""
 
-__all__ = ['Ascii', 'AutoExposure', 'Background', 'Bloom', 'Blur', 'ChromaKey', 'ChromaticAberration', 'ColorGrade', 'Crop', 'Crt', 'Curves', 'Cutout', 'DigitMatrix', 'Dither', 'Edges', 'Fxaa', 'Glitch', 'GodRays', 'Grain', 'Grayscale', 'Halation', 'Halftone', 'Ink', 'Invert', 'LensBlur', 'LensDistortion', 'Lut', 'MatrixRain', 'Overlay', 'Paint', 'Pixelate', 'Plasma', 'Poster', 'Posterize', 'Rain', 'Resize', 'Sharpen', 'Smooth', 'Spectrum', 'Tape', 'Text', 'TiltShift', 'Tonemap', 'Trails', 'Transform', 'Tutorial', 'Vignette']
+__all__ = ['Ascii', 'AutoExposure', 'Background', 'Bloom', 'Blur', 'ChromaKey', 'ChromaticAberration', 'ColorGrade', 'Crop', 'Crt', 'Curves', 'Cutout', 'DigitMatrix', 'Dither', 'Edges', 'Fxaa', 'Glitch', 'GodRays', 'Grain', 'Grayscale', 'Halation', 'Halftone', 'HideFaces', 'Ink', 'Invert', 'LensBlur', 'LensDistortion', 'Lut', 'MatrixRain', 'Overlay', 'Paint', 'Pixelate', 'Plasma', 'Poster', 'Posterize', 'Rain', 'Reframe', 'Resize', 'Sharpen', 'Smooth', 'Spectrum', 'Sticker', 'Tape', 'Text', 'TiltShift', 'Tonemap', 'Trails', 'Transform', 'Tutorial', 'Vignette']

@@ -6,6 +6,7 @@ from postfx import Effect, Number, Pass, RenderTexture, Texture, blit, param, te
 from postfx.signals import Person
 
 from .blur import Blur
+from .helpers.edge import edge_uniforms, shaped
 from .helpers.room import room_uniforms
 from .lens_blur import LensBlur
 
@@ -31,6 +32,9 @@ class Background(Effect):
     )
     person: Texture = param(Person(), "The mask of what stays.")
     bokeh: bool = param(False, "Blurs as `lens_blur` does, so that lights become discs.")
+    grow: Number = param(0.0, -0.1, 0.1, "Moves the edge outward, in frame heights.", slider=(-0.02, 0.02))
+    feather: Number = param(0.0, 0, 0.2, "The width of a softer edge, in frame heights.", slider=(0, 0.05))
+    wrap: Number = param(0.3, 0, 1, "How much of the light of `image` falls round the person's edge.")
 
     def shader(self) -> Path:
         return _SHADER if self.image is None else _SHADER.with_name("background_image.frag")
@@ -39,7 +43,9 @@ class Background(Effect):
         return True
 
     def _room(self, src: RenderTexture) -> dict[str, Any]:
-        return room_uniforms(src, self.texture("person"), (self.value("blur") or _USUAL_BLUR) * src.height, self.bokeh)
+        person = shaped(self.texture("person"), src.size, self.value("grow"), self.value("feather"))
+        sigma = (self.value("blur") or _USUAL_BLUR) * src.height
+        return {"person": person, **room_uniforms(src, person, sigma, self.bokeh)}
 
     def texture_backdrop(self, name: str, src: RenderTexture) -> RenderTexture:
         if name != "image":
@@ -59,7 +65,7 @@ class Background(Effect):
             zoom *= 2
         if self.blur is not None and not isinstance(self.image, Pass):  # a pass lies over the room, which has the blur
             layer = self._blurred(layer, self.value("blur") * src.height / zoom)
-        return {**values, "layer": layer, "layer_scale": shown}
+        return {**values, **edge_uniforms(src, values["person"]), "layer": layer, "layer_scale": shown}
 
     def _blurred(self, layer: RenderTexture, sigma: float) -> RenderTexture:
         result = temporary(*layer.size)

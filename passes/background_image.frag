@@ -3,11 +3,15 @@
 
 uniform sampler2D layer;
 uniform vec2 layer_scale;
+uniform float wrap;
 
 vec4 effect(vec4 color, vec2 uv) {
     vec3 behind = textureLod(room, uv, 0.0).rgb;
     float share = textureLod(person, uv, 0.0).g;
     vec4 scene = textureLod(layer, 0.5 + (uv - 0.5) * layer_scale, 0.0);
     scene = over(scene, vec4(behind, color.a));
-    return over(vec4(without_room(color.rgb, behind, share), share * color.a), scene);
+    vec4 within = textureLod(inside, uv, 0.0);
+    vec3 kept = without_room(color.rgb, behind, share, within);
+    vec3 light = wrap * (1.0 - within.a) * scene.a * min(scene.rgb, 1.0);
+    return over(vec4(kept + light * max(1.0 - kept, 0.0), share * color.a), scene);
 }

@@ -3,7 +3,7 @@ from typing import Any
 
 from postfx import Effect, Number, ParameterError, Ratio, RenderTexture, Vector, param
 
-from .helpers.sides import side
+from .helpers.sides import largest_of_shape
 
 
 @dataclass
@@ -30,11 +30,7 @@ class Crop(Effect):
 
     def output_size(self, width: int, height: int) -> tuple[int, int]:
         width, height = self._remaining(width, "left", "right")[1], self._remaining(height, "bottom", "top")[1]
-        if not (aspect := self.value("aspect")):
-            return width, height
-        if aspect < width / height:
-            return min(side(height * aspect), width), height
-        return width, min(side(width / aspect), height)
+        return largest_of_shape(width, height, self.value("aspect"))
 
     def _corner(self, width: int, height: int) -> list[int]:
         spans = self._remaining(width, "left", "right"), self._remaining(height, "bottom", "top")

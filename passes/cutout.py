@@ -1,9 +1,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from postfx import Effect, RenderTexture, Texture, param
+from postfx import Effect, Number, RenderTexture, Texture, param
 from postfx.signals import Person
 
+from .helpers.edge import edge_uniforms, shaped
 from .helpers.room import room_uniforms
 
 
@@ -15,6 +16,8 @@ class Cutout(Effect):
     kind = "filter"
 
     person: Texture = param(Person(), "The mask of what stays.")
+    grow: Number = param(0.0, -0.1, 0.1, "Moves the edge outward, in frame heights.", slider=(-0.02, 0.02))
+    feather: Number = param(0.0, 0, 0.2, "The width of a softer edge, in frame heights.", slider=(0, 0.05))
 
     def makes_alpha(self) -> bool:
         return True
@@ -23,4 +26,5 @@ class Cutout(Effect):
         return True
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
-        return room_uniforms(src, self.texture("person"), 0.012 * src.height)
+        person = shaped(self.texture("person"), src.size, self.value("grow"), self.value("feather"))
+        return room_uniforms(src, person, 0.012 * src.height) | edge_uniforms(src, person)

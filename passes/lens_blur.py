@@ -1,9 +1,12 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from postfx import Effect, Number, RenderTexture, param
+from postfx.signals import Signal
 
 from .helpers.bokeh import out_of_focus
+from .helpers.hiding import face_signals, largest_face
 
 
 @dataclass
@@ -13,14 +16,24 @@ class LensBlur(Effect):
     purpose = "Focus"
     kind = "filter"
 
-    radius: Number = param(0.025, 0, 0.2, "Of a disc, in frame heights.", slider=(0.004, 0.1), log=True)
+    radius: Number = param(
+        0.025,
+        0,
+        0.2,
+        "Of a disc, in frame heights. Left alone under `@faces`, it suits the largest face.",
+        slider=(0.004, 0.1),
+        log=True,
+    )
     highlights: Number = param(0.6, 0, 1, "How much lights outshine what is around them.")
     blades: int = param(0, 0, 12, "Sides of the aperture. Below 3 it is round.")
 
     def hides(self, masked: bool) -> bool:
         return masked
 
+    def signals(self) -> Sequence[Signal]:
+        return face_signals(self, self.radius == 0.025)
+
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
-        radius = self.value("radius") * src.height
+        radius = max(self.value("radius"), 0.26 * largest_face(self)) * src.height
         soft = out_of_focus(src, radius, self.value("highlights"), self.value("blades"))
         return {"soft": soft, "share": min(radius * soft.height / src.height, 1.0)}

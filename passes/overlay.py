@@ -1,14 +1,11 @@
 import math
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from postfx import Effect, Material, Number, Texture, Vector, blit, param, temporary
+from postfx import Effect, Number, Texture, Vector, param
 
 from .helpers.notes import is_off_frame, note_once
-from .helpers.pyramid import halved, uv_scale
-
-_PREMULTIPLY = Material(Path(__file__).with_name("overlay_premultiply.frag"))
+from .helpers.pyramid import shrunk
 
 
 @dataclass
@@ -27,10 +24,7 @@ class Overlay(Effect):
             note_once(self, "overlay has no file, so it shows nothing. Give its 'image', as in overlay:image=logo.png.")
         image = self.texture("image")
         zoom = self.value("scale") * min(width / image.width, height / image.height)
-        layer, halvings = temporary(*image.size, "float"), 0
-        blit(image, layer, _PREMULTIPLY)
-        while zoom * 2**halvings < 0.55:  # a bilinear read skips pixels when it shrinks by more than half
-            layer, halvings = halved(layer), halvings + 1
+        layer, layer_scale = shrunk(image, zoom)
         size = (zoom * image.width, zoom * image.height)
         reach = size if not self.rotate else (math.hypot(*size),) * 2
         if not (callable(self.position) or callable(self.scale)) and is_off_frame(
@@ -39,4 +33,4 @@ class Overlay(Effect):
             note_once(
                 self, "overlay lies off the frame, so it shows nothing. Its 'position' runs from 0 to 1 each way."
             )
-        return {"layer": layer, "layer_scale": uv_scale(image, layer, halvings), "size": size}
+        return {"layer": layer, "layer_scale": layer_scale, "size": size}

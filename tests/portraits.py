@@ -21,6 +21,25 @@ def placed(name="astronaut.png", size=(640, 360), zoom=1.1, x=40, y=0):
     return cv2.warpAffine(picture(name), place, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
+def crowd(size, people):
+    """A wall with portraits on it, and a mask of their faces. Each is a name, a centre, and a height in pixels."""
+    frame, faces = cv2.resize(picture("brick.png"), size), np.zeros(size[::-1], np.uint8)
+    for name, x, y, height, *degrees in people:
+        left, top, right, bottom = FACES[name]
+        centre, zoom = np.array([left + right, top + bottom]) / 2, height / (bottom - top)
+        place = cv2.getRotationMatrix2D(centre, sum(degrees), zoom)
+        place[:, 2] += (x, y) - centre
+        portrait = cv2.GaussianBlur(picture(name), (0, 0), 0.3 / zoom)
+
+        def oval(scale, centre=centre, portrait=portrait, sides=(right - left, bottom - top), place=place):
+            drawn = cv2.ellipse(np.zeros(portrait.shape[:2], np.uint8), (centre, np.multiply(sides, scale), 0), 1, -1)
+            return cv2.warpAffine(drawn, place, size)
+
+        frame = np.where(oval(2.2)[..., None], cv2.warpAffine(portrait, place, size), frame)
+        faces |= oval(1.1)
+    return frame, faces > 0
+
+
 def showing(signal):
     return Chain(ShaderPass(SHOW, shown=signal))
 
@@ -48,3 +67,21 @@ def overlap(a, b):
 def talking(name="talk.mkv", frames=40):
     ffmpeg("-i", FOLDER / "carphone_pristine.mp4", f"-vf setsar=1 -frames:v {frames} -r 30 -g 8 -crf 12", name)
     return name
+
+
+def walking(places, size=(320, 180), height=70, name="astronaut.png"):
+    """A frame for each place, which is x and y, and perhaps degrees; or None, for the empty wall."""
+    scenes = [crowd(size, [(name, *place[:2], height, *place[2:])] if place else []) for place in places]
+    return [frame for frame, _ in scenes], [faces for _, faces in scenes]
+
+
+def features_left(before, after, faces):
+    """The share of what lies between a sixth and a twenty-fourth of a face: eyes, nose and mouth."""
+    x, y, width, height = cv2.boundingRect(faces.astype(np.uint8))
+
+    def features(frame):
+        face = cv2.resize(frame[y : y + height, x : x + width].mean(axis=2), (24, 24), interpolation=cv2.INTER_AREA)
+        coarse = cv2.resize(face, (6, 6), interpolation=cv2.INTER_AREA)
+        return face - cv2.resize(coarse, (24, 24), interpolation=cv2.INTER_CUBIC)
+
+    return (features(before) * features(after)).sum() / np.square(features(before)).sum()

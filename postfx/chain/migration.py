@@ -15,6 +15,7 @@ _EARLIER_DEFAULTS: dict[int, dict[str, dict[str, Any]]] = {
         "tonemap": {"keep_grey": False},
         "lens_distortion": {"keep_edges": False},
         "rain": {"pale": False},
+        "background": {"wrap": 0.0},
     },
 }
 """By the last version of the chain file that had them."""
@@ -60,6 +61,7 @@ def picture_changes(whole: Description) -> set[str]:
     found = {
         "alpha": whole.makes_alpha,
         "masks follow": has_warp and whole.uses_pixels,
+        "faces and people": any(signal.second_look for signal in signals),
         "stereo": any(signal.uses_audio for signal in signals),
     }
     return changes | {name for name, is_found in found.items() if is_found}

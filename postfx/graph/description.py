@@ -17,6 +17,8 @@ from ..gl.source import Source
 from ..metadata.rules import Metadata
 from ..parameters.declaration import COMMON, BasePass, declaration_of
 from ..plugins import is_built_in
+from ..signals.faces import Faces, FaceTracks
+from ..signals.frame import frames_in
 from ..signals.signal import Signal, files_of, within
 from .analysis import analysis, declared_frames
 from .draw import Size
@@ -104,7 +106,7 @@ class Description:
             return "warp"
         if code and "prepare" not in self.overrides and analysis(code).is_pointwise:
             return "pixel"
-        return "filter" if "input_window" in self.overrides else None
+        return "pixel" if "input_window" in self.overrides else None
 
     def is_pointwise_with(self, code: Source) -> bool:
         """Whether its shader needs only the pixel's own colour, in this frame."""
@@ -130,12 +132,21 @@ class Description:
         """Whether any of it is drawn at float precision."""
         return any(part.role == "group" and part.each.precision == "float" for part in self.parts())
 
+    def _hiders(self) -> list["Description"]:
+        limited = {id(inner.each) for part in self.parts() if part.common("mask") is not None for inner in part.parts()}
+        parts = (part for part in self.parts() if "hides" in part.overrides)
+        return [part for part in parts if type(part.each).hides(part.each, id(part.each) in limited)]
+
     @property
     def default_metadata(self) -> Metadata:
         """A file's tags must not give away what its picture hides."""
-        limited = {id(inner.each) for part in self.parts() if part.common("mask") is not None for inner in part.parts()}
-        hiders = (part.each for part in self.parts() if "hides" in part.overrides)
-        return "private" if any(type(each).hides(each, id(each) in limited) for each in hiders) else "keep"
+        return "private" if self._hiders() else "keep"
+
+    @property
+    def hides_faces(self) -> bool:
+        hiders = {id(part.each) for part in self._hiders()}
+        around = [part for part in self.parts() if hiders & {id(inner.each) for inner in part.parts()}]
+        return any(isinstance(signal, (Faces, FaceTracks)) for part in around for signal in part._signals())
 
     def output_size(self, size: Size) -> Size:
         if "output_size" not in self.overrides:
@@ -176,7 +187,8 @@ class Description:
                 yield from Description(each, self.within).parts(off_too)
 
     def _signals(self) -> list[Signal]:
-        return [value for value in self.settings().values() if isinstance(value, Signal)]
+        own = type(self.each).signals(self.each) if "signals" in self.overrides else ()
+        return [*own, *(value for value in self.settings().values() if isinstance(value, Signal))]
 
     @property
     def all_signals(self) -> list[Signal]:
@@ -191,7 +203,7 @@ class Description:
     @property
     def uses_pixels(self) -> bool:
         """Whether a signal may need the input's pixels."""
-        return any(signal.kind in ("any", "mask", "point") for signal in self.all_signals)
+        return any(signal.kind in ("any", "mask", "point") or signal.reads_pixels for signal in self.all_signals)
 
     @property
     def unsupplied(self) -> list[str]:
@@ -233,10 +245,9 @@ class Description:
         return bool(self._class_setting("keeps_history") or (code and analysis(code).reads_previous))
 
     @property
-    def may_keep_buffers(self) -> bool:
+    def may_keep_state(self) -> bool:
         """It has to be known before the first frame, so it is read from the names that the class's methods use."""
-        calls_buffer = type(self.each)._calls_buffer() and "buffer" not in vars(self.each)
-        return bool(calls_buffer or self._class_setting("keeps_history"))
+        return bool(type(self.each)._keepers_called() - vars(self.each).keys() or self._class_setting("keeps_history"))
 
     def _class_setting(self, name: str) -> Any:
         return None if name in self.parameters else getattr(self.each, name)
@@ -248,27 +259,44 @@ class Description:
             return 0, 0
         return _widest(self.label, [each for each in ranges if each is not None])
 
-    @property
-    def signal_range(self) -> tuple[int, int]:
+    def signal_range(self, rate: float) -> tuple[int, int]:
         """The same for the frames that the signals of all its parts look at."""
-        return _widest(self.label, [signal_range(signal) for part in self.parts() for signal in part._signals()])
+        return _widest(self.label, [signal_range(signal, rate) for part in self.parts() for signal in part._signals()])
 
-    @property
-    def preroll(self) -> int | None:
+    def own_preroll(self) -> int | None:
+        """How many earlier frames this one pass must have drawn; None for all of them."""
+        code = self.code
+        has_state = self.keeps_output(code) or self.may_keep_state
+        run_up = self._class_setting("run_up") if has_state else 0
+        if run_up is None or self.declared.preroll is None:
+            return None
+        return int(run_up + self.declared.preroll - self.frame_range(code)[0])
+
+    def preroll(self, rate: float = 30) -> int | None:
         """How many earlier frames the picture depends on; None for all of them."""
         frames = []
         for part in self.parts():
-            code = part.code
-            frames += [part.declared.preroll, -part.frame_range(code)[0]]
-            frames += [part._class_setting("run_up")] if part.keeps_output(code) or part.may_keep_buffers else []
+            frames.append(part.own_preroll())
             for signal in part._signals():
-                frames += [signal.run_up, -signal_range(signal)[0]]
+                frames += [signal.run_up, -signal_range(signal, rate)[0]]
         return None if None in frames else sum(filter(None, frames))
 
-    @property
-    def lookahead(self) -> int:
+    def lookahead(self, rate: float) -> int:
         """How many later frames it depends on."""
-        return self.signal_range[1] + sum(part.frame_range(part.code)[1] for part in self.parts())
+        return self.signal_range(rate)[1] + sum(part.frame_range(part.code)[1] for part in self.parts())
+
+    @property
+    def draws_its_preroll(self) -> bool:
+        """False if only its signals need the frames before a cut."""
+        parts = list(self.parts())
+        may_lose_track = any(part.layers_move or not (part.is_group or part.kind(part.code)) for part in parts)
+        looks_again = may_lose_track and any(signal.second_look for signal in self.all_signals)
+        return looks_again or any(part.own_preroll() != 0 for part in parts)
+
+    @property
+    def layers_move(self) -> bool:
+        """Whether it shows a pass that it was given, which may have put things anywhere."""
+        return any(isinstance(value, BasePass) for name, value in self.settings().items() if name != "mask")
 
     @property
     def reads_step(self) -> bool:
@@ -314,9 +342,11 @@ def describe(each: Any) -> Description:
     return Description(each)
 
 
-def signal_range(signal: Signal) -> tuple[int, int]:
+def signal_range(signal: Signal, rate: float) -> tuple[int, int]:
     """With that of the signals that it is made from."""
-    ranges = [_widest(type(each).__name__, [each.frame_range]) for each in within(signal)]
+    ranges = [
+        _widest(type(each).__name__, [each.frame_range, frames_in(each.time_range, rate)]) for each in within(signal)
+    ]
     return sum(first for first, _ in ranges), sum(last for _, last in ranges)
 
 

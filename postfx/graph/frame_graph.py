@@ -57,8 +57,10 @@ class FrameGraph(Graph):
     @property
     def lookback(self) -> int:
         """How many earlier frames its signals look at."""
-        has_signals = any(node.signals or node.children or node.layers for node in self.nodes)
-        return -self.root.signal_range[0] if self.root and (has_signals or self.has_skipped) else 0
+        has_signals = any(
+            node.signals or node.children or node.layers or "signals" in node.overrides for node in self.nodes
+        )
+        return -self.root.signal_range(self.frame.rate)[0] if self.root and (has_signals or self.has_skipped) else 0
 
     @property
     def has_draws(self) -> bool:

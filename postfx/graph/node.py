@@ -58,9 +58,7 @@ class Node(Description):
         if computed(self.label, self.parameters["opacity"], opacity, frame) or self.output_size(size) != size:
             return False
         for part in self.parts():
-            code = part.code
-            has_history = part.keeps_output(code) or part.may_keep_buffers or part.declared.preroll != 0
-            if has_history or part.frame_range(code) != (0, 0) or "input_window" in part.overrides:
+            if part.own_preroll() != 0 or part.frame_range(part.code)[1] or "input_window" in part.overrides:
                 return False
         # A signal that remembers must see every frame. One that looks through `frame.at` can catch up.
         return all(signal.run_up == 0 for signal in self.all_signals)

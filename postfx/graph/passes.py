@@ -2,24 +2,29 @@
 
 import functools
 import inspect
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 
 from ..errors import ParameterError, PostFXError, ShaderError
 from ..parameters.declaration import BasePass, declaration_of, unknown_parameter
 from ..parameters.help import documented, signature_of
 from ..parameters.parameter import computed, for_sampling
 from ..plugins import snake_case
+from ..signals.signal import Signal
 from .batch import Layout, Times
 from .buffers import kept_buffer
 from .calling import caller_of
 from .description import Kind
 from .draw import RenderTexture
-from .graph import active_graph, current_graph
+from .graph import Graph, active_graph, current_graph
 from .node import Node, serial
+from .placement import placed_point
 from .record import previous_output, record_within
 from .virtual import WHOLE, Region
+
+T = TypeVar("T")
 
 
 class _PassType(type):
@@ -69,7 +74,7 @@ class Pass(BasePass, metaclass=_PassType):
     keeps_history: ClassVar[bool] = False
     """Set it to use `previous_output`."""
     run_up: ClassVar[int | None] = None
-    """How many earlier frames its last output and its buffers depend on, if there is a limit."""
+    """How many earlier frames its last output, buffers and state depend on, if there is a limit."""
 
     def __call__(
         self, frame: Any, time: Times = 0.0, *, order: Literal["rgb", "bgr"] = "rgb", layout: Layout = "hwc"
@@ -152,10 +157,27 @@ class Pass(BasePass, metaclass=_PassType):
 
     def buffer(self, name: str, width: int, height: int, format: str | None = None) -> RenderTexture:
         """A render texture that outlasts the frame: transparent black at first, and after `reset()`."""
-        graph = current_graph()
-        if not graph.node.may_keep_buffers:
-            raise PostFXError(f"Set `keeps_history = True` in {type(graph.node.each).__name__} to use buffer() here.")
+        graph = _keeping("buffer")
         return kept_buffer(graph, name, max(int(width), 1), max(int(height), 1), graph.format_named(format))
+
+    def state(self, make: Callable[[], T]) -> T:
+        """An object of any kind that outlasts the frame. It is made at first, and after `reset()`."""
+        graph = _keeping("state")
+        frame, key = graph.frame, (graph.node.scope, "state")
+        held = frame.remembered.get(key) or frame.earlier(key)
+        return frame.remember(key, held[0] if held else make(), 1)
+
+    def signals(self) -> Sequence[Signal]:
+        """Those that it reads with `signal`, and that are not among its parameters."""
+        return ()
+
+    def signal(self, signal: Signal) -> Any:
+        """Its value at this place in the chain. It is None where draws are only listed, as for `explain()`."""
+        graph = current_graph()
+        if not graph.executor:
+            return None
+        texture, warps, _ = graph.node.input
+        return placed_point(graph, signal, texture, warps) if warps and signal.kind == "point" else signal(graph.frame)
 
     def previous_output(self, src: RenderTexture) -> RenderTexture:
         """What this pass drew for the last frame of this size: transparent black at first."""
@@ -176,12 +198,13 @@ class Pass(BasePass, metaclass=_PassType):
 
     @classmethod
     @functools.cache
-    def _calls_buffer(cls) -> bool:
+    def _keepers_called(cls) -> frozenset[str]:
         own = [value for base in cls.__mro__ if base is not Pass for value in vars(base).values()]
         codes = [value.__code__ for value in own if inspect.isfunction(value)]
         for code in codes:  # it grows, by the functions and comprehensions inside each
             codes += filter(inspect.iscode, code.co_consts)
-        return cls.buffer is Pass.buffer and any("buffer" in code.co_names for code in codes)
+        keepers = (name for name in ("buffer", "state") if getattr(cls, name) is getattr(Pass, name))
+        return frozenset(name for name in keepers if any(name in code.co_names for code in codes))
 
     def __setattr__(self, name: str, value: Any) -> None:
         declared = declaration_of(self)
@@ -190,6 +213,13 @@ class Pass(BasePass, metaclass=_PassType):
         elif declared.is_sealed and not (name.startswith("_") or hasattr(type(self), name)):
             raise unknown_parameter(declared.label, name, declared.parameters)
         super().__setattr__(name, value)
+
+
+def _keeping(method: str) -> Graph:
+    graph = current_graph()
+    if not graph.node.may_keep_state:
+        raise PostFXError(f"Set `keeps_history = True` in {type(graph.node.each).__name__} to use {method}() here.")
+    return graph
 
 
 class Effect(Pass):

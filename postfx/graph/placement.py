@@ -101,7 +101,10 @@ def placed_point(graph: Graph, signal: Signal, picture: RenderTexture, warps: Se
 
 def _second_look(graph: Graph, signal: Signal, picture: RenderTexture) -> Frame:
     """The picture at this pass, as a frame. It has the frames before it, and none after."""
-    frame, key = graph.frame, (graph.node.scope, "second look", id(signal))
+    frame, key = graph.frame, (graph.node.scope, "second look", signal if isinstance(signal, Hashable) else id(signal))
+    if key in frame.remembered:
+        seen: Frame = frame.remembered[key][-1]
+        return seen
     earlier: tuple[Frame, ...] = frame.earlier(key)
     pixels = read_only(graph.read_back(picture, np.empty((picture.height, picture.width, 3), np.uint8)))
     memory: dict[Hashable, tuple[Any, ...]] = earlier[-1].remembered if earlier else {}
@@ -109,7 +112,7 @@ def _second_look(graph: Graph, signal: Signal, picture: RenderTexture) -> Frame:
         old.neighbours, old.memory = Neighbours(), {}
     seen = replace(frame, width=picture.width, height=picture.height, read_pixels=lambda: pixels, memory=memory)
     seen.neighbours = Neighbours({old.index: old for old in earlier})
-    return frame.remember(key, seen, max(-signal_range(signal)[0], 1))
+    return frame.remember(key, seen, max(-signal_range(signal, frame.rate)[0], 1))
 
 
 def _mover(graph: Graph, warps: Sequence[Warp], aspect_before: float, aspect_after: float) -> Mover:

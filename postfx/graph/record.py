@@ -69,7 +69,7 @@ def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
         values = node.values  # most passes come no further
         return layer._replace(texture=_mixed(node, layer.texture, _variant(node, code, values, mode), values, mode))
     kind = "pixel" if node.is_group else node.kind(code)
-    if kind in ("filter", "warp") and not (graph.frame.opaque or layer.is_bled or "input_window" in node.overrides):
+    if kind in ("filter", "warp") and not (graph.frame.opaque or layer.is_bled):
         layer = Layer(_bled(layer.texture), layer.warps, is_bled=True)
     node.input, src = layer, layer.texture
     if (frame_range := node.frame_range(code)) != (0, 0) or (code and declared_frames(code)):
@@ -113,7 +113,7 @@ def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
             mixed.format, mixed.uniforms["pf_previous"] = graph.float_format, previous_output(graph, node)
             graph.frame.remember((node.scope, "output", node.size), mixed._drawn(), 1)
 
-    if kind is None or node.layers.keys() - {"mask"}:
+    if kind is None or (node.layers and node.layers_move):
         warps += (Warp(node.size),)
     elif kind == "warp":
         warps += (Warp(node.size, None, code if code and "source_uv" in declarations(code).names else None, values),)

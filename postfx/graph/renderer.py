@@ -120,6 +120,7 @@ class Renderer:
             memory=self._memory,
             place_in_batch=self.place_in_batch,
             tone_map=self._converter.tone_mapped,
+            rate=settings.rate,
             neighbours=self.frames,
         )
         if settings.sound:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..gl.planes import Pixels, size_of
 from .description import describe
@@ -15,7 +15,15 @@ from .window import check_memory
 
 T = TypeVar("T")
 
-_Steps = Generator[Condition, None, tuple[Pixels | None, Finish]]
+
+class Drawn(NamedTuple):
+    pixels: Pixels | None
+    """None where no pass touched the frame."""
+    finish: Finish
+    findings: dict[str, Any]
+
+
+_Steps = Generator[Condition, None, Drawn]
 
 
 @dataclass(eq=False)
@@ -31,31 +39,35 @@ class Scheduler(Generic[T]):
     def __init__(self, renderer: Renderer, chain: Any, settings: InputSettings, blank: Callable[[], Pixels]) -> None:
         self._renderer, self._chain, self._settings, self._blank = renderer, chain, settings, blank
         whole = describe(chain)
-        self._signal_range, self._lookahead = whole.signal_range, whole.lookahead
+        self._signal_range, self._lookahead = whole.signal_range(settings.rate), whole.lookahead(settings.rate)
+        self._draws_preroll = whole.draws_its_preroll
+        self._remembers = any(signal.run_up != 0 for signal in whole.all_signals)
         self._in_flight: deque[_InFlight[T]] = deque()
         renderer.forget()
         renderer.frames.is_open = True
 
-    def add(self, pixels: Pixels, time: float, step: float, tag: T) -> None:
+    def add(self, pixels: Pixels, time: float, step: float, tag: T, is_preroll: bool) -> None:
         graph = self._renderer.begin(self._chain, self._settings, pixels, time, step)
         frame, (before, after) = graph.frame, self._signal_range
         if not frame.index:
             check_memory("A signal", after - before, *size_of(pixels), 8)
         self._renderer.frames[frame.index] = frame
-        self._in_flight.append(_InFlight(tag, self._steps(graph), lambda: frame.can_see(after)))
+        self._in_flight.append(_InFlight(tag, self._steps(graph, is_preroll), lambda: frame.can_see(after)))
 
     def end(self) -> None:
         """No more frames will be added."""
         self._renderer.frames.is_open = False
 
-    def _steps(self, graph: FrameGraph) -> _Steps:
+    def _steps(self, graph: FrameGraph, is_preroll: bool) -> _Steps:
         renderer, out, finish = self._renderer, None, lambda: None
-        renderer.resolve(graph)
-        if graph.has_draws or (graph.has_skipped and not graph.frame.index):
+        is_drawn = self._draws_preroll or not is_preroll
+        if is_drawn or self._remembers:
+            renderer.resolve(graph)
+        if is_drawn and (graph.has_draws or (graph.has_skipped and not graph.frame.index)):
             downloads = yield from renderer.steps(graph, out := self._blank())
             finish = renderer.download(graph, downloads)
         renderer.drop_frames_before(graph.frame.index + 1 + self._signal_range[0])
-        return out if graph.has_draws else None, finish
+        return Drawn(out if graph.has_draws else None, finish, graph.frame.findings)
 
     def _next_ready(self) -> _InFlight[T] | None:
         ready = next((each for each in self._in_flight if each.is_ready()), None)
@@ -63,12 +75,11 @@ class Scheduler(Generic[T]):
         is_stuck = len(self._in_flight) > (self._lookahead if self._renderer.frames.is_open else 0)
         return ready or (self._in_flight[0] if is_stuck else None)
 
-    def finished(self) -> Iterator[tuple[T, Pixels | None, Finish]]:
-        """The frames that can be drawn by now, in order. The picture is None where no pass touched it."""
+    def finished(self) -> Iterator[tuple[T, Drawn]]:
+        """The frames that can be drawn by now, in order."""
         while entry := self._next_ready():
             try:
                 entry.is_ready = next(entry.steps)
             except StopIteration as end:
                 self._in_flight.remove(entry)
-                out, finish = end.value
-                yield entry.tag, out, finish
+                yield entry.tag, end.value

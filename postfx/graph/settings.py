@@ -31,6 +31,7 @@ class InputSettings:
     """In place of the chain's own."""
     specialized: bool = False
     is_live: bool = False
+    rate: float = 30.0
     sound: AudioSource | None = None
     sound_time: float | None = None
     """The frame's time by the sound's clock, if that is not the effects'."""
@@ -45,4 +46,5 @@ def input_settings(
         source.note(f"{name} is HDR; it was tone-mapped to SDR. In a render, --hdr keep leaves it HDR.")
     elif color.is_hdr:
         source.note("HDR is kept with its colour tags; any mastering or Dolby Vision metadata is dropped.")
-    return InputSettings(source.info.alpha, tone_map=tone_map, precision=precision, specialized=True)
+    rate = float(source.info.rate)
+    return InputSettings(source.info.alpha, tone_map=tone_map, precision=precision, specialized=True, rate=rate)

@@ -56,7 +56,7 @@ def read_frames(
                     array = converter.array(item.frame, deep=info.bits > 8, alpha=info.alpha)
                     yield float(item.time), np.ascontiguousarray(reordered(array, order))
         job.check_damage()
-        for notice in job.notices:
+        for notice in (*job.notices, *job.face_notes):
             logging.getLogger("postfx").warning(spool.reworded(notice))
 
     return frames()

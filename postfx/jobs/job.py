@@ -17,8 +17,8 @@ from ..gl.arrays import Array
 from ..gl.planes import Planes
 from ..graph.description import describe
 from ..graph.profile import Profile
-from ..graph.renderer import Finish, Renderer
-from ..graph.scheduler import Scheduler
+from ..graph.renderer import Renderer
+from ..graph.scheduler import Drawn, Scheduler
 from ..graph.settings import input_settings
 from ..media.convert import Converter
 from ..media.options import Options
@@ -36,6 +36,7 @@ from ..media.writing.formats import Output, kind_of, plan_output
 from ..media.writing.sinks import Sink
 from ..metadata.photos import allowed_tags
 from ..metadata.rules import Metadata, note_of
+from ..signals.face_report import FaceReport
 from ..sound.ring_buffer import RingBuffer
 
 Progress = Callable[[int, int | None], None]
@@ -58,6 +59,7 @@ class Job:
         whole = describe(chain)
         self._notices = whole.unsupplied
         self._damaged_textures: dict[Path, str] = {}
+        self.faces = FaceReport()
         self._reading = False
         self._metadata: Metadata = "keep"
         self._dropped: set[str] = set()
@@ -70,6 +72,7 @@ class Job:
         self._settings = replace(
             input_settings(self.source, self.input, options.hdr, options.precision), holds_alpha=True
         )
+        self._settings = replace(self._settings, rate=float(options.fps or self.source.info.rate))
         try:
             self.extras = self.source.extras().with_sound(self.song.track) if self.song else self.source.extras()
             if (track := self.extras.sound) and whole.uses_audio:
@@ -78,7 +81,8 @@ class Job:
                 )
             size = self.source.info.width, self.source.info.height
             width, height = size if whole.is_off else whole.output_size(size)
-            self._preroll, self._lookahead = whole.preroll, whole.lookahead
+            rate = self._settings.rate
+            self.preroll, self._lookahead = whole.preroll(rate), whole.lookahead(rate)
         except BaseException:
             self.source.close()
             raise
@@ -175,6 +179,11 @@ class Job:
         return notices
 
     @property
+    def face_notes(self) -> list[str]:
+        """For the whole render, and so not among a segment's notices."""
+        return self.faces.notes() if describe(self.chain).hides_faces else []
+
+    @property
     def _end(self) -> float | None:
         """The time at which the output ends, if that is known. One frame of a video may be a preview of any part."""
         if self._still_at is not None:
@@ -195,7 +204,7 @@ class Job:
     def _items(self, span: Span, tracks: bool, wanted: Callable[[Planes], bool] | None) -> Iterator[Item]:
         """With `wanted`, which says whether to leave planes as they are, each picture is made drawable."""
         whole, is_one_still = describe(self.chain), self.info.still and self._still_at is not None
-        preroll, lookahead = (0, 0) if is_one_still else (self._preroll, self._lookahead)
+        preroll, lookahead = (0, 0) if is_one_still else (self.preroll, self._lookahead)
         # The frame before those is not drawn, but the first that is drawn learns its step from it.
         earlier = (preroll or 0) + bool(span.start and not is_one_still and whole.reads_step)
         if preroll is None:
@@ -281,26 +290,27 @@ class Job:
             renderer.profile, renderer.assets.report = self.profile, self._note_texture
             scheduler = Scheduler[Picture](renderer, self.chain, self._settings, blank)
             stack.callback(renderer.forget)
-            drawn: deque[tuple[Picture, Finish]] = deque()
+            drawn: deque[tuple[Picture, Drawn]] = deque()
 
             def finished(leaving: int) -> Iterator[Picture]:
-                for picture, out, finish in scheduler.finished():
-                    drawn.append((picture if out is None else replace(picture, frame=out), finish))
+                for each in scheduler.finished():
+                    drawn.append(each)
                     yield from read_back(leaving)
                 yield from read_back(leaving)
 
             def read_back(leaving: int) -> Iterator[Picture]:
                 while len(drawn) > leaving:
-                    picture, finish = drawn.popleft()
+                    picture, (pixels, finish, findings) = drawn.popleft()
                     finish()
                     if self._is_wanted(picture, span):
-                        yield picture
+                        if "faces" in findings:
+                            self.faces.add(findings["faces"], float(picture.time - self.span.start))
+                        yield picture if pixels is None else replace(picture, frame=pixels)
 
             for item in decoded:
                 if isinstance(item, Picture):
-                    scheduler.add(
-                        item.drawable, float(item.effect_time), float(item.step), replace(item, drawable=None)
-                    )
+                    time, step = float(item.effect_time), float(item.step)
+                    scheduler.add(item.drawable, time, step, replace(item, drawable=None), span.is_ahead(item.time))
                     yield from finished(2 if hardware else 0)
                 else:
                     yield item

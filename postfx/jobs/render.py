@@ -149,5 +149,8 @@ def render_file(
             with staged_sink(name, output, guard, job.extras, job.span.start, options.duration) as sink:
                 frames = job.run(sink, job.span, progress, tracks=output.kind == "video")
             notices += sink.notices
-    said, written = tuple(dict.fromkeys([*job.notices, *notices])), "" if name == "-" else os.path.abspath(name)
+    said, written = (
+        tuple(dict.fromkeys([*job.notices, *notices, *job.face_notes])),
+        "" if name == "-" else os.path.abspath(name),
+    )
     return Report(frames, clock.perf_counter() - began, said, profile, written)

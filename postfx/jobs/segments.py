@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
@@ -23,6 +23,7 @@ from ..media.writing.formats import Output
 from ..media.writing.outputs import staged_sink
 from ..media.writing.segment_file import SegmentSink, read_segment
 from ..media.writing.video_sink import VideoSink
+from ..signals.face_report import FaceReport
 from ..staging import Guard, staged
 from ..stamps import Stamp, stamp
 from . import fingerprint
@@ -37,7 +38,7 @@ _log = logging.getLogger("postfx")
 
 
 def obstacle(job: Job, output: Output, name: str) -> str | None:
-    if describe(job.chain).preroll is None:
+    if job.preroll is None:
         return "the chain keeps history, and does not say how many frames of run-up it needs"
     if not job.is_named:
         return "frames that a program gives cannot be split"
@@ -87,7 +88,7 @@ class _Segment:
             sink = SegmentSink(self.name, job.plan(self.name), part)
             header = sink.header.hex()
             frames = job.run(sink, self.span)
-        finished = Finished(frames, path.stat().st_size, header, [*job.notices, *sink.notices])
+        finished = Finished(frames, path.stat().st_size, header, [*job.notices, *sink.notices], asdict(job.faces))
         self.store.mark_finished(self.index, finished)
         return finished
 
@@ -167,6 +168,8 @@ def render_in_segments(
             store.remove()
         raise
     store.remove()
+    for index in sorted(done):
+        job.faces.extend(FaceReport(**done[index].faces))
     return frames, [
         *(n.replace(input, job.input) for index in sorted(done) for n in done[index].notices),
         *sink.notices,

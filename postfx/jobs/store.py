@@ -3,9 +3,10 @@
 import json
 import shutil
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 from ..errors import MediaError
 from ..locks import hidden_name
@@ -23,6 +24,8 @@ class Finished:
     header: str
     """The encoder's parameter sets, in hexadecimal."""
     notices: list[str]
+    faces: dict[str, Any] = field(default_factory=dict)
+    """The fields of a `FaceReport`."""
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """The frame that is being drawn."""
 
 import functools
+import math
 import os
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+from .. import limits
 from ..errors import PostFXError
 from ..gl.arrays import Array, packed, read_only
 from ..sound.audio_source import AudioSource
@@ -21,6 +23,12 @@ class Neighbours(dict[int, "Frame"]):
 
     is_open = False
     """Whether later frames are still to come, and can be waited for."""
+
+
+def frames_in(time_range: tuple[float, float], rate: float) -> tuple[int, int]:
+    """At a very high rate it is less than was asked for, since a window has a limit."""
+    first, last = (min(math.ceil(abs(seconds) * rate), limits.WINDOW_FRAMES // 4) for seconds in time_range)
+    return -first, last
 
 
 def _no_pixels() -> Array:
@@ -54,6 +62,10 @@ class Frame:
     """Its index among the frames of one call, and their number."""
     tone_map: Callable[[Array, Any], Array] = field(default=lambda pixels, color: pixels, repr=False)
     """For a texture that is an HDR video."""
+    rate: float = 30.0
+    """The usual number of frames a second."""
+    findings: dict[str, Any] = field(default_factory=dict, repr=False)
+    """What signals have seen, for a render's report."""
     neighbours: Neighbours = field(default_factory=Neighbours, repr=False)
     offered: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
     """To the frames before it, while it is being drawn."""
@@ -74,6 +86,18 @@ class Frame:
         """The frame so many before or after this one, or the nearest that there is. Declare it in `frame_range`."""
         between = range(self.index + offset, self.index, -1 if offset > 0 else 1)
         return next((self.neighbours[index] for index in between if index in self.neighbours), self)
+
+    def around(self, first: float, last: float) -> list["Frame"]:
+        """Those that there are, from so many seconds before to so many after. Declare it in `time_range`."""
+        before, after = frames_in((first, last), self.rate)
+        indices = range(self.index + before, self.index + after + 1)
+        return [
+            self.neighbours.get(index, self) for index in indices if index == self.index or index in self.neighbours
+        ]
+
+    def known(self, key: Hashable) -> Any:
+        """What `once` has given for that key, or None."""
+        return self._known.get(key, (None,))[0]
 
     def can_see(self, offset: int) -> bool:
         """Whether a later frame has come, or never will."""

@@ -1,12 +1,21 @@
+import functools
 import os
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ..gl.arrays import Array, read_only
 from ..paths import existing
 from .frame import Frame
-from .signal import Signal
+from .shots import is_cut
+from .signal import Mover, Signal
 
-_STEADIED_OVER = 6  # earlier frames
+if TYPE_CHECKING:
+    from ..vision.people import Segmentation, Step
+
+_BEFORE, _AFTER = 6, 4  # frames
 
 
 @dataclass(frozen=True)
@@ -15,7 +24,7 @@ class _Matte(Signal):
     """An ONNX or TFLite file that takes one RGB picture, from 0 to 1, and gives one mask."""
 
     kind = "mask"
-    run_up = _STEADIED_OVER
+    frame_range = (-_BEFORE, _AFTER)
     second_look = "replace"
 
     def __post_init__(self) -> None:
@@ -30,11 +39,36 @@ class Person(_Matte):
     """A mask of where people are."""
 
     def value(self, frame: Frame) -> Array:
-        from ..vision import matte, network, people  # these load OpenCV
+        from ..vision import matte, people  # these load OpenCV
 
-        segmentation = people.segment(frame.packed, frame.read(self.model, network.from_file) if self.model else None)
-        recent = [*frame.earlier(self), frame.remember(self, segmentation, _STEADIED_OVER)]
-        return read_only(matte.fitted(frame.packed, segmentation.small, people.without_strays(people.steadied(recent))))
+        coarse = people.without_strays(self._steadied(frame))
+        return read_only(matte.fitted(frame.packed, self._segmentation(frame).small, coarse))
+
+    def _segmentation(self, frame: Frame) -> "Segmentation":
+        from ..vision import network, people
+
+        def segmented() -> "Segmentation":
+            first = people.segment(frame.packed, frame.read(self.model, network.from_file) if self.model else None)
+            return first if self.model or frame.is_live else people.with_second_opinion(first, frame.packed)
+
+        return frame.once((self, "segmentation"), segmented)
+
+    def _steadied(self, frame: Frame) -> Array:
+        from ..vision import people
+
+        def steps(direction: int, count: int) -> Iterator["Step"]:
+            near = frame
+            for _ in range(count):
+                far = near.at(direction)
+                if far is near or (frame.is_live and far.known((self, "segmentation")) is None):
+                    return
+                if is_cut(*sorted((near, far), key=lambda each: each.index)):
+                    return
+                pair = self._segmentation(near), self._segmentation(far)
+                yield near.once((self, "step", direction), functools.partial(people.step, *pair))
+                near = far
+
+        return people.steadied(self._segmentation(frame), list(steps(-1, _BEFORE)), list(steps(1, _AFTER)))
 
     def __invert__(self) -> Signal:
         return Background(self.model)
@@ -52,3 +86,26 @@ class Background(_Matte):
     @property
     def inverse_of(self) -> Signal:
         return ~self
+
+
+@dataclass(frozen=True)
+class PersonTop(Signal):
+    """The top of the people's heads in uv, or None. A pass reads it with `self.signal()`."""
+
+    person: Person = Person()
+
+    kind = "point"
+    has_text = False
+    second_look = "replace"
+
+    def value(self, frame: Frame) -> tuple[float, float] | None:
+        mask = self.person(frame)[::4, ::4] > 127
+        rows, columns = np.nonzero(mask)
+        if len(rows) < 0.01 * mask.size:
+            return None
+        top = np.percentile(rows, 1)
+        head = columns[rows < top + 0.4 * (rows.max() - top) + 1]
+        return float(head.mean() + 0.5) / mask.shape[1], 1 - float(top) / len(mask)
+
+    def moved(self, looks: Sequence[tuple[Frame, Mover]]) -> tuple[float, float] | None:
+        return super().moved(looks) if self(looks[-1][0]) else None

@@ -27,6 +27,12 @@ class Signal(ABC):
     """How many earlier frames its value depends on; None for all of them."""
     frame_range: tuple[int, int] = (0, 0)
     """The first and the last offset that it gives to `frame.at`."""
+    time_range: tuple[float, float] = (0.0, 0.0)
+    """The same in seconds, for `frame.around`."""
+    reads_pixels: ClassVar[bool] = False
+    """Whether it does though it is a number or a table."""
+    has_text: ClassVar[bool] = True
+    """Whether it is offered as `@name`."""
     second_look: ClassVar[Literal["add", "replace"] | None] = None
     """After a pass that may have moved pixels and does not say how, it is worked out again on the picture there. This
     says what that does to the first result."""

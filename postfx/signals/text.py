@@ -24,7 +24,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
 def signals() -> dict[str, type[Signal]]:
     """Those that text can spell."""
     found = registered("postfx.signals", Signal)
-    spelt = {name: kind for name, kind in found.items() if all(map(_reader, _arguments(kind)))}
+    spelt = {name: kind for name, kind in found.items() if kind.has_text and all(map(_reader, _arguments(kind)))}
     return {variant: kind for name, kind in spelt.items() for variant in kind.variants or [name]}
 
 

@@ -8,12 +8,13 @@ import numpy as np
 
 from ..errors import MediaError
 from ..gl.arrays import Array
-from . import models
-from .network import Network, built_in, rgb_at, scaled
+from . import flow, models
+from .network import Network, built_in, rgb_at
 
-_GLIMPSE = (64, 36)
-_NOISE, _MOTION = 2.0, 7.0  # levels of difference between two glimpses
+_NOISE, _MISMATCH = 5.0, 22.0  # levels of difference, where the flow should have left none
+_DECAY = 0.85  # for each frame further away
 _DOUBTFUL, _CONVINCING = 0.55, 0.7  # the share of a patch of which the model is sure
+_DISPUTED = 0.06  # frame heights in from the edge
 _SPECK = 0.002  # of the frame
 
 
@@ -21,8 +22,15 @@ class Segmentation(NamedTuple):
     mask: Array
     small: Array
     """What the model saw."""
-    glimpse: Array
-    """The frame, so small that sensor noise has averaged out."""
+
+
+class Step(NamedTuple):
+    """From a frame to its neighbour."""
+
+    flow: Array
+    trust: Array
+    mask: Array
+    """The neighbour's."""
 
 
 def segment(rgb: Array, network: Network | None) -> Segmentation:
@@ -30,7 +38,19 @@ def segment(rgb: Array, network: Network | None) -> Segmentation:
     network = network or built_in(models.WIDE if width >= 1.5 * height else models.SQUARE)
     small = rgb_at(rgb, network.size_for(width, height))
     outputs = network(small * np.float32(1 / 255))
-    return Segmentation(_as_mask(outputs, network.name), small, scaled(small, _GLIMPSE))
+    return Segmentation(_as_mask(outputs, network.name), small)
+
+
+def with_second_opinion(first: Segmentation, rgb: Array) -> Segmentation:
+    """Each model takes other pieces of the room for a collar or an ear. Near the edge, the doubt of either counts."""
+    height, width = rgb.shape[:2]
+    network = built_in(models.WIDE if 1.2 * height <= width < 1.5 * height else models.SQUARE)
+    mirrored = cv2.flip(rgb_at(rgb, network.size_for(width, height)), 1)
+    second = cv2.resize(cv2.flip(segment(mirrored, network).mask, 1), first.mask.shape[::-1])
+    second = cv2.dilate(second, np.ones((3, 3), np.uint8))  # the first has the say on where exactly an edge lies
+    depth = cv2.distanceTransform((first.mask > 0.5).view(np.uint8), cv2.DIST_L2, 3) / len(first.mask)
+    is_near = np.clip(2 - depth / _DISPUTED, 0, 1)
+    return first._replace(mask=first.mask - is_near * np.maximum(first.mask - second, 0))
 
 
 def _as_mask(outputs: list[Array], name: str) -> Array:
@@ -46,17 +66,24 @@ def _as_mask(outputs: list[Array], name: str) -> Array:
     return probability
 
 
-def steadied(segmentations: Sequence[Segmentation]) -> Array:
-    """The last mask, averaged with each earlier one wherever the picture has not changed since."""
-    *earlier, (mask, _, glimpse) = segmentations
-    total, weights = mask.copy(), np.ones_like(mask)
-    for old in earlier:
-        change = cv2.dilate(cv2.cvtColor(cv2.absdiff(glimpse, old.glimpse), cv2.COLOR_RGB2GRAY), np.ones((3, 3), "u1"))
-        stillness = np.clip((_MOTION - change.astype(np.float32)) / (_MOTION - _NOISE), 0, 1)
-        weight = cv2.resize(stillness, mask.shape[::-1])
-        total += weight * (old.mask if old.mask.shape == mask.shape else mask)
-        weights += weight
-    average: Array = total / weights
+def step(near: Segmentation, far: Segmentation) -> Step:
+    size = near.mask.shape[::-1]
+    a, b = (cv2.resize(each.small, size) for each in (near, far))
+    motion = flow.between(flow.grey(a), flow.grey(b))
+    left = cv2.blur(cv2.absdiff(a, flow.warped(b, motion)).max(axis=2), (3, 3)).astype(np.float32)
+    return Step(motion, np.clip((_MISMATCH - left) / (_MISMATCH - _NOISE), 0, 1), cv2.resize(far.mask, size))
+
+
+def steadied(now: Segmentation, *directions: Sequence[Step]) -> Array:
+    """The mask, averaged with those of the frames around it, each carried here along the motion."""
+    total: Array = cv2.merge([now.mask, np.ones_like(now.mask)])
+    for steps in directions:
+        carried: Array = np.zeros_like(total)
+        for each in reversed(steps):
+            carried += cv2.merge([each.mask, np.ones_like(each.mask)])
+            carried = flow.warped(carried, each.flow) * (_DECAY * each.trust)[..., None]
+        total += carried
+    average: Array = total[..., 0] / total[..., 1]
     return average
 
 

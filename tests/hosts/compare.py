@@ -51,7 +51,7 @@ def ours(path, kind, frame, to, extra):
         if kind == "RetroArch":
             scale = "output_scale" if hasattr(shader, "output_scale") else "scale"
             setattr(shader, scale, SCREEN[0] / frame.shape[1])
-        count = hosts.RETROARCH_FRAMES if describe(shader).preroll != 0 else 1
+        count = hosts.RETROARCH_FRAMES if describe(shader).preroll() != 0 else 1
         return [chain(frame, n / 60) for n in range(count)][-1:]
 
 

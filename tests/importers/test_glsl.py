@@ -72,7 +72,7 @@ def export(image_code):
 
 def test_a_shadertoy_export_feeds_back_in_float():
     assert near(drawn(export(toy("o = texture(iChannel0, uv) / 4.;")), (0, 1, 2)), 0.75 * C)
-    assert describe(load_shader("shader.txt")).preroll is None
+    assert describe(load_shader("shader.txt")).preroll() is None
     with pytest.raises(ShaderError, match=r"shader.txt \(Image\):2: "):
         drawn(export("\n" + toy("o = wrong;")))
 

@@ -4,31 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from portraits import FACES, mask_of, picture, showing, talking
+from portraits import FACES, crowd, mask_of, picture, showing, talking, walking
 from postfx import Chain, preview, render
 from postfx.passes import Invert
 from postfx.signals import Faces
 from rigs import Camera, jpeg
-from support import checksums, noise, pictures
-
-
-def crowd(size, people):
-    """A wall with portraits on it, and a mask of their faces. Each is a name, a centre, and a height in pixels."""
-    frame, faces = cv2.resize(picture("brick.png"), size), np.zeros(size[::-1], np.uint8)
-    for name, x, y, height, *degrees in people:
-        left, top, right, bottom = FACES[name]
-        centre, zoom = np.array([left + right, top + bottom]) / 2, height / (bottom - top)
-        place = cv2.getRotationMatrix2D(centre, sum(degrees), zoom)
-        place[:, 2] += (x, y) - centre
-        portrait = cv2.GaussianBlur(picture(name), (0, 0), 0.3 / zoom)
-
-        def oval(scale, centre=centre, portrait=portrait, sides=(right - left, bottom - top), place=place):
-            drawn = cv2.ellipse(np.zeros(portrait.shape[:2], np.uint8), (centre, np.multiply(sides, scale), 0), 1, -1)
-            return cv2.warpAffine(drawn, place, size)
-
-        frame = np.where(oval(2.2)[..., None], cv2.warpAffine(portrait, place, size), frame)
-        faces |= oval(1.1)
-    return frame, faces > 0
+from support import checksums, noise, pictures, python
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (720, 1280)])
@@ -55,12 +36,52 @@ def test_no_face_no_mask():
     )
 
 
-def test_a_face_is_held_through_missed_frames_but_not_into_another_photo():
-    (frame, faces), chain = crowd((320, 180), [("astronaut.png", 160, 90, 70)]), showing(Faces())
+@pytest.mark.parametrize("degrees", [0, 45, -60, 90, -90])
+@pytest.mark.parametrize("name", FACES)
+def test_a_face_at_any_tilt(name, degrees):
+    frame, faces = crowd((640, 360), [(name, 300, 170, 90, degrees)])
+    assert mask_of(Faces(), frame)[faces].min() == 255
+
+
+@pytest.mark.parametrize("height", [20, 30])
+def test_small_faces_in_a_large_picture(height):
+    frame, faces = crowd((1920, 1080), [(list(FACES)[n % 2], 200 + 300 * n, 150 + 150 * n, height) for n in range(6)])
+    assert mask_of(Faces(), frame)[faces].min() > 240
+
+
+def test_a_call_holds_a_face_for_half_a_second_but_not_into_another_photo():
+    ((frame, wall), (faces, _)), chain = walking([(160, 90), None]), showing(Faces())
     chain(frame, 0)
-    assert [chain(0 * frame, n / 30)[faces].min() for n in range(1, 11)] == [255] * 8 + [0] * 2
+    assert [chain(wall, n / 30)[faces].min() for n in range(1, 19)] == [255] * 15 + [0] * 3
     chain(frame)
-    assert not chain(0 * frame).any()
+    assert not chain(picture("rocket.jpg")[:180, :320]).any()
+
+
+def masks_in_a_file(frames):
+    render(showing(Faces()), frames, "masks.mkv", codec="ffv1", fps=20)
+    return pictures("masks.mkv")[..., 0]
+
+
+def test_a_file_covers_a_gap_and_the_way_into_view():
+    frames, faces = walking([(-40 + 9 * n, 90) for n in range(28)])
+    for n in range(14, 23):
+        frames[n] = np.where(faces[n][..., None], cv2.blur(frames[n], (45, 45)), frames[n])
+    assert all(mask[face].min() > 250 for mask, face in zip(masks_in_a_file(frames), faces, strict=True) if face.any())
+
+
+def test_a_cut_between_shots_ends_a_track():
+    launch = [cv2.resize(picture("rocket.jpg"), (320, 180))] * 4
+    masks = masks_in_a_file(launch + walking([(160, 90)] * 4)[0] + launch)
+    assert [mask.max() > 128 for mask in masks] == [False] * 4 + [True] * 4 + [False] * 4
+
+
+def test_no_model_is_loaded_for_a_pass_that_is_off_or_asleep():
+    code = """import sys, numpy as np
+from postfx import Chain, render; from postfx.passes import *; from postfx.signals import Faces
+chain = Chain(HideFaces(enabled=False), Reframe(enabled=False), Invert(mask=Faces(), opacity=lambda time: 0))
+render(chain, [np.zeros((64, 64, 3), np.uint8)] * 3, "out.mp4")
+print("postfx.vision.detection" in sys.modules)"""
+    assert python(code) == "False"
 
 
 def test_a_cut_and_segments_have_the_whole_renders_pixels():

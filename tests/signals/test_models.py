@@ -24,7 +24,11 @@ def store(tmp_path, monkeypatch):
     Path("store").mkdir()
     server = ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(SimpleHTTPRequestHandler, directory="store"))
     threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-    monkeypatch.setattr(models, "STORE", f"http://127.0.0.1:{server.server_port}")
+    address = f"http://127.0.0.1:{server.server_port}"
+    for name in ("WIDE", "FACES"):
+        model = getattr(models, name)
+        urls = f"{address}/moved/{model.file}", f"{address}/{model.file}?generation=1"
+        monkeypatch.setattr(models, name, model._replace(urls=urls))
     monkeypatch.setattr(models, "_received", {})
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.delenv("POSTFX_MODELS")
@@ -54,7 +58,7 @@ def test_a_failed_download_names_the_file_the_address_and_the_variable(store, ca
         store.server_close()
     with pytest.raises(MediaError) as error:
         models.contents(models.FACES)
-    assert all(word in str(error.value) for word in (cause, models.FACES.url, "POSTFX_MODELS"))
+    assert all(word in str(error.value) for word in (cause, *models.FACES.urls, "POSTFX_MODELS"))
     assert not list(Path().glob("cache/postfx/models/*"))
 
 

@@ -127,7 +127,7 @@ def test_the_blur_is_a_gaussian_of_the_width_asked_for(blur):
 def test_the_room_is_replaced_by_a_colour_a_pass_or_a_picture_that_covers_the_frame():
     frame = placed()
     mask = mask_of(Person(), frame)
-    large = noise(1600, 2560)
+    large, within = noise(1600, 2560), cv2.erode(mask, np.ones((25, 25))) == 255
     for image, expected, slack in (
         ("#00ff40", flat((0, 255, 64), 360, 640), 0),
         (Plasma(), Plasma()(frame), 0),
@@ -135,7 +135,7 @@ def test_the_room_is_replaced_by_a_colour_a_pass_or_a_picture_that_covers_the_fr
     ):
         result = Chain(Background(image))(frame)
         assert difference(result[mask == 0], expected[mask == 0]) <= slack
-        assert np.array_equal(result[mask == 255], frame[mask == 255])
+        assert difference(result[within], frame[within]) == 0
 
 
 def test_a_pass_behind_a_person_is_drawn_over_the_blurred_room():
@@ -246,7 +246,7 @@ def test_a_frames_pictures_are_freed_without_the_garbage_collector(way):
     """It counts objects and not bytes, so hundreds of megabytes could wait for it."""
     chain = Chain(
         Background(),
-        Invert(mask="@faces", opacity=lambda t: 0.5),
+        Invert(mask="@background", opacity=lambda t: 0.5),
         look("cinematic"),
         Invert(mask=FOLDER / "astronaut.png"),
     )
@@ -263,4 +263,35 @@ def test_a_frames_pictures_are_freed_without_the_garbage_collector(way):
         stack.callback(gc.enable)
         for _ in range(30):
             draw()
-        assert sum(type(each) is Frame for each in gc.get_objects()) < 12
+        assert sum(type(each) is Frame for each in gc.get_objects()) < 12 + 4 * (way == "file")  # it looks ahead
+
+
+def test_on_real_footage_it_flickers_less_than_the_bare_model():
+    def flicker(masks):
+        return np.abs(np.diff(np.float32(masks), 2, axis=0)).mean()
+
+    film = talking(frames=90)
+    render(showing(Person()), film, "masks.mkv", codec="ffv1")
+    assert flicker(pictures("masks.mkv")[..., 0]) <= 0.7 * flicker([in_litert(SQUARE, f) for f in pictures(film)])
+
+
+def disc(radius=100):
+    return cv2.circle(np.zeros((360, 640), np.uint8), (320, 180), radius, 255, -1)
+
+
+@pytest.mark.parametrize(("grow", "feather"), [(0.03, 0), (-0.03, 0), (0, 0.05)])
+def test_grow_moves_the_edge_and_feather_widens_it(grow, feather):
+    alpha = Cutout(person=disc(), grow=grow, feather=feather)(flat((90, 90, 90, 255), 360, 640))[180, 320:, 3]
+    assert (alpha > 127).sum() == pytest.approx(100 + 360 * grow, abs=2.5)
+    assert ((alpha > 0) & (alpha < 255)).sum() == pytest.approx(max(360 * feather, 2), abs=3)
+
+
+def test_the_old_rooms_colour_leaves_the_edge_and_the_new_light_wraps_round_it():
+    share = cv2.GaussianBlur(disc(), (0, 0), 1.5)[..., None] / 255
+    frame = np.uint8(share * (60, 60, 60) + (1 - share) * (255, 0, 0))
+    plain, wrapped = (Background("#0000ff", person=disc(101), wrap=wrap)(frame).astype(int) for wrap in (0, 0.6))
+    assert (plain[..., 0] - plain[..., 1]).max() < 0.3 * (frame[..., 0].astype(int) - frame[..., 1])[
+        disc(101) > 0
+    ].max()
+    assert (wrapped - plain)[180, 417, 2] > 10
+    assert wrapped[180, 320].tolist() == [60, 60, 60]

@@ -1,10 +1,9 @@
-"""Finding faces, and covering them. The model sees 128 pixels a side, so small faces are looked for in tiles."""
+"""The second face model, which finds a face at any tilt. It sees 128 pixels a side, so it looks in tiles."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from ..gl.arrays import Array
@@ -26,10 +25,9 @@ _MOST_ACROSS = 16  # tiles' sides along a frame
 _HINT, _FOUND, _SURE = 0.3, 0.62, 0.85  # scores
 _CLOSE_UP = 3.0  # a face's sides across the picture in which it is looked at again
 _MOST_CLOSE_UPS = 48
-_MASK_PIXELS = 640 * 360
 
 
-class Face(NamedTuple):
+class Box(NamedTuple):
     """From the brows to the chin, in pixels from the top left."""
 
     x: float
@@ -39,7 +37,7 @@ class Face(NamedTuple):
     """Radians clockwise."""
     score: float
 
-    def is_near(self, other: "Face") -> bool:
+    def is_near(self, other: "Box") -> bool:
         """Whether the two are one face."""
         small, large = sorted((self.side, other.side))
         return math.hypot(self.x - other.x, self.y - other.y) < 0.5 * small and large < 2 * small
@@ -53,15 +51,14 @@ class Square(NamedTuple):
     side: float
 
 
-def tiles(width: int, height: int) -> tuple[list[Square], list[Square]]:
-    """Those that show a face in a call, and those for faces that are smaller or fill the frame."""
+def tiles(width: int, height: int) -> list[Square]:
     longest = max(width, height)
 
     def grid(side: float) -> list[Square]:
         side = max(side, longest / _MOST_ACROSS)
         return [Square(x, y, side) for y in _centres(height, side) for x in _centres(width, side)]
 
-    return grid(min(width, height)), [Square(width / 2, height / 2, 1.1 * longest), *grid(_SMALL_TILE * height)]
+    return [*grid(min(width, height)), Square(width / 2, height / 2, 1.1 * longest), *grid(_SMALL_TILE * height)]
 
 
 def _centres(length: int, side: float) -> Iterable[float]:
@@ -69,26 +66,34 @@ def _centres(length: int, side: float) -> Iterable[float]:
     return np.linspace(side / 2, length - side / 2, steps + 1) if steps > 0 else [length / 2]
 
 
-def find(rgb: Array, squares: Iterable[Square], known: Sequence[Face] = ()) -> list[Face]:
+def find(rgb: Array, squares: Iterable[Square], is_new: Callable[[Box], bool], known: Sequence[Box]) -> list[Box]:
     """A doubtful face, and one that was `known` to be somewhere, gets a second look from close up."""
-    hints = _distinct(face for square in squares for face in _look(rgb, square))
+    hints = _distinct(face for square in squares for face in _look(rgb, square) if is_new(face))
     faces = [face for face in hints if face.score >= _SURE]
-    doubtful = [face for face in _distinct([*known, *hints]) if not any(map(face.is_near, faces))]
+    doubtful = [face for face in _distinct([*filter(is_new, known), *hints]) if not any(map(face.is_near, faces))]
     for hint in doubtful[:_MOST_CLOSE_UPS]:
         seen = _look(rgb, Square(hint.x, hint.y, _CLOSE_UP * hint.side))
         faces += [face for face in seen if face.score >= _FOUND]
     return _distinct([*faces, *(face for face in doubtful[_MOST_CLOSE_UPS:] if face.score >= _FOUND)])
 
 
-def _distinct(faces: Iterable[Face]) -> list[Face]:
-    kept: list[Face] = []
+def tilt_of(rgb: Array, x: float, y: float, size: float) -> float | None:
+    """Of the face there, if it sees one."""
+    seen = (box for box in _look(rgb, Square(x, y, 2.2 * size)) if math.hypot(box.x - x, box.y - y) < 0.4 * size)
+    if (box := max(seen, key=lambda box: box.score, default=None)) is None or box.score < _FOUND:
+        return None
+    return box.tilt + math.copysign(np.interp(abs(box.tilt), (1.0, 1.3), (0, 0.26)), box.tilt)  # it understates these
+
+
+def _distinct(faces: Iterable[Box]) -> list[Box]:
+    kept: list[Box] = []
     for face in sorted(faces, key=lambda face: -face.score):
         if not any(map(face.is_near, kept)):
             kept.append(face)
     return kept
 
 
-def _look(rgb: Array, square: Square) -> Iterator[Face]:
+def _look(rgb: Array, square: Square) -> Iterator[Box]:
     side = max(round(square.side), 1)
     left, top, scale = round(square.x - side / 2), round(square.y - side / 2), _SIDE / side
     part = rgb[max(top, 0) : max(top + side, 0), max(left, 0) : max(left + side, 0)]
@@ -98,44 +103,18 @@ def _look(rgb: Array, square: Square) -> Iterator[Face]:
         return
     picture = np.full((_SIDE, _SIDE, 3), -1, np.float32)
     picture[y : y + height, x : x + width] = rgb_at(part, (width, height)) / np.float32(127.5) - 1
-    logits, boxes = sorted(built_in(models.FACES)(picture), key=np.size)
+    logits, boxes = sorted(built_in(models.TURNED_FACES)(picture), key=np.size)
     scores = 0.5 + 0.5 * np.tanh(logits.ravel() / 2)
     chosen = scores >= _HINT
-    # Centre, size, and then the two eyes and four other points.
-    scores, boxes, anchors = scores[chosen], boxes.reshape(len(_ANCHORS), -1)[chosen, :8], _ANCHORS[chosen]
+    # Centre, size, and then the two eyes, the nose and the mouth.
+    scores, boxes, anchors = scores[chosen], boxes.reshape(len(_ANCHORS), -1)[chosen, :12], _ANCHORS[chosen]
     boxes[:, :2] += anchors
     while len(scores):  # the anchors that see one face vote on where it is
         best = scores.argmax()
         alike = np.hypot(*(boxes[:, :2] - boxes[best, :2]).T) <= 0.4 * abs(boxes[best, 2])
         box = (np.average(boxes[alike], 0, scores[alike]) / scale).tolist()
-        tilt = math.atan2(box[7] - box[5], box[6] - box[4])
-        yield Face(left + box[0], top + box[1], max(*box[2:4], 1), tilt, float(scores[best]))
+        # In profile the eyes lie together, so the line from them to the mouth has a say too.
+        down = box[10] - (box[4] + box[6]) / 2, box[11] - (box[5] + box[7]) / 2
+        tilt = math.atan2(box[7] - box[5] - 0.3 * down[0], box[6] - box[4] + 0.3 * down[1])
+        yield Box(left + box[0], top + box[1], max(*box[2:4], 1), tilt, float(scores[best]))
         scores, boxes = scores[~alike], boxes[~alike]
-
-
-def held(recent: Sequence[Sequence[Face]]) -> list[Face]:
-    """The faces of the last frame, and those missed in it. These grow, since they may have moved."""
-    faces: list[Face] = []
-    for age, found in enumerate(reversed(recent)):
-        missed = [old for old in found if all(math.hypot(old.x - f.x, old.y - f.y) > 0.4 * f.side for f in faces)]
-        faces += [face._replace(side=face.side * (1 + 0.04 * age)) for face in missed]
-    return faces
-
-
-def covering(faces: Iterable[Face], width: int, height: int) -> Array:
-    """A mask of a rounded box over each: forehead, ears and chin, with a soft edge beyond."""
-    scale = min(math.sqrt(_MASK_PIXELS / (width * height)), 1)
-    columns, rows = max(round(width * scale), 1), max(round(height * scale), 1)
-    mask = np.zeros((rows, columns), np.uint8)
-    xs, ys = ((np.arange(n, dtype=np.float32) + 0.5) * (whole / n) for n, whole in ((columns, width), (rows, height)))
-    for face in faces:
-        left, right = xs.searchsorted([face.x - 1.6 * face.side, face.x + 1.6 * face.side])
-        top, bottom = ys.searchsorted([face.y - 1.6 * face.side, face.y + 1.6 * face.side])
-        x, y = (xs[left:right] - face.x) / face.side, (ys[top:bottom, None] - face.y) / face.side
-        cos, sin = math.cos(face.tilt), math.sin(face.tilt)
-        across, down = abs(x * cos + y * sin) / 0.75, abs(y * cos - x * sin + 0.14) / 0.92
-        reach = across * across * across + down * down * down
-        if reach.size:
-            cover = cv2.convertScaleAbs(np.clip((1.35 - reach) / 0.35, 0, 1), alpha=255)
-            np.maximum(mask[top:bottom, left:right], cover, out=mask[top:bottom, left:right])
-    return mask

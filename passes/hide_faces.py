@@ -1,0 +1,55 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from postfx import Color, Material, Pass, RenderTexture, blit, draw_mesh, param, temporary
+from postfx.signals import FaceTracks, Signal, TrackedFace
+
+from .helpers.quads import quads, table
+
+_HERE = Path(__file__).parent
+_AVERAGE = Material(_HERE / "hide_faces_cells.frag")
+_COVER = Material(_HERE / "hide_faces.frag", vertex=_HERE / "helpers/quads.vert", blend="alpha")
+_STYLES = ("blur", "mosaic", "fill")
+_HALF_SIZE = 0.641, 0.774  # of the cover with its soft edge, in face sizes
+_CELLS = 10  # along each side of a face's grid
+_CELL = {"blur": 0.2, "mosaic": 0.27, "fill": 0.27}  # in face sizes
+_AT_ONCE = 1024
+
+
+@dataclass
+class HideFaces(Pass):
+    """Make every face unreadable, near or far."""
+
+    purpose = "People and green screens"
+    kind = "filter"
+
+    style: Literal["blur", "mosaic", "fill"] = param("blur", "A blur or a mosaic is sized to each face.")
+    spare: Literal["none", "largest"] = param(
+        "none", "`largest` leaves the presenter, unless another face is as large."
+    )
+    color: Color = param((0.12, 0.12, 0.14), "Of a fill.")
+
+    def hides(self, masked: bool) -> bool:
+        return True
+
+    def signals(self) -> Sequence[Signal]:
+        return (FaceTracks(spares_largest=self.spare == "largest"),)
+
+    def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
+        blit(src, dst)
+        faces: list[TrackedFace] = self.signal(self.signals()[0]) or []
+        rows = [self._row(face, src.height) for face in sorted(faces, key=lambda face: face.size)]
+        for first in range(0, len(rows), _AT_ONCE):
+            some = rows[first : first + _AT_ONCE]
+            shared = {"table": table(some), "cells_across": _CELLS}
+            blit(src, cells := temporary(_CELLS, _CELLS * len(some), "float"), _AVERAGE, size=src.size, **shared)
+            style = _STYLES.index(self.style)
+            draw_mesh(quads(len(some)), dst, _COVER, cells=cells, style=style, color=self.value("color"), **shared)
+
+    def _row(self, face: TrackedFace, height: int) -> list[float]:
+        size = max(face.size * height, 4.0)
+        half_width, half_height = (share * size * face.cover for share in _HALF_SIZE)
+        cell = max(_CELL[self.style] * size, 2.2 * half_height / _CELLS)
+        return [face.center[0], face.center[1], half_width, half_height * 1.04, face.tilt, cell, 0, 0]

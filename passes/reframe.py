@@ -1,0 +1,89 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from postfx import Effect, Number, Ratio, current_time, param
+from postfx.signals import Cut, FaceTracks, PersonTop, Signal, TrackedFace
+
+from .helpers.operator import Operator, Vector
+from .helpers.sides import largest_of_shape
+
+_FACES = FaceTracks(finds_all=False)
+_HEAD = np.array([0.58, 0.62]), np.array([0.58, 0.8])  # face sizes from its centre: left and down; right and up
+_FACE_SHARE = 0.3  # of the view's height, where it zooms
+_EYE_LINE = 0.63  # of the view's height
+_HEAD_ROOM = 0.07
+_IN_GROUP = 0.45  # of the main face's weight
+
+
+def _box(faces: Sequence[TrackedFace], aspect: float) -> tuple[Vector, Vector]:
+    """Around their heads."""
+    centers = np.array([face.center for face in faces])
+    sizes = np.array([(face.size / aspect, face.size) for face in faces])
+    return (centers - _HEAD[0] * sizes).min(axis=0), (centers + _HEAD[1] * sizes).max(axis=0)
+
+
+@dataclass
+class Reframe(Effect):
+    """Follow the subject as a camera operator would: cut to another shape, or zoom in."""
+
+    purpose = "Size and place"
+    kind = "filter"
+
+    aspect: Ratio = param(None, "The result's shape, such as 9:16. With none the size stays, and it zooms.")
+    zoom: Number = param(2.0, 1, 8, "The closest that it goes, where it has no `aspect`.", slider=(1, 4))
+
+    def output_size(self, width: int, height: int) -> tuple[int, int]:
+        across, up = largest_of_shape(width, height, self.value("aspect"))
+        # A side that it cuts is even, as video codecs need.
+        return across + (across < width and across % 2), up + (up < height and up % 2)
+
+    def signals(self) -> Sequence[Signal]:
+        return _FACES, PersonTop(), Cut()
+
+    def input_window(self, width: int, height: int) -> tuple[float, float, float, float]:
+        size, aspect = np.array([width, height]), width / height
+        largest = np.array(self.output_size(width, height)) / size
+        group = self._group(self.signal(_FACES) or [], largest, aspect)
+        operator = self.state(Operator)
+        wanted = self._wanted(group, largest, aspect)
+        wanted[:2] = self._inside(wanted, largest)
+        if self.aspect:  # on whole pixels, so that at rest no pixel is changed
+            wanted[:2] = np.round((wanted[:2] - largest / 2) * size) / size + largest / 2
+        lead = np.mean([np.subtract(face.soon, face.center) for face in group], axis=0) if group else np.zeros(2)
+        soon = np.append(self._inside(wanted + np.append(lead, 0), largest), wanted[2])
+        view = operator.follow(wanted, soon, largest, current_time(), jumps=bool(self.signal(Cut())))
+        if seen := [face for face in group if not face.absence]:
+            low, high = _box(seen, aspect)
+            operator.keep_in_view(low.clip(0, 1), high.clip(0, 1), largest)
+        center, half = self._inside(view, largest), largest * view[2] / 2
+        return center[0] - half[0], center[1] - half[1], center[0] + half[0], center[1] + half[1]
+
+    @staticmethod
+    def _inside(view: Vector, largest: Vector) -> Vector:
+        half = largest * min(view[2], 1) / 2
+        return np.clip(view[:2], half, 1 - half)
+
+    @staticmethod
+    def _group(faces: Sequence[TrackedFace], largest: Vector, aspect: float) -> list[TrackedFace]:
+        """The main face, with as many of the others that matter as fit beside it."""
+        faces = [face for face in faces if not face.absence] or faces
+        group = list(faces[:1])
+        for face in faces[1:]:
+            low, high = _box([*group, face], aspect)
+            if face.weight >= _IN_GROUP * faces[0].weight and (high.clip(0, 1) - low.clip(0, 1) <= largest).all():
+                group.append(face)
+        return group
+
+    def _wanted(self, group: Sequence[TrackedFace], largest: Vector, aspect: float) -> Vector:
+        if not group:
+            top = self.signal(PersonTop())
+            return np.array([top[0], top[1] - largest[1] * (0.5 - _HEAD_ROOM), 1] if top else [0.5, 0.5, 1], float)
+        low, high = _box(group, aspect)
+        needed = max(group[0].size / _FACE_SHARE, *(1.35 * (high - low)))
+        size = 1.0 if self.aspect else min(max(needed, 1 / self.value("zoom")), 1.0)
+        height = largest[1] * size
+        eyes = np.mean([face.eyes[1] for face in group])
+        y = max(eyes - (_EYE_LINE - 0.5) * height, high[1] - (0.5 - _HEAD_ROOM / 2) * height)
+        return np.array([(low[0] + high[0]) / 2, min(y, low[1] + height / 2), size])

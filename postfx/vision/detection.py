@@ -1,0 +1,197 @@
+"""Finding the faces in one picture.
+
+YuNet knows upright faces of about 10 to 300 pixels, so it looks at several scales. BlazeFace adds those that are turned
+far. Each hint is then seen from close up, with the picture turned to put that face upright.
+"""
+
+import functools
+import math
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from ..errors import MediaError
+from ..gl.arrays import Array
+from . import blazeface, models
+from .network import scaled
+
+_HINT, _FOUND, _SURE = 0.3, 0.62, 0.72  # scores
+_CLOSE_UP, _CLOSE_UP_FACE = 128, 56  # pixels
+_MOST_HINTS, _MOST_SURE = 32, 12  # that get a close-up
+_LEAST_DOUBTFUL = 20  # pixels
+_LEAST_TILTED = 24  # pixels; a smaller face is taken to be upright
+_TILE_OVERLAP = 96  # pixels; a larger face is found at the next scale
+_BOX_TO_SIZE = 1.15  # BlazeFace's box begins at the brows
+_COARSEST = 160  # pixels along the shorter side, at which a face that fills the frame is found
+_LARGE_FACES_PIXELS = 512 * 288
+_lock = threading.Lock()
+
+
+class Face(NamedTuple):
+    """In pixels from the top left."""
+
+    x: float
+    y: float
+    size: float
+    """From the hair line to the chin."""
+    tilt: float
+    """Radians clockwise."""
+    eyes_x: float
+    eyes_y: float
+    nose_x: float
+    nose_y: float
+    mouth_x: float
+    mouth_y: float
+    score: float
+
+    def is_near(self, other: "Face") -> bool:
+        """Whether the two are one face."""
+        small, large = sorted((self.size, other.size))
+        return math.hypot(self.x - other.x, self.y - other.y) < 0.45 * large and large < 2.2 * small
+
+
+class Search(NamedTuple):
+    """A square tile of the picture at one scale."""
+
+    scale: float
+    left: int = 0
+    top: int = 0
+    side: int = 1 << 16
+
+
+Plan = Sequence[Search | blazeface.Square]
+
+
+@functools.lru_cache(maxsize=12)
+def _detector(size: tuple[int, int]) -> Any:
+    """One for each size in use, since a change of size costs more than a search."""
+    data = np.frombuffer(models.contents(models.FACES), np.uint8)
+    level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)  # OpenCV 5 warns of its own default
+    try:
+        return cv2.FaceDetectorYN.create("onnx", data, np.empty(0, np.uint8), size, _HINT, 0.4, 2000)
+    except cv2.error as error:
+        raise MediaError(f"OpenCV {cv2.__version__} cannot load the model {models.FACES.file}: {error}") from None
+    finally:
+        cv2.utils.logging.setLogLevel(level)
+
+
+def _detected(bgr: Array, to_frame: Array) -> Iterator[Face]:
+    """`to_frame` is the 2x3 matrix from this picture's pixels to the frame's."""
+    height, width = bgr.shape[:2]
+    padded = cv2.copyMakeBorder(bgr, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
+    with _lock:
+        rows = _detector((padded.shape[1], padded.shape[0])).detect(padded)[1]
+    for row in () if rows is None else rows:
+        corners = np.vstack([row[:2] + row[2:4] / 2, row[4:14].reshape(5, 2)]) @ to_frame[:, :2].T + to_frame[:, 2]
+        center, right_eye, left_eye, nose = corners[:4]
+        eyes, mouth = (right_eye + left_eye) / 2, corners[4:].mean(axis=0)
+        size = float(max(row[2:4]) * np.hypot(*to_frame[:, 0]))
+        size += 0.3 * max(28 - size, 0)  # it understates the smallest
+        if np.isfinite(corners).all() and size < 1e6:
+            tilt = math.atan2(to_frame[1, 0], to_frame[0, 0])
+            yield Face._make(map(float, [*center, size, tilt, *eyes, *nose, *mouth, row[14]]))
+
+
+class Pyramid:
+    """A picture at the scales that are asked for, each made once."""
+
+    def __init__(self, rgb: Array) -> None:
+        self.rgb, (self.height, self.width) = rgb, rgb.shape[:2]
+        self._levels = {1.0: cv2.cvtColor(rgb, cv2.COLOR_RGBA2BGR if rgb.shape[2] == 4 else cv2.COLOR_RGB2BGR)}
+
+    def at(self, scale: float) -> Array:
+        if scale not in self._levels:
+            size = max(round(self.width * scale), 1), max(round(self.height * scale), 1)
+            self._levels[scale] = scaled(
+                self._levels[min(each for each in self._levels if each >= min(scale, 1))], size
+            )
+        return self._levels[scale]
+
+
+def for_large_faces(width: int, height: int) -> list[Search]:
+    """Those of a call or an interview."""
+    coarsest = _COARSEST / max(min(width, height), max(width, height) / 8)
+    large = max(math.sqrt(_LARGE_FACES_PIXELS / (width * height)), coarsest)
+    return [Search(min(large, 2.0)), Search(min(coarsest, 1.0))]
+
+
+def for_other_faces(width: int, height: int, tile: int) -> Plan:
+    """Small ones, and those on their side."""
+    searches, scale = [], 1.0
+    while scale > 1.3 * for_large_faces(width, height)[0].scale:
+        across, down = (
+            range(0, max(round(n * scale) - _TILE_OVERLAP, 1), tile - _TILE_OVERLAP) for n in (width, height)
+        )
+        searches += [Search(scale, left, top, tile) for top in down for left in across]
+        scale /= 4
+    return [*searches, *blazeface.tiles(width, height)]
+
+
+def _searched(pyramid: Pyramid, search: Search) -> Iterator[Face]:
+    scale, left, top, side = search
+    level = pyramid.at(scale)
+    to_frame = np.diag([pyramid.width / level.shape[1], pyramid.height / level.shape[0]]) @ [[1, 0, left], [0, 1, top]]
+    return _detected(level[top : top + side, left : left + side], to_frame)
+
+
+def _close_up(pyramid: Pyramid, hint: Face, tilt: float) -> Face | None:
+    zoom = hint.size / _CLOSE_UP_FACE
+    turn = zoom * np.array([[math.cos(tilt), -math.sin(tilt)], [math.sin(tilt), math.cos(tilt)]])
+    to_frame = np.column_stack([turn, (hint.x, hint.y) - turn @ (_CLOSE_UP / 2, _CLOSE_UP / 2)])
+    scale = 2.0 ** -max(math.floor(math.log2(zoom)), 0)
+    to_level = scale * to_frame
+    to_level[:, 2] += to_level[:, :2] @ (0.5, 0.5) - 0.5  # OpenCV counts from the middle of the first pixel
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    picture = cv2.warpAffine(pyramid.at(scale), to_level, (_CLOSE_UP, _CLOSE_UP), flags=flags)
+    if (light := np.percentile(picture[36:92, 40:88], 95)) < 120:  # a face in the dark
+        picture = cv2.convertScaleAbs(picture, alpha=min(120 / max(light, 1), 4))
+    return max(filter(hint.is_near, _detected(picture, to_frame)), key=lambda face: face.score, default=None)
+
+
+def _confirmed(pyramid: Pyramid, hint: Face) -> Face | None:
+    """YuNet takes nearly every face for upright, so the tilt is BlazeFace's."""
+    tilt = blazeface.tilt_of(pyramid.rgb, hint.x, hint.y, hint.size)
+    seen = _close_up(pyramid, hint, hint.tilt if tilt is None else tilt)
+    face = next((each for each in (seen, hint) if each and each.score >= _FOUND), None)
+    return face if face is None or tilt is None else face._replace(tilt=tilt)
+
+
+def _from_box(box: blazeface.Box) -> Face:
+    """With its features where they usually are."""
+    size = _BOX_TO_SIZE * box.side
+    down = size * np.array([-math.sin(box.tilt), math.cos(box.tilt)])
+    center, eyes, nose, mouth = (((box.x, box.y) + share * down).tolist() for share in (-0.07, -0.17, 0.0, 0.17))
+    return Face._make([*center, size, box.tilt, *eyes, *nose, *mouth, box.score])
+
+
+def _distinct(faces: Iterable[Face]) -> list[Face]:
+    kept: list[Face] = []
+    for face in sorted(faces, key=lambda face: -face.score):
+        if not any(map(face.is_near, kept)):
+            kept.append(face)
+    return kept
+
+
+def find(rgb: Array, plan: Plan, known: Sequence[Face] = ()) -> list[Face]:
+    """A face that was `known` to be somewhere is looked for there too."""
+    pyramid, known = Pyramid(rgb), _distinct(known)
+    hints = _distinct(face for each in plan if isinstance(each, Search) for face in _searched(pyramid, each))
+    hints += [face._replace(score=_HINT) for face in known if not any(map(face.is_near, hints))]
+    sure = sorted((hint for hint in hints if hint.score >= _SURE), key=lambda face: -face.size)
+    doubtful = [hint for hint in hints if hint.score < _SURE]
+    largest = [face for face in sure[:_MOST_SURE] if face.size >= _LEAST_TILTED]
+    faces = [*sure[len(largest) :], *(hint for hint in doubtful[_MOST_HINTS:] if hint.score >= 0.5)]
+    faces += filter(None, (_confirmed(pyramid, hint) for hint in [*largest, *doubtful[:_MOST_HINTS]]))
+
+    def is_new(box: blazeface.Box) -> bool:
+        seen = _from_box(box)
+        return not any(seen.is_near(face) and math.dist(seen[:2], face[:2]) < 0.25 * face.size for face in faces)
+
+    if squares := [each for each in plan if isinstance(each, blazeface.Square)]:
+        followed = [blazeface.Box(face.x, face.y, face.size / _BOX_TO_SIZE, face.tilt, _HINT) for face in known]
+        turned = map(_from_box, filter(is_new, blazeface.find(rgb, squares, is_new, followed)))
+        faces += [_confirmed(pyramid, face) or face for face in list(turned)]
+    return _distinct(face for face in faces if face.size >= _LEAST_DOUBTFUL or face.score >= 0.7)
