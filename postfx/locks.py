@@ -23,6 +23,8 @@ def locked(output: Path) -> Iterator[None]:
     try:
         held.acquire()
     except filelock.Timeout:
+        if not lock.exists():  # filelock takes a file that cannot be made for one that another run has just removed
+            raise MediaError(f"Cannot write {output}: no file can be made in {lock.parent}.") from None
         raise MediaError(f"Another run is writing {output}. Wait for it, or choose another name.") from None
     except OSError as error:
         raise cannot_write(output, error) from None

@@ -168,8 +168,10 @@ ACTIVE = {
     "crop": {"aspect": 1},
     "lut": {"path": ROOT / "tests/passes/negative.cube"},
     "overlay": {"image": noise(), "scale": 0.5},
+    "reframe": {"aspect": 1},
     "resize": {"scale": 0.5},
     "spectrum": {"sound": np.linspace(1, 0, 512, dtype=np.float32).reshape(2, 256)},
+    "sticker": {"image": noise()},
     "transform": {"rotate": 20},
 }
 """Settings for the effects that do nothing at their defaults."""

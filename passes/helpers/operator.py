@@ -24,7 +24,7 @@ class Operator:
     time: float = 0.0
 
     def follow(self, wanted: Vector, soon: Vector, largest: Vector, time: float, jumps: bool) -> Vector:
-        """Once it moves, it aims at what will be wanted `soon`. `largest` is the width and height of a view of size 1."""
+        """Once it moves, it aims at what is wanted `soon`. `largest` is the width and height of a view of size 1."""
         elapsed, self.time = min(time - self.time, 0.25) or 1 / 30, time
         if self.view is None or jumps:
             self.view, self.goal, self.speed = wanted.copy(), wanted.copy(), np.zeros(3)

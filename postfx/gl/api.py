@@ -67,3 +67,8 @@ def integers(name: int, count: int = 1) -> list[int]:
 
 def string(name: int) -> str:
     return (ctypes.cast(gl.GetString(name), ctypes.c_char_p).value or b"").decode(errors="replace")
+
+
+def extensions() -> set[str]:
+    names = (gl.GetStringi(gl.EXTENSIONS, n) for n in range(*integers(gl.NUM_EXTENSIONS)))
+    return {(ctypes.cast(name, ctypes.c_char_p).value or b"").decode() for name in names}

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 
 from ..errors import DriverError
-from .api import gl, integers, string
+from .api import extensions, gl, integers, string
 from .binding import current_binding
 from .drivers import INSTALL_HINT, open_driver
 from .state import preserved_state, reset_state
@@ -23,6 +23,8 @@ class Capabilities:
     version: str
     max_size: int
     software: bool
+    has_later_syntax: bool
+    """Whether its GLSL takes what 4.20 and 4.30 added."""
     hardware_path: bool
     """Whether transfers go through pixel buffers and float targets are half floats."""
 
@@ -36,7 +38,8 @@ def _capabilities() -> Capabilities:
     path = os.environ.get("POSTFX_PATH", "").lower() or ("software" if software else "hardware")
     if path not in ("software", "hardware"):
         raise DriverError(f"POSTFX_PATH is '{path}'; it takes 'software' or 'hardware'.")
-    return Capabilities(renderer, version, max_size, software, path == "hardware")
+    has_later_syntax = {"GL_ARB_shading_language_420pack", "GL_ARB_arrays_of_arrays"} <= extensions()
+    return Capabilities(renderer, version, max_size, software, has_later_syntax, path == "hardware")
 
 
 class Context:

@@ -24,7 +24,9 @@ def lowered(source: Source) -> Source:
 
     text = _BRACED_ARRAY.sub(constructor, source.text)
     for name, row_length in row_lengths.items():
-        text = re.sub(rf"\b{name}\s*{_INDEX}\s*{_INDEX}", rf"{name}[(\1) * {row_length} + (\2)]", text)
+        count = 1
+        while count:  # an index may read the same array
+            text, count = re.subn(rf"\b{name}\s*{_INDEX}\s*{_INDEX}", rf"{name}[(\1) * {row_length} + (\2)]", text)
     return source.with_text(_with_converted_returns(text))
 
 

@@ -39,7 +39,7 @@ class ResourceCache:
         self.transfers = BufferedTransfers() if hardware else DirectTransfers()
         self.vertex_array = new_name(gl.GenVertexArrays)
         self._entries: dict[Hashable, _Entry] = {}
-        self._hoists = not hardware
+        self._hoists, self._lowers = not hardware, not context.capabilities.has_later_syntax
         self._frames = 0
 
     def next_frame(self) -> None:
@@ -76,9 +76,11 @@ class ResourceCache:
             return Program(vertex, fragment)
         except ShaderError:
             # Shaders from other hosts lean on what 4.1 added, such as ints that convert to uints.
-            for sources in ((lowered(vertex), lowered(fragment)), (vertex, fragment)):
+            with suppress(ShaderError):
+                return Program(vertex, fragment, version=410)
+            if self._lowers:
                 with suppress(ShaderError):
-                    return Program(*sources, version=410)
+                    return Program(lowered(vertex), lowered(fragment), version=410)
             raise
 
     def compiles(self, vertex: Source, fragment: Source) -> bool:

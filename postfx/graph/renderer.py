@@ -169,17 +169,18 @@ class Renderer:
             with self.context.active(), recording(graph):
                 if graph.stopwatch:
                     graph.stopwatch.restart()
+                downloads: Downloads | None = None
                 try:
                     condition = next(recorder)
                 except StopIteration as end:
-                    downloads: Downloads = end.value
-                    graph.run()
+                    downloads = end.value
+                graph.run()
+                if downloads is not None:
                     for texture in filter(None, [graph.before, *(texture for texture, _ in downloads)]):
                         executor.storage(texture)  # it may be the input itself
                     executor.resources.next_frame()
                     graph.frame.retire()
                     return downloads
-                graph.run()
             yield condition
 
     def _rehearse(self, graph: FrameGraph, out: Pixels | None) -> None:

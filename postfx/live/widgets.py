@@ -102,7 +102,7 @@ class Row:
             imgui.same_line(spacing=0)
             imgui.set_next_item_width(0.7 * width)
             self._text_box(as_text(value))
-        elif parameter.kind in ANIMATED:
+        elif parameter.kind in ANIMATED and not (value is None and parameter.size == 1):
             self._numbers()
         else:
             self._text_box(as_text(value))

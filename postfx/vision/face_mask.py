@@ -13,7 +13,7 @@ _LEAST_FACE = 16  # pixels of the mask
 
 
 def covering(faces: list[Tracked], width: int, height: int) -> Array:
-    """A rounded box over each: forehead, ears and chin, with a soft edge beyond. passes/hide_faces.frag has the same."""
+    """A rounded box over each: forehead, ears and chin, with a soft edge beyond."""
     smallest = min((each.face.size for each in faces), default=height)
     scale = min(max(math.sqrt(_PIXELS / (width * height)), _LEAST_FACE / smallest), 1)
     columns, rows = max(round(width * scale), 1), max(round(height * scale), 1)

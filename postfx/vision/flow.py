@@ -16,7 +16,7 @@ def grey(rgb: Array) -> Array:
 
 
 def between(a: Array, b: Array, finest: int = 1, refinements: int = 0) -> Array:
-    """For each pixel of `a`, the step in pixels to the same point in `b`. `finest` is the halvings at which it stops."""
+    """For each pixel of `a`, the step in pixels to the same point in `b`. It stops at `finest` halvings."""
     height, width = a.shape
     if min(width, height) < _LEAST_SIDE:
         padding = (0, max(_LEAST_SIDE - height, 0)), (0, max(_LEAST_SIDE - width, 0))

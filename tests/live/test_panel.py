@@ -84,7 +84,9 @@ def test_every_slider_is_legal_and_holds_its_default(name):
     for each in declared_parameters(effects()[name]).values():
         if each.slider:
             each.check(each.slider[0], name), each.check(each.slider[1], name)
-            assert each.slider[0] <= np.min(each.default) <= np.max(each.default) <= each.slider[1]
+            assert (
+                each.default is None or each.slider[0] <= np.min(each.default) <= np.max(each.default) <= each.slider[1]
+            )
             assert not each.log or each.slider[0] > 0
 
 

@@ -40,7 +40,9 @@ def test_float_precision_keeps_light_above_one(name):
     assert np.array_equal(lit, drawn(f"{name}:adapt=0", frame, precision="float"))
 
 
-@pytest.mark.parametrize(("effects", "least"), [("matrix_rain bloom", 90), ("digit_matrix", 90), ("rain", 60)])
+@pytest.mark.parametrize(
+    ("effects", "least"), [("matrix_rain bloom", 90), ("digit_matrix", 90), ("rain:pale=false", 60)]
+)
 def test_marks_read_on_a_bright_wall(effects, least):
     assert np.ptp(np.percentile(drawn(effects, GREY) @ LUMA, [1, 99])) >= least
 
@@ -60,3 +62,9 @@ def test_marks_keep_their_colour(name, wall, channel):
 def test_a_dim_picture_is_as_it_was(name):
     for frame in (Card(640, 360)(1.0), picture("rocket.jpg"), picture("astronaut.png") // 2):
         assert np.abs(drawn(name, frame) - drawn(f"{name}:adapt=0", frame).astype(int)).mean() < 0.5
+
+
+def test_rain_on_a_bright_wall_shows_and_is_not_dark_scratches():
+    darkest, lightest = np.percentile(drawn("rain", GREY) @ LUMA, [1, 99])
+    assert darkest > 217 - 30
+    assert lightest - darkest > 25

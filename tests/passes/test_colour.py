@@ -27,9 +27,12 @@ def encoded(c):
         (ColorGrade(saturation=0.4), LUMA + 0.4 * (C - LUMA)),
         (ColorGrade(lift=0.1, gamma=(1, 2, 0.5), gain=0.9), (0.9 * (C + 0.1 * (1 - C))) ** (1, 0.5, 2)),
         (Grayscale(), LUMA),
-        (Posterize(levels=4), np.round(C * 3) / 3),
-        (Tonemap("reinhard", exposure=1), encoded(2 * linear(C) / (1 + 2 * linear(C)))),
-        (Tonemap("aces"), encoded(np.polyval([2.51, 0.03, 0], linear(C)) / np.polyval([2.43, 0.59, 0.14], linear(C)))),
+        (Posterize(levels=4, keep_hue=False), np.round(C * 3) / 3),
+        (Tonemap("reinhard", exposure=1, keep_grey=False), encoded(2 * linear(C) / (1 + 2 * linear(C)))),
+        (
+            Tonemap("aces", keep_grey=False),
+            encoded(np.polyval([2.51, 0.03, 0], linear(C)) / np.polyval([2.43, 0.59, 0.14], linear(C))),
+        ),
     ],
 )
 def test_colour_effects_are_their_formulas(effect, expected):
@@ -49,7 +52,7 @@ def test_hue_and_white_balance_go_the_way_their_names_say():
 
 def test_agx_keeps_middle_grey_and_rolls_off():
     greys = np.float32(encoded(0.18 * 2.0 ** np.arange(-10, 7)))[None]
-    result = Chain(Tonemap("agx"), precision="float")(greys)[0, :, 1]
+    result = Chain(Tonemap("agx", keep_grey=False), precision="float")(greys)[0, :, 1]
     assert result[10] == pytest.approx(0.5, abs=0.01)
     assert (np.diff(result) > 0).all()
     assert result[0] < 0.01 < 0.98 < result[-1] <= 1

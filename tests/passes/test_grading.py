@@ -94,11 +94,11 @@ def test_film_grain_clumps_and_spares_black():
     assert Chain(fx.Grain(film=True))(flat((0, 0, 0))).max() == 0
 
 
-def test_lens_distortion_can_keep_the_whole_frame():
+def test_lens_distortion_keeps_the_whole_frame():
     frame = flat((0, 0, 0), 180, 320)
     frame[:4] = 255
-    assert Chain(fx.LensDistortion())(frame)[:, 160].max() == 0
-    assert Chain(fx.LensDistortion(keep_edges=True))(frame)[0].min() == 255
+    assert Chain(fx.LensDistortion(keep_edges=False))(frame)[:, 160].max() == 0
+    assert Chain(fx.LensDistortion())(frame)[0].min() == 255
 
 
 def test_ascii_can_follow_the_tones_of_a_face():
