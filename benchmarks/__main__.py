@@ -9,7 +9,7 @@ import postfx.passes
 from postfx.gl.context import shared_context
 from tests import outside
 
-from . import arrays, call, files, live, scale, sound
+from . import arrays, call, faces, files, live, motion, scale, sound
 from .measure import Bench
 
 GROUPS = {
@@ -23,6 +23,11 @@ GROUPS = {
     "effects": arrays.every_effect,
     "looks": arrays.every_look,
     "compile": arrays.compiling,
+    "faces": faces.against_deface,
+    "denoise": motion.denoising,
+    "stabilize": motion.stabilizing,
+    "interpolate": motion.interpolating,
+    "deflicker": motion.deflickering,
     "live": live.rate_and_delay,
     "call": call.rate_and_delay,
     "sound": sound.signal_cost,

@@ -85,13 +85,13 @@ class Bench:
 
     @functools.cached_property
     def footage(self) -> Path:
-        if self._footage:
-            return self._footage
-        subprocess.run(
-            ["apt-get", "download", "-qq", "python3-imageio"], cwd=self.folder, check=True, capture_output=True
-        )
-        call(["dpkg", "-x", next(self.folder.glob("*.deb")), self.folder / "package"])
-        return next(self.folder.glob("package/**/cockatoo.mp4"))
+        return self._footage or self.from_debian("python3-imageio", "cockatoo.mp4")
+
+    def from_debian(self, package: str, file: str) -> Path:
+        if not (unpacked := self.folder / package).exists():
+            subprocess.run(["apt-get", "download", "-qq", package], cwd=self.folder, check=True, capture_output=True)
+            call(["dpkg", "-x", next(self.folder.glob(f"{package}_*.deb")), unpacked])
+        return next(unpacked.glob(f"**/{file}"))
 
     def clip(self, height: int, seconds: int) -> Path:
         """The footage as a camera would have stored it at that size: 4:2:0 H.264 with sound."""

@@ -6,19 +6,26 @@ from postfx import Effect, Material, Number, RenderTexture, blit, param, tempora
 
 from .helpers.meter import zones
 
-_GAIN = Material(Path(__file__).with_name("auto_exposure_gain.frag"))
+_RECORD, _GAIN = (Material(Path(__file__).with_name(f"auto_exposure_{step}.frag")) for step in ("record", "gain"))
+_READINGS = 32  # frames
 
 
 @dataclass
 class AutoExposure(Effect):
-    """Brighten a dim picture, and leave a well-lit one alone. Nothing clips."""
+    """Brighten a dim picture, and leave a well-lit one alone. It eases, and starts afresh at a cut. Nothing clips."""
 
     purpose = "Colour"
     kind = "pixel"
+    run_up = _READINGS + 2
 
     level: Number = param(0.58, 0.1, 1, "How bright the lighter parts should be.")
     stops: Number = param(2.0, 0, 6, "The most that is added.")
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
-        blit(zones(src), gain := temporary(1, 1, "float"), _GAIN, level=self.value("level"), stops=self.value("stops"))
+        now, readings, gain = zones(src), temporary(_READINGS, 1, "rgba32f"), temporary(1, 1, "float")
+        before, earlier = self.buffer("zones", *now.size, "float"), self.buffer("readings", _READINGS, 1, "rgba32f")
+        blit(now, readings, _RECORD, before=before, earlier=earlier)
+        blit(now, before)
+        blit(readings, earlier)
+        blit(readings, gain, _GAIN, level=self.value("level"), stops=self.value("stops"), count=_READINGS)
         return {"gain": gain}

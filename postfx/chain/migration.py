@@ -55,6 +55,7 @@ def picture_changes(whole: Description) -> set[str]:
             "pass as texture": any(isinstance(value, Pass) for value in textures),
             "video as texture": any(isinstance(v, Path) and v.suffix.lower() not in _STILLS for v in textures),
             "blurred background": _blurs_a_picture(part.each),
+            "exposure eases": isinstance(part.each, effects()["auto_exposure"]),
         }
         changes |= {name for name, is_found in found.items() if is_found}
     signals = whole.all_signals

@@ -63,6 +63,8 @@ def _add_rendering(command: argparse.ArgumentParser) -> None:
     add("--time", metavar="T", help="the moment at which to draw a still")
     add("--start", metavar="T", help="skip to this time, in seconds or as M:SS")
     add("--duration", metavar="T", help="how much to render; for a still, how long a video to make")
+    add("--speed", metavar="X", help="0.1 to 10 times; the sound keeps its pitch")
+    add("--interpolate", action="store_true", help="make the frames that --fps or --speed needs, and repeat none")
     add("--sound", metavar="FILE", help="replace the sound; a still becomes a video of that length")
     add("--codec", metavar="NAME", help="h264, hevc, vp9, av1, prores, ffv1 or any FFmpeg encoder")
     add("--crf", type=float, metavar="N", help="quality: lower is better, and 0 is lossless")

@@ -21,6 +21,8 @@ _RENDERING = (
     "start",
     "duration",
     "fps",
+    "speed",
+    "interpolate",
     "codec",
     "crf",
     "preset",

@@ -191,6 +191,11 @@ class Description:
         return [*own, *(value for value in self.settings().values() if isinstance(value, Signal))]
 
     @property
+    def measuring_signals(self) -> list[Signal]:
+        """Those of this one pass that are worked out on the picture that it gets."""
+        return [signal for signal in self._signals() if signal.measured_after]
+
+    @property
     def all_signals(self) -> list[Signal]:
         """Of every part that is drawn, with those that they are made from."""
         return [signal for part in self.parts() for each in part._signals() for signal in within(each)]
@@ -276,14 +281,18 @@ class Description:
         """How many earlier frames the picture depends on; None for all of them."""
         frames = []
         for part in self.parts():
-            frames.append(part.own_preroll())
-            for signal in part._signals():
-                frames += [signal.run_up, -signal_range(signal, rate)[0]]
+            signals = part._signals()
+            frames += [part.own_preroll(), *(signal.run_up for signal in signals)]
+            frames.append(max((-signal_range(signal, rate)[0] for signal in signals), default=0))
         return None if None in frames else sum(filter(None, frames))
 
     def lookahead(self, rate: float) -> int:
         """How many later frames it depends on."""
-        return self.signal_range(rate)[1] + sum(part.frame_range(part.code)[1] for part in self.parts())
+        frames = self.signal_range(rate)[1]
+        for part in self.parts():
+            waits = (signal_range(signal, rate)[1] for signal in part.measuring_signals)
+            frames += max([part.frame_range(part.code)[1], *waits])
+        return frames
 
     @property
     def draws_its_preroll(self) -> bool:
@@ -291,7 +300,7 @@ class Description:
         parts = list(self.parts())
         may_lose_track = any(part.layers_move or not (part.is_group or part.kind(part.code)) for part in parts)
         looks_again = may_lose_track and any(signal.second_look for signal in self.all_signals)
-        return looks_again or any(part.own_preroll() != 0 for part in parts)
+        return looks_again or any(part.own_preroll() != 0 or part.measuring_signals for part in parts)
 
     @property
     def layers_move(self) -> bool:

@@ -90,7 +90,7 @@ class FrameGraph(Graph):
         if tone_map := self.settings.tone_map:
             picture = converted(picture, _TONE_MAP, tone_map._asdict(), "hdr")
         before = picture._drawn() if keeps_before else None
-        picture, warps, _ = yield from record_all(self, self.nodes, Layer(picture), mode)
+        picture, warps, *_ = yield from record_all(self, self.nodes, Layer(picture, is_input=True), mode)
         if not (self.frame.opaque or self.settings.holds_alpha):
             picture = converted(picture, _OVER_BLACK, {}, "over_black")
         if before:

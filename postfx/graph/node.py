@@ -2,9 +2,10 @@
 
 import itertools
 import weakref
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,8 @@ class Node(Description):
     """Names what it keeps from frame to frame."""
     input: Any = None
     window: FrameWindow | None = None
+    footage: Mapping[str | None, Frame] = MappingProxyType({})
+    """What its signals measure in place of the input, by their `measured_after`."""
 
     def is_asleep(self, size: Size, frame: Frame) -> bool:
         """At opacity 0 a pass is left out, unless other frames need its pictures or later passes its size."""
@@ -61,7 +64,7 @@ class Node(Description):
             if part.own_preroll() != 0 or part.frame_range(part.code)[1] or "input_window" in part.overrides:
                 return False
         # A signal that remembers must see every frame. One that looks through `frame.at` can catch up.
-        return all(signal.run_up == 0 for signal in self.all_signals)
+        return all(signal.run_up == 0 and not signal.measured_after for signal in self.all_signals)
 
     def resolve(self, size: Size, frame: Frame | None) -> None:
         """Works out its signals and reads its files. With no frame, stand-ins take their place."""
@@ -90,8 +93,8 @@ class Node(Description):
         parameter = self.parameters[name]
         if isinstance(value, Signal):
             self.signals[name] = value
-            if value.kind == "shape":
-                return None  # it is drawn at the size of the result
+            if value.kind == "shape" or (frame and value.measured_after):
+                return None  # that needs the picture at this pass
         if callable(value) and not isinstance(value, BasePass):
             if frame is None:
                 return _STAND_IN if parameter.kind == "texture" else parameter.default

@@ -176,7 +176,9 @@ class Pass(BasePass, metaclass=_PassType):
         graph = current_graph()
         if not graph.executor:
             return None
-        texture, warps, _ = graph.node.input
+        if signal.measured_after:
+            return signal(graph.node.footage.get(signal.measured_after, graph.frame))
+        texture, warps, *_ = graph.node.input
         return placed_point(graph, signal, texture, warps) if warps and signal.kind == "point" else signal(graph.frame)
 
     def previous_output(self, src: RenderTexture) -> RenderTexture:

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..gl.declarations import declarations
 from ..gl.source import Source, parse
+from ..parameters.parameter import computed
 from ..plugins import is_built_in
 from ..signals.signal import shape_pixels
 from .analysis import analysis, declared_frames, keywords_of, variant
 from .draw import Read, RenderTexture, cleared
+from .footage import footage_at
 from .fusion import Stage, own_shader
 from .graph import Graph
 from .node import Node, serial
@@ -43,6 +45,8 @@ class Layer(NamedTuple):
     """Since the chain's input."""
     is_bled: bool = False
     """Whether the colour under alpha 0 is known to be that of visible pixels."""
+    is_input: bool = False
+    """Whether no pass has touched it."""
 
 
 Recording = Generator[Condition, None, Layer]
@@ -59,7 +63,7 @@ def record_all(graph: Graph, nodes: Sequence[Node], layer: Layer, mode: Mode) ->
             layer = yield from _record(graph, node, layer, mode)
         finally:
             graph.node, graph.format = outer
-            node.input, node.window, node.values = None, None, {}  # so that their textures are free
+            node.input, node.window, node.values, node.footage = None, None, {}, {}  # so that their textures are free
     return layer
 
 
@@ -67,13 +71,17 @@ def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
     code = node.code
     if code and not (node.overrides or node.signals or node.layers) and node.is_pointwise_with(code):
         values = node.values  # most passes come no further
-        return layer._replace(texture=_mixed(node, layer.texture, _variant(node, code, values, mode), values, mode))
+        texture = _mixed(node, layer.texture, _variant(node, code, values, mode), values, mode)
+        return Layer(texture, layer.warps, layer.is_bled)
     kind = "pixel" if node.is_group else node.kind(code)
     if kind in ("filter", "warp") and not (graph.frame.opaque or layer.is_bled):
         layer = Layer(_bled(layer.texture), layer.warps, is_bled=True)
     node.input, src = layer, layer.texture
     if (frame_range := node.frame_range(code)) != (0, 0) or (code and declared_frames(code)):
         node.window = FrameWindow(graph, node.scope, src, frame_range, keeps_textures=node.has_python)
+    if graph.executor and (node.signals or "signals" in node.overrides):
+        yield from _measure(graph, node, layer)
+    if node.window:
         yield node.window.is_complete()
     for name, signal in node.signals.items() if layer.warps and graph.executor else ():
         if signal.kind == "point":
@@ -120,6 +128,20 @@ def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
     if warps and not node.is_plain:
         warps = tuple(replace(warp, is_partial=True) for warp in warps)
     return Layer(texture, layer.warps + warps, layer.is_bled and not (node.is_group or node.makes_alpha))
+
+
+def _measure(graph: Graph, node: Node, layer: Layer) -> Generator[Condition, None, None]:
+    """Finds the frames on which the pass's signals measure, and works out those that are its parameters."""
+    measures = node.measuring_signals
+    is_moved = bool(layer.warps) or not graph.frame.opaque  # what alpha hides must have no say
+    is_changed = is_moved or not layer.is_input
+    moved = [each for each in measures if (is_moved if each.measured_after == "warps" else is_changed)]
+    footage = (yield from footage_at(graph, layer.texture, moved)) if moved else graph.frame
+    node.footage = {signal.measured_after: footage for signal in moved}
+    for name, signal in node.signals.items():
+        if signal.measured_after:
+            seen = node.footage.get(signal.measured_after, graph.frame)
+            node.values[name] = computed(node.label, node.parameters[name], signal, seen)
 
 
 def _bled(texture: RenderTexture) -> RenderTexture:

@@ -124,7 +124,8 @@ class Renderer:
             neighbours=self.frames,
         )
         if settings.sound:
-            frame.sound = settings.sound, time if settings.sound_time is None else settings.sound_time
+            heard = time / settings.sound_speed if settings.sound_time is None else settings.sound_time
+            frame.sound = settings.sound, heard
         self._time, self._index, self._memory = time, self._index + 1, frame.remembered
         return FrameGraph(frame, chain, settings, pixels, order)
 

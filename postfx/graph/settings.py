@@ -33,6 +33,8 @@ class InputSettings:
     is_live: bool = False
     rate: float = 30.0
     sound: AudioSource | None = None
+    sound_speed: float = 1.0
+    """Seconds of the effects' time in one of the sound's."""
     sound_time: float | None = None
     """The frame's time by the sound's clock, if that is not the effects'."""
 

@@ -30,12 +30,16 @@ def read_frames(
     start: Seconds | None = None,
     duration: Seconds | None = None,
     fps: float | Fraction | str | None = None,
+    speed: float | Fraction | str | None = None,
+    interpolate: bool = False,
     order: Order = "rgb",
     sound: str | os.PathLike[str] | None = None,
 ) -> Iterator[tuple[float, Array]]:
     """Each frame as `(seconds, array)`, upright and through the chain. A deep input gives uint16; alpha gives RGBA."""
     check_choice("order", order, ("rgb", "bgr"))
-    options = Options.parse(size=size, fit=fit, start=start, duration=duration, fps=fps, sound=sound)
+    options = Options.parse(
+        size=size, fit=fit, start=start, duration=duration, fps=fps, sound=sound, speed=speed, interpolate=interpolate
+    )
     with ExitStack() as stack:
         spool = stack.enter_context(Spool())
         job = Job(as_chain(chain or Chain()), os.fspath(spool.input(input)), options)

@@ -6,7 +6,7 @@ import os
 import time as clock
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -31,13 +31,15 @@ from ..media.sound.passing import overheard
 from ..media.sound.song import Song
 from ..media.source import ColorTags, Framing, Item, MediaSource, Picture
 from ..media.threads import Consumer, Producer
-from ..media.timeline import Span, at_rate, lasting_past, stepped, trimmed, within
+from ..media.timeline import Span, at_rate, between_frames, lasting_past, stepped, trimmed, within
 from ..media.writing.formats import Output, kind_of, plan_output
+from ..media.writing.outputs import staged_sink
 from ..media.writing.sinks import Sink
 from ..metadata.photos import allowed_tags
 from ..metadata.rules import Metadata, note_of
 from ..signals.face_report import FaceReport
 from ..sound.ring_buffer import RingBuffer
+from ..staging import Guard
 
 Progress = Callable[[int, int | None], None]
 """Called with the frames done and an estimate of the total."""
@@ -65,20 +67,27 @@ class Job:
         self._dropped: set[str] = set()
         self.span = Span(options.start, options.start + options.duration if options.duration else None)
         self.song = Song(options.sound) if options.sound else None
-        length = self.span.end or (self.song.length if self.song else (options.time or options.start) + 5)
+        length = self.span.end or (
+            self.song.length * options.speed if self.song else (options.time or options.start) + 5
+        )
         framing = Framing(options.size, options.fit)
         self.source = open_source(input, framing, options.fps, length) if isinstance(input, str) else input
         self._still_at: Fraction | None = None
         self._settings = replace(
             input_settings(self.source, self.input, options.hdr, options.precision), holds_alpha=True
         )
-        self._settings = replace(self._settings, rate=float(options.fps or self.source.info.rate))
+        is_retimed = options.speed != 1 or options.interpolate
+        fps = options.fps or (self.source.info.rate if is_retimed else None)
+        self._rate = fps and fps / options.speed
+        """The frames for each second of the input; None if they are the input's own."""
+        self._settings = replace(self._settings, rate=float(self._rate or self.source.info.rate))
         try:
-            self.extras = self.source.extras().with_sound(self.song.track) if self.song else self.source.extras()
+            extras = replace(self.source.extras(), speed=options.speed)
+            self.extras = extras.with_sound(self.song.track) if self.song else extras
             if (track := self.extras.sound) and whole.uses_audio:
-                self._settings = replace(
-                    self._settings, sound=SoundFile(track.file) if os.path.isfile(track.file) else RingBuffer()
-                )
+                sound = SoundFile(track.file) if os.path.isfile(track.file) else RingBuffer()
+                sound_speed = float(options.speed / self.extras.speed_of(track.number))
+                self._settings = replace(self._settings, sound=sound, sound_speed=sound_speed)
             size = self.source.info.width, self.source.info.height
             width, height = size if whole.is_off else whole.output_size(size)
             rate = self._settings.rate
@@ -93,8 +102,8 @@ class Job:
             info = replace(info, color=ColorTags(), bits=8)
         if options.precision == "8bit":
             info = replace(info, bits=8)
-        if options.fps:
-            info = replace(info, rate=options.fps, time_base=1 / options.fps)
+        if fps:
+            info = replace(info, rate=fps, time_base=1 / fps)
         self.info = info
         """The frames as they come out of the chain."""
 
@@ -128,7 +137,7 @@ class Job:
             self.fit_to_song()
         if info.color.is_hdr and (kind != "video" or format in ("gif", "webp")):
             raise ParameterError(f"{format.upper()} cannot be tagged as HDR. Leave out --hdr keep, or write a video.")
-        if format == "avi" and not options.fps:
+        if format == "avi" and not self._rate:
             info = replace(info, steady=self.source.is_steady())
         output = plan_output(kind, format, info, options.encoder, to_pipe=name == "-")
         self.source.profiles = "convert" if kind == "video" else "keep"
@@ -147,7 +156,7 @@ class Job:
         """A still lasts as long as the song. A video keeps its own length."""
         if not self.song:
             return
-        name, length, start = self.song.name, self.song.length, self.span.start
+        name, length, start = self.song.name, self.song.length * self.options.speed, self.span.start
         if start >= length:
             raise ParameterError(f"There is no sound at {float(start):g} s: {name} lasts {float(length):g} s.")
         if self.span.end:
@@ -157,7 +166,7 @@ class Job:
 
     def _compare_with_song(self, end: Fraction) -> None:
         if self.song:
-            self._notices += self.song.misfit(end, is_asked=end == self.span.end)
+            self._notices += self.song.misfit(end / self.options.speed, is_asked=end == self.span.end)
 
     def take_one_frame(self) -> None:
         self._still_at = self.options.start if self.options.time is None else self.options.time
@@ -196,10 +205,10 @@ class Job:
         info = self.info
         if self._still_at is not None:
             return 1
-        if self.span == Span() and not self.options.fps:
+        if self.span == Span() and not self._rate:
             return info.frames
         ends = [end for end in (self.span.end, info.duration) if end]
-        return max(math.ceil((min(ends) - self.span.start) * info.rate), 1) if ends else None
+        return max(math.ceil((min(ends) - self.span.start) * (self._rate or info.rate)), 1) if ends else None
 
     def _items(self, span: Span, tracks: bool, wanted: Callable[[Planes], bool] | None) -> Iterator[Item]:
         """With `wanted`, which says whether to leave planes as they are, each picture is made drawable."""
@@ -209,8 +218,8 @@ class Job:
         earlier = (preroll or 0) + bool(span.start and not is_one_still and whole.reads_step)
         if preroll is None:
             start = Fraction(0)
-        elif self.options.fps:
-            start = max(span.start - earlier / self.options.fps, Fraction(0))
+        elif self._rate:
+            start = max(span.start - earlier / self._rate, Fraction(0))
         else:
             start = self.source.before(span.start, earlier)
         ring_buffer = self._settings.sound if isinstance(self._settings.sound, RingBuffer) else None
@@ -220,17 +229,19 @@ class Job:
         items = lasting_past(items, self.span.start, self.source.end)
         if self._still_at is not None:
             items = self._up_to_still(items, self._still_at, lookahead)
-        elif self.options.fps:
-            items = at_rate(items, self.options.fps)
+        elif self._rate and self.options.interpolate and not self.info.still:
+            items = between_frames(items, self._rate, self.source.info.rate)
+        elif self._rate:
+            items = at_rate(items, self._rate)
         elif not self.info.still:
             items = trimmed(items, self.span, self.info.rate)
         converter = Converter()
         for item in within(stepped(items), span, preroll, lookahead, self.source.sound_read):
             if tracks and self.song and isinstance(item, Picture) and not span.is_over(item.time):
-                yield self.song.until(item.time + item.duration)
+                yield self.song.until((item.time + item.duration) / self.options.speed)
             if isinstance(item, Picture) and item.tags:
                 item = replace(item, tags=allowed_tags(item.tags, self._metadata, self._dropped))
-            if wanted and isinstance(item, Picture):
+            if wanted and isinstance(item, Picture) and not item.between:
                 item = replace(item, drawable=converter.drawable(item.frame, wanted))
             yield item
 
@@ -270,7 +281,18 @@ class Job:
     def frames(
         self, blank: Callable[[], Planes | Array], span: Span, *, tracks: bool = False
     ) -> Generator[Item, None, None]:
-        """Finished frames, each in a fresh `blank()` unless no pass touches it, while decoding runs ahead."""
+        """Finished frames, each in a fresh `blank()` unless no pass touches it, while decoding runs ahead.
+
+        The span is in the input's time, and the frames are in the output's.
+        """
+        speed = self.options.speed
+        with closing(self._drawn(blank, span, tracks)) as items:
+            for item in items:
+                if speed != 1 and isinstance(item, Picture):
+                    item = replace(item, time=item.time / speed, duration=item.duration / speed)
+                yield item
+
+    def _drawn(self, blank: Callable[[], Planes | Array], span: Span, tracks: bool) -> Generator[Item, None, None]:
         with ExitStack() as stack:
             has_draws = self._has_draws
             renderer = self._renderer or stack.enter_context(closing(new_renderer(self.chain)))
@@ -284,6 +306,10 @@ class Job:
             decoded: Iterable[Item] = self._timed(self._items(span, tracks, wanted if has_draws else None))
             if not self.source.is_users_code:
                 self._reading, decoded = True, stack.enter_context(Producer(decoded, self.source.close))
+            if self.options.interpolate:
+                from .interpolation import interpolated  # it loads OpenCV
+
+                decoded = stack.enter_context(closing(interpolated(decoded, renderer.context)))
             if not has_draws:
                 yield from decoded
                 return
@@ -304,7 +330,9 @@ class Job:
                     finish()
                     if self._is_wanted(picture, span):
                         if "faces" in findings:
-                            self.faces.add(findings["faces"], float(picture.time - self.span.start))
+                            self.faces.add(
+                                findings["faces"], float((picture.time - self.span.start) / self.options.speed)
+                            )
                         yield picture if pixels is None else replace(picture, frame=pixels)
 
             for item in decoded:
@@ -327,6 +355,10 @@ class Job:
             self._damaged_textures[path] = note
         elif note not in self._notices:
             self._notices.append(note)
+
+    def staged_sink(self, name: str, output: Output, guard: Guard) -> AbstractContextManager[Sink]:
+        speed, duration = self.options.speed, self.options.duration
+        return staged_sink(name, output, guard, self.extras, self.span.start / speed, duration and duration / speed)
 
     def run(self, sink: Sink, span: Span, progress: Progress | None = None, *, tracks: bool = False) -> int:
         """Fills, finishes and closes the sink. Returns the number of frames."""

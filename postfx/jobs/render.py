@@ -20,7 +20,7 @@ from ..graph.renderer import Renderer
 from ..media.options import Options
 from ..media.reading.given import FrameSource, given_source
 from ..media.source import Fit, Framing, MediaSource, RequestedSize
-from ..media.writing.outputs import claimed, staged_sink
+from ..media.writing.outputs import claimed
 from ..metadata.rules import Metadata
 from ..staging import Guard
 from .job import Job, Progress
@@ -59,6 +59,8 @@ def render(
     start: Seconds | None = None,
     duration: Seconds | None = None,
     fps: float | Fraction | str | None = None,
+    speed: float | Fraction | str | None = None,
+    interpolate: bool = False,
     codec: str | None = None,
     crf: float | None = None,
     preset: str | None = None,
@@ -84,7 +86,8 @@ def render(
     """
     options = Options.parse(
         time=time, size=size, start=start, duration=duration, fps=fps, codec=codec, crf=crf, preset=preset,
-        precision=precision, hdr=hdr, strict=strict, fit=fit, sound=sound, metadata=metadata,
+        precision=precision, hdr=hdr, strict=strict, fit=fit, sound=sound, metadata=metadata, speed=speed,
+        interpolate=interpolate,
     )  # fmt: skip
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise ParameterError(f"'jobs' takes a whole number from 1, not {jobs!r}.")
@@ -146,7 +149,7 @@ def render_file(
                 job, output, name, guard, split.jobs, split.executor, split.resume, progress
             )
         else:
-            with staged_sink(name, output, guard, job.extras, job.span.start, options.duration) as sink:
+            with job.staged_sink(name, output, guard) as sink:
                 frames = job.run(sink, job.span, progress, tracks=output.kind == "video")
             notices += sink.notices
     said, written = (

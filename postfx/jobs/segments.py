@@ -20,7 +20,6 @@ from ..media.options import Options
 from ..media.reading.video import VideoSource
 from ..media.timeline import Span
 from ..media.writing.formats import Output
-from ..media.writing.outputs import staged_sink
 from ..media.writing.segment_file import SegmentSink, read_segment
 from ..media.writing.video_sink import VideoSink
 from ..signals.face_report import FaceReport
@@ -65,6 +64,7 @@ def _cuts(job: Job, jobs: int) -> list[Fraction]:
     keyframes, info, start = job.source.keyframes(), job.info, job.span.start
     end = job.span.end or info.duration or (max(keyframes) + _SHORTEST if keyframes else start)
     length = min(max((end - start) / (jobs * _SEGMENTS_PER_JOB), _SHORTEST), _LONGEST)
+    length = max(length, min(2 * (job.preroll or 0) / info.rate, (end - start) / jobs))  # each draws its run-up again
     if isinstance(job.source, VideoSource) and not job.source.seekable:  # each segment decodes from the beginning
         length = max((end - start) / max(jobs, _SEGMENTS_PER_JOB), _SHORTEST)
     if keyframes is None:
@@ -156,7 +156,7 @@ def render_in_segments(
                     progress(sum(finished.frames for finished in done.values()), job.expected_frames)
         frames = sum(finished.frames for finished in done.values())
         job.check_frames(frames)
-        with staged_sink(name, output, guard, job.extras, job.span.start, job.options.duration) as sink, closing(sink):
+        with job.staged_sink(name, output, guard) as sink, closing(sink):
             assert isinstance(sink, VideoSink)
             _join(job, sink, [store.packets(index) for index in range(len(spans))])
             _check_unchanged(stamps)
@@ -181,7 +181,7 @@ def _join(job: Job, sink: VideoSink, segments: list[Path]) -> None:
     waiting = next(track_packets, None)
     for path in segments:
         for packet in read_segment(path):
-            while waiting and (waiting.time or 0) <= (packet.dts or 0) * tick:
+            while waiting and (waiting.time or 0) <= (packet.dts or 0) * tick * job.options.speed:
                 sink.carry([waiting])
                 waiting = next(track_packets, None)
             if job.song:

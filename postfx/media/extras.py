@@ -50,6 +50,11 @@ class Extras:
     origin: Fraction = Fraction(0)
     rate: Fraction | None = None
     """The one that a timecode counts in."""
+    speed: Fraction = Fraction(1)
+    """Of the output. A track that was added keeps its own."""
+
+    def speed_of(self, track: int) -> Fraction:
+        return Fraction(1) if track == ADDED else self.speed
 
     @property
     def sound(self) -> Track | None:

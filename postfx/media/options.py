@@ -70,6 +70,16 @@ def parse_rate(value: Any) -> Fraction | None:
     raise ParameterError(f"'fps' takes a rate from 0.001 to 1000, such as 25 or 30000/1001, not {value!r}.")
 
 
+def parse_speed(value: Any) -> Fraction:
+    try:
+        speed = _fraction(1 if value is None else value.rstrip("xX") if isinstance(value, str) else value)
+        if Fraction(1, 10) <= speed <= 10:
+            return speed
+    except (TypeError, ValueError, ArithmeticError):
+        pass
+    raise ParameterError(f"'speed' takes a number from 0.1 to 10, such as 2 or 0.25, not {value!r}.")
+
+
 def _sound_file(value: Any) -> Path:
     try:
         return existing(value)
@@ -95,6 +105,8 @@ class Options:
     fit: str | None = None
     sound: Path | None = None
     metadata: Metadata | None = None
+    speed: Fraction = Fraction(1)
+    interpolate: bool = False
 
     @classmethod
     def parse(
@@ -114,6 +126,8 @@ class Options:
         fit: str | None = None,
         sound: Any = None,
         metadata: Metadata | None = None,
+        speed: Any = None,
+        interpolate: bool = False,
     ) -> Self:
         check_choice("precision", precision, (None, "8bit", "float"))
         check_choice("hdr", hdr, ("tonemap", "keep"))
@@ -132,4 +146,6 @@ class Options:
             framing.fit,
             None if sound is None else _sound_file(sound),
             metadata,
+            parse_speed(speed),
+            bool(interpolate),
         )

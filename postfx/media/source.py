@@ -133,6 +133,8 @@ class Picture:
     """Those of the picture file that it came from."""
     step: Fraction = Fraction(0)
     """Seconds since the frame before."""
+    between: "tuple[Picture, Picture] | None" = None
+    """If it is still to be interpolated: the source's frames before and after it."""
     drawable: Any = None
     """The frame as planes or an array, for a chain to read."""
 

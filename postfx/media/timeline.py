@@ -36,6 +36,22 @@ def at_rate(items: Iterable[Item], rate: Fraction) -> Iterator[Item]:
             yield item
 
 
+def between_frames(items: Iterable[Item], rate: Fraction, source_rate: Fraction) -> Iterator[Item]:
+    """`at_rate`, with each frame that lies between two of the source's marked so. A frame that rests is repeated."""
+    longest, held = max(Fraction(5, 2) / source_rate, 2 * _REST), list[Picture]()
+    for item in items:
+        if not isinstance(item, Picture):
+            yield item
+            continue
+        for before in held:
+            for made in at_rate([before], rate):
+                assert isinstance(made, Picture)
+                is_between = made.time > before.time + SLACK and item.time - before.time <= longest
+                yield replace(made, between=(before, item)) if is_between else made
+        held = [item]
+    yield from at_rate(held, rate)
+
+
 def thinned(items: Iterable[Item], rate: Fraction) -> Iterator[Item]:
     """`at_rate` for frames as they happen: none can be repeated, and each may come a little early or late."""
     due = Fraction(0)

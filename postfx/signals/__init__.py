@@ -2,18 +2,23 @@
 
 from .between import Between
 from .faces import Faces, FaceTracks, TrackedFace
+from .flicker import Flicker
 from .frame import Frame
 from .from_frame import FromFrame
 from .main_face import Face, FaceSize, FaceTilt
+from .motion import CameraStep, CameraSteps, Motion
+from .noise import Noise
 from .person import Person, PersonTop
 from .shapes import Ellipse, Rect
-from .shots import Cut
+from .shots import Cut, Shot
 from .signal import Signal
 from .sound import Bands, Sound, Spectrum
 
 __all__ = [
     "Bands",
     "Between",
+    "CameraStep",
+    "CameraSteps",
     "Cut",
     "Ellipse",
     "Face",
@@ -21,11 +26,15 @@ __all__ = [
     "FaceTilt",
     "FaceTracks",
     "Faces",
+    "Flicker",
     "Frame",
     "FromFrame",
+    "Motion",
+    "Noise",
     "Person",
     "PersonTop",
     "Rect",
+    "Shot",
     "Signal",
     "Sound",
     "Spectrum",

@@ -9,7 +9,7 @@ import numpy as np
 from ..gl.arrays import Array, read_only
 from ..paths import existing
 from .frame import Frame
-from .shots import is_cut
+from .shots import may_be_unrelated
 from .signal import Mover, Signal
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Person(_Matte):
                 far = near.at(direction)
                 if far is near or (frame.is_live and far.known((self, "segmentation")) is None):
                     return
-                if is_cut(*sorted((near, far), key=lambda each: each.index)):
+                if may_be_unrelated(*sorted((near, far), key=lambda each: each.index)):
                     return
                 pair = self._segmentation(near), self._segmentation(far)
                 yield near.once((self, "step", direction), functools.partial(people.step, *pair))

@@ -1,18 +1,34 @@
 """Dense optical flow, by OpenCV's DIS."""
 
 import functools
+import math
 from typing import Any
 
 import cv2
 import numpy as np
 
 from ..gl.arrays import Array
+from .network import scaled
 
+_WORTH_HALVING = 320 * 180  # pixels
 _LEAST_SIDE = 48  # DIS fails, or crashes, on less
 
 
 def grey(rgb: Array) -> Array:
     return cv2.cvtColor(rgb, cv2.COLOR_RGBA2GRAY if rgb.shape[2] == 4 else cv2.COLOR_RGB2GRAY)
+
+
+def reduced(rgb: Array, most: int) -> Array:
+    """In grey, at half size, but with no more than `most` pixels. A small picture keeps its size."""
+    height, width = rgb.shape[:2]
+    scale = math.sqrt(min(max(width * height / 4, _WORTH_HALVING), most, width * height) / (width * height))
+    return scaled(grey(rgb), (max(round(width * scale), 1), max(round(height * scale), 1)))
+
+
+def as_texture(flow: Array) -> Array:
+    """How far each point has come, in uv, from where the flow finds it."""
+    height, width = flow.shape[:2]
+    return cv2.transform(flow, np.array([[-1 / width, 0, 0], [0, 1 / height, 0], [0, 0, 0], [0, 0, 1]]))
 
 
 def between(a: Array, b: Array, finest: int = 1, refinements: int = 0) -> Array:
@@ -23,6 +39,7 @@ def between(a: Array, b: Array, finest: int = 1, refinements: int = 0) -> Array:
         return between(np.pad(a, padding, "edge"), np.pad(b, padding, "edge"), finest, refinements)[:height, :width]
     finder: Any = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     finder.setFinestScale(finest)
+    finder.setGradientDescentIterations(8)
     finder.setVariationalRefinementIterations(refinements)
     flow: Array = np.nan_to_num(finder.calc(np.ascontiguousarray(a), np.ascontiguousarray(b), None), copy=False)
     return flow

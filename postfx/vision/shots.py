@@ -1,5 +1,8 @@
 """Telling a cut between shots from movement, a flash or a lamp."""
 
+import math
+
+import cv2
 import numpy as np
 
 from ..gl.arrays import Array
@@ -7,12 +10,16 @@ from . import flow
 from .network import rgb_at
 
 _SIZE = (96, 54)
+_SMOOTHING = 4.0  # pixels of the picture
 _NOISE, _TOLERANCE = 4.0, 0.1  # levels; and a share of the brightness
 _CHANGED = 0.5  # of the picture
 
 
 def thumbnail(rgb: Array) -> Array:
-    return rgb_at(rgb, _SIZE)
+    """Each of its pixels is the mean of enough of the picture's for noise not to matter."""
+    small = rgb_at(rgb, _SIZE)
+    sigma = min(_SMOOTHING * math.sqrt(small.size / 3 / (rgb.shape[0] * rgb.shape[1])), 2.5)
+    return cv2.GaussianBlur(small, (0, 0), sigma)
 
 
 def is_blank(picture: Array) -> bool:

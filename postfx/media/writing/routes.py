@@ -8,7 +8,9 @@ import av
 import av.filter
 from av.container import OutputContainer
 
+from ...gl.arrays import Array
 from ...sound.audio_source import RATE
+from ...sound.stretching import Stretcher
 from ..pyav import fraction
 from ..reading.timestamps import CLOCK_RESET
 from ..sound.layouts import in_order
@@ -20,7 +22,10 @@ _PRE_ROLL = Fraction(1, 10)
 
 
 class Copy:
-    def __init__(self, stream: Any, container: OutputContainer, target: Any = None) -> None:
+    def __init__(
+        self, stream: Any, container: OutputContainer, target: Any = None, speed: Fraction = Fraction(1)
+    ) -> None:
+        self._speed = speed
         self.stream = target or container.add_stream_from_template(stream, opaque=True)
         self._tick = fraction(stream.time_base)
         self._is_sound = stream.type == "audio"
@@ -45,6 +50,8 @@ class Copy:
             stamp, duration = 0, self._next
         if end is not None:
             duration = min(duration, round((end - start) / self._tick) - stamp)
+        if self._speed != 1:
+            stamp, duration = round(stamp / self._speed), round(duration / self._speed)
         packet.stream, packet.pts, packet.dts, packet.duration = self.stream, stamp, stamp, duration
         return [packet]
 
@@ -55,13 +62,13 @@ class Copy:
 class Subtitles(Copy):
     """Text subtitles, rewritten in another codec."""
 
-    def __init__(self, stream: Any, container: OutputContainer, codec: str) -> None:
+    def __init__(self, stream: Any, container: OutputContainer, codec: str, speed: Fraction) -> None:
         self._decoder = stream.codec_context
         self._decoder.open(strict=False)
         target: Any = container.add_stream(codec, time_base=Fraction(1, 1000))
         self._encoder = target.codec_context
         self._encoder.subtitle_header = self._decoder.subtitle_header
-        super().__init__(stream, container, target)
+        super().__init__(stream, container, target, speed)
 
     def convert(self, packet: Any, start: Fraction, end: Fraction | None) -> list[Any]:
         if not (cue := self._decoder.decode2(packet)):
@@ -76,7 +83,7 @@ class Subtitles(Copy):
 
 
 class Transcode:
-    def __init__(self, stream: Any, container: OutputContainer, sound: Sound) -> None:
+    def __init__(self, stream: Any, container: OutputContainer, sound: Sound, speed: Fraction = Fraction(1)) -> None:
         self._decoder = decoder = stream.codec_context
         self._sound, codec = sound, sound.codec
         rates = av.Codec(codec, "w").audio_rates
@@ -89,6 +96,8 @@ class Transcode:
         elif not codec.startswith(LOSSLESS_SOUND):
             self.stream.codec_context.bit_rate = min(96_000 * decoder.channels, 4 * rate * decoder.channels)
         self._graph: av.filter.Graph | None = None
+        self._stretcher = None if speed == 1 else Stretcher(float(speed), rate, self.stream.codec_context.channels)
+        self._stretched = 0
 
     def convert(self, packet: Any, start: Fraction, end: Fraction | None) -> list[Any]:
         try:
@@ -107,13 +116,14 @@ class Transcode:
     def _build(self, frame: av.AudioFrame, length: Fraction | None) -> av.filter.Graph:
         graph, encoder = av.filter.Graph(), self.stream.codec_context
         tick = Fraction(1, frame.sample_rate)
+        format, padding = ("flt", ":first_pts=0") if self._stretcher else (encoder.format.name, "")
         graph.link_nodes(
             graph.add_abuffer(sample_rate=frame.sample_rate, format=frame.format, layout=frame.layout, time_base=tick),
             graph.add("atrim", "start_pts=0" + (f":end_pts={round(length / tick)}" if length is not None else "")),
             *([graph.add(*in_order(frame.layout, encoder.layout))] if self._sound.in_order else []),
             # By default, a layout that has no bass channel loses the one that came in.
-            graph.add("aresample", f"{encoder.sample_rate}:async=1:min_hard_comp=0.02:lfe_mix_level=1"),
-            graph.add("aformat", f"sample_fmts={encoder.format.name}:channel_layouts={encoder.layout.name}"),
+            graph.add("aresample", f"{encoder.sample_rate}:async=1:min_hard_comp=0.02:lfe_mix_level=1{padding}"),
+            graph.add("aformat", f"sample_fmts={format}:channel_layouts={encoder.layout.name}"),
             graph.add("abuffersink"),
         ).configure()
         return graph
@@ -129,14 +139,29 @@ class Transcode:
         packets = []
         try:
             while self._graph:
-                packets += self.stream.encode(self._graph.pull())
+                frame: Any = self._graph.pull()
+                if self._stretcher:
+                    packets += self._encoded(self._stretcher.push(frame.to_ndarray().reshape(frame.samples, -1)))
+                else:
+                    packets += self.stream.encode(frame)
         except (BlockingIOError, EOFError):
             pass
         return packets
 
+    def _encoded(self, samples: Array) -> list[Any]:
+        if not len(samples):
+            return []
+        encoder = self.stream.codec_context
+        frame = av.AudioFrame.from_ndarray(samples.reshape(1, -1), "flt", encoder.layout)
+        frame.sample_rate, frame.time_base, frame.pts = encoder.sample_rate, encoder.time_base, self._stretched
+        self._stretched += len(samples)
+        return list(self.stream.encode(frame))
+
     def flush(self) -> list[Any]:
         self._push(None)
-        return [*self._drain(), *self.stream.encode(None)]
+        packets = self._drain()
+        packets += self._encoded(self._stretcher.flush()) if self._stretcher else []
+        return [*packets, *self.stream.encode(None)]
 
 
 class Encode:

@@ -51,7 +51,7 @@ class Tracks:
 
     def __init__(self, extras: Extras, container: OutputContainer, cut: bool, notice: Callable[[str], None]) -> None:
         self._container, self._origin, self._notice = container, extras.origin, notice
-        self._format = container.format.name
+        self._format, self._extras = container.format.name, extras
         self._routes: dict[int, tuple[Track, Route]] = {}
         self._damaged: set[int] = set()
         self._covers: list[tuple[Any, bytes]] = []
@@ -78,23 +78,27 @@ class Tracks:
         stream, name, format = track.stream, codec_name(track.stream), self._format
         copies = stream.type != "video" and can_copy(stream, format)
         can_decode = getattr(stream.codec_context, "channels", 0) > 0
+        speed = self._extras.speed_of(track.number)
         route: Route
         if stream.type == "audio" and can_decode and format not in ("gif", "webp"):
-            if not copies:
+            if speed != 1 and copies and name.startswith(LOSSLESS_SOUND):
+                route = Transcode(stream, self._container, as_it_is(name, stream.codec_context.layout), speed)
+            elif speed != 1 or not copies:
                 sound = to_fit(format, layout := stream.codec_context.layout)
-                route = Transcode(stream, self._container, sound)
+                route = Transcode(stream, self._container, sound, speed)
                 is_same = layout.name == sound.layout or (layout.name, sound.layout) in _UNLABELLED
                 moved = "" if is_same else f", and from {layout.name} to {sound.layout},"
                 subject = track.file if track.number == ADDED else f"Sound track {stream.index}"
-                self._notice(f"{subject} was re-encoded from {name} to {sound.codec}{moved} to fit {format}.")
+                why = f"fit {format}" if speed == 1 else "change its speed"
+                self._notice(f"{subject} was re-encoded from {name} to {sound.codec}{moved} to {why}.")
             elif cut and name.startswith(LOSSLESS_SOUND):  # its packets are long, and cutting inside one loses nothing
                 route = Transcode(stream, self._container, as_it_is(name, stream.codec_context.layout))
             else:
                 route = Copy(stream, self._container)
-        elif copies:
-            route = Copy(stream, self._container)
+        elif copies and (speed == 1 or stream.type != "audio"):
+            route = Copy(stream, self._container, speed=speed)
         elif name in _TEXT_SUBTITLES and format in _SUBTITLE_CODEC:
-            route = Subtitles(stream, self._container, codec := _SUBTITLE_CODEC[format])
+            route = Subtitles(stream, self._container, codec := _SUBTITLE_CODEC[format], speed)
             self._notice(
                 f"Subtitle track {stream.index} was converted from {name} to {codec} to fit {format}, which may "
                 "lose styling and overlaps."
@@ -133,12 +137,14 @@ class Tracks:
         return bool(self._covers)
 
     def begin(self, start: Fraction, end: Fraction | None) -> None:
-        """Writes the header. `start` and `end` are the part of the input that is kept, in seconds from its start."""
+        """Writes the header. `start` and `end` are the part that is kept, in seconds at the output's speed."""
         self._start, self._end = start, end
         chapters = []
         for chapter in self._chapters:
             tick = fraction(chapter["time_base"]) or Fraction(1, 1000)
-            first, last = (max(chapter[side] * tick - self._origin - start, 0) for side in ("start", "end"))
+            first, last = (
+                max((chapter[side] * tick - self._origin) / self._extras.speed - start, 0) for side in ("start", "end")
+            )
             last = last if end is None else min(last, end - start)
             if first < last:
                 chapters.append(chapter | {"start": round(first / tick), "end": round(last / tick)})
@@ -153,9 +159,10 @@ class Tracks:
         if track_packet.track not in self._routes:
             return
         track, route = self._routes[track_packet.track]
-        end = None if self._end is None else self._end + track.origin
+        speed = self._extras.speed_of(track.number)
+        end = None if self._end is None else self._end * speed + track.origin
         try:
-            self._container.mux(route.convert(track_packet.packet, self._start + track.origin, end))
+            self._container.mux(route.convert(track_packet.packet, self._start * speed + track.origin, end))
         # The muxer checks what it copies. A full disk is an OSError, and still ends the render.
         except (ValueError, av.error.PatchWelcomeError):
             if track.number not in self._damaged:

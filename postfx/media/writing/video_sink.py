@@ -44,7 +44,7 @@ class VideoSink(Sink):
     ) -> None:
         super().__init__(name, output)
         self._duration = duration
-        self._cut_at = start
+        self._cut_at, self._speed_of = start, extras.speed_of
         self._origin: int | None = None
         self._early: list[TrackPacket] = []
         self._durations: dict[int, int] = {}
@@ -207,7 +207,7 @@ class VideoSink(Sink):
 
     def carry(self, track_packets: list[TrackPacket]) -> None:
         if self._origin is None:
-            self._early += [track_packet for track_packet in track_packets if track_packet.end >= self._cut_at - 1]
+            self._early += [each for each in track_packets if each.end >= self._cut_at * self._speed_of(each.track) - 1]
         else:
             with self._writing():
                 for track_packet in track_packets:

@@ -1,0 +1,36 @@
+"""Taking noise out of one picture: each band of a Laplacian pyramid is kept as far as it stands above the noise."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from postfx import Material, RenderTexture, blit, temporary
+
+from .pyramid import halved
+
+_BAND, _KEEP, _ADD = (Material(Path(__file__).with_name(f"wiener_{step}.frag")) for step in ("band", "keep", "add"))
+# What white noise of variance 1 leaves in each band, by the scale at which that noise is measured.
+_BAND_VARIANCES = np.array([[0.73, 0.12, 0, 0], [0.007, 0.05, 0.012, 0], [0, 0.001, 0.01, 0.002], [0, 0, 0, 0.0033]])
+
+
+def wiener_uniforms(picture: RenderTexture, sigmas: NDArray[np.float64]) -> dict[str, Any]:
+    """Those of wiener.glsl. The picture's alpha is the share of the noise's variance that it has."""
+    levels = [picture]
+    for _ in sigmas:
+        levels.append(halved(levels[-1]))
+    coarse, uniforms, in_bands = levels[-1], {}, _BAND_VARIANCES @ np.square(sigmas)
+    for level, below, variances in reversed(list(zip(levels[:-1], levels[1:], in_bands, strict=True))):
+        blit(level, band := temporary(*level.size, "float"), _BAND, below=below)
+        blit(band, kept := temporary(*below.size, "rgba8"), _KEEP, variances=tuple(variances))
+        uniforms = {"band": band, "kept": kept, "coarse": coarse}
+        if level is not picture:
+            blit(None, coarse := temporary(*level.size, "float"), _ADD, **uniforms)
+    return uniforms
+
+
+def clipping_uniforms(sigmas: NDArray[np.float64]) -> dict[str, Any]:
+    """The sigma of one pixel's red, green and blue."""
+    luma, blue, red = (3 / 4, 3 / 16, 3 / 64, 1 / 64) @ np.square(sigmas)
+    return {"sigma": tuple(np.sqrt(luma + np.array([1.97 * red, 0.51 * red + 0.12 * blue, 3.14 * blue])) + 1e-6)}

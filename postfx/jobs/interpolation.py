@@ -1,0 +1,96 @@
+"""Making the frames between two of a source's, by moving both along the motion."""
+
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..gl.arrays import Array, as_bytes, read_only
+from ..gl.context import Context
+from ..graph.draw import RenderTexture
+from ..graph.graph import temporary
+from ..graph.material import Material, blit
+from ..graph.passes import Pass
+from ..graph.renderer import Renderer
+from ..graph.settings import InputSettings
+from ..media.convert import Converter, bit_depth, has_alpha
+from ..media.source import Item, Picture
+from ..vision import flow, shots
+
+_CHOOSE, _MIX = (Material(Path(__file__).with_name(f"interpolation_{step}.frag")) for step in ("choose", "mix"))
+_FLOW_PIXELS = 640 * 360
+_REFINEMENTS = 5
+
+
+def _weighted(pixels: Array, by: np.ufunc) -> Array:
+    """With its colours multiplied or divided by its alpha."""
+    white = np.iinfo(pixels.dtype).max
+    colors = by(pixels[..., :3], np.maximum(pixels[..., 3:] / np.float32(white), 1e-9)).round().clip(0, white)
+    return np.dstack([colors.astype(pixels.dtype), pixels[..., 3]])
+
+
+@dataclass(frozen=True)
+class _Known:
+    """Of one of the source's frames."""
+
+    picture: Picture
+    pixels: Array
+    """Premultiplied, so that what alpha hides has no say."""
+    reduced: Array
+    thumbnail: Array
+
+    @classmethod
+    def of(cls, picture: Picture, converter: Converter) -> "_Known":
+        format = picture.frame.format
+        pixels = read_only(converter.array(picture.frame, deep=bit_depth(format) > 8, alpha=True))
+        if has_alpha(format):
+            pixels = read_only(_weighted(pixels, np.multiply))
+        seen = as_bytes(pixels)
+        return cls(picture, pixels, flow.reduced(seen, _FLOW_PIXELS), shots.thumbnail(seen))
+
+
+class _Between(Pass):
+    _uniforms: dict[str, Any]
+
+    def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
+        height, width = self._uniforms["forward"].shape[:2]
+        blit(src, path := temporary(width, height, "rgba32f"), _CHOOSE, **self._uniforms)
+        blit(src, dst, _MIX, path=path, before=src, after=self._uniforms["after"], share=self._uniforms["share"])
+
+
+def _motions(before: _Known, after: _Known) -> dict[str, Array] | None:
+    """None at a cut."""
+    if shots.is_cut(before.thumbnail, after.thumbnail):
+        return None
+    ways = {"forward": (after, before), "backward": (before, after)}
+    return {
+        name: read_only(flow.as_texture(flow.between(a.reduced, b.reduced, 0, _REFINEMENTS)))
+        for name, (a, b) in ways.items()
+    }
+
+
+def interpolated(items: Iterable[Item], context: Context) -> Generator[Item, None, None]:
+    """Draws each picture that lies `between` two others. Across a cut it is the first of them."""
+    converter, between, pair, motions = Converter(), _Between(), list[_Known](), None
+    with closing(Renderer(context)) as renderer:
+        for item in items:
+            if not (isinstance(item, Picture) and item.between):
+                yield item
+                continue
+            if not pair or pair[0].picture is not item.between[0]:
+                known = {id(each.picture): each for each in pair}
+                pair = [known.get(id(each)) or _Known.of(each, converter) for each in item.between]
+                motions = _motions(*pair)
+            before, after = pair
+            pixels, is_transparent = before.pixels, has_alpha(item.frame.format)
+            if motions:
+                share = (item.time - before.picture.time) / (after.picture.time - before.picture.time)
+                between._uniforms = {**motions, "after": after.pixels, "share": float(share)}
+                pixels = np.empty_like(pixels)
+                settings = InputSettings(is_transparent, holds_alpha=True)
+                renderer.submit(renderer.prepare(between, settings, before.pixels, 0), pixels)()
+            pixels = _weighted(pixels, np.divide) if is_transparent else pixels[..., :3]
+            yield replace(item, frame=pixels if motions else item.frame, drawable=pixels, between=None)

@@ -1,0 +1,29 @@
+"""How noisy the picture is."""
+
+from dataclasses import dataclass
+
+from ..gl.arrays import Array
+from .frame import Frame
+from .motion import Measure, Motion
+from .shots import same_shot
+
+_REPEATED = 0.15 / 255  # a frame that differs by less is a copy, noise and all
+
+
+@dataclass(frozen=True)
+class Noise(Measure):
+    """Its sigma at 1, 2, 4 and 8 pixels, each for Y, Cb and Cr. A pass reads it with `self.signal()`."""
+
+    frame_range = (-2, 2)
+    has_text = False
+    measured_after = "passes"
+
+    def value(self, frame: Frame) -> Array:
+        from ..vision import noise  # it loads OpenCV
+
+        shot = same_shot(frame, *self.frame_range)
+        for offset in filter(shot.__contains__, (-1, 1, -2, 2)):
+            sigmas = noise.between_frames(frame.packed, frame.at(offset).packed, Motion(-offset)(frame))
+            if sigmas[0, 0] > _REPEATED:
+                return sigmas
+        return noise.within_picture(frame.packed)

@@ -1,0 +1,81 @@
+"""Measuring noise at several scales, in small tiles all over the picture."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+
+from ..gl.arrays import Array
+
+SCALES = 4
+_SIDE, _TILES = 16, 120
+_TO_YCC = np.array([[0.299, 0.587, 0.114], [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]], np.float32)
+
+
+def _corners(width: int, height: int) -> Array:
+    spacing = max(math.sqrt(width * height / _TILES), _SIDE / 2)
+    xs, ys = (np.linspace(0, n - _SIDE, max(round(n / spacing), 1)).astype(int) // 8 * 8 for n in (width, height))
+    return np.stack(np.meshgrid(xs, ys), axis=2).reshape(-1, 2)
+
+
+def _tiles(rgb: Array, corners: Array) -> Array:
+    """By tile, channel, row and column."""
+    windows = np.lib.stride_tricks.sliding_window_view(rgb[..., :3], (_SIDE, _SIDE), (0, 1))
+    x, y = corners.clip(0, (windows.shape[1] - 1, windows.shape[0] - 1)).T
+    return np.ascontiguousarray(windows[y, x])
+
+
+def _telling(tiles: Array) -> Array:
+    """Bars and clipped parts have less noise than the picture. If they are all that there is, they must do."""
+    samples = tiles.reshape(len(tiles), -1)
+    clipped = np.count_nonzero((samples == 0) | (samples == 255), axis=1) / samples.shape[1]
+    is_bar = (np.ptp(samples, axis=1) == 0) & (samples[:, 0] < 20)
+    if is_bar.all():
+        return np.ones(len(tiles), bool)
+    telling: Array = ~is_bar & (clipped <= max(float(np.quantile(clipped[~is_bar], 0.25)), 0.02))
+    return telling
+
+
+def _sigmas(tiles: Array, quantile: float) -> Array:
+    """For each scale, and for Y, Cb and Cr: the sigma of the white noise that would have as much there.
+
+    It is judged by that quantile of the tiles. The rest may hold detail, or motion that was not followed.
+    """
+    level, sigmas = (_TO_YCC @ tiles.reshape(len(tiles), 3, -1).astype(np.float32)).reshape(tiles.shape), []
+    for scale in range(SCALES):
+        power = np.einsum("tcyx,tcyx->tc", level, level, dtype=float) / level[0, 0].size
+        level = (level[..., ::2, ::2] + level[..., ::2, 1::2] + level[..., 1::2, ::2] + level[..., 1::2, 1::2]) / 4
+        variances = (
+            np.maximum(power - np.einsum("tcyx,tcyx->tc", level, level, dtype=float) / level[0, 0].size, 0) / 0.75
+        )
+        spread = 2 / (9 * 3 * level[0, 0].size)
+        expected = (1 - spread + NormalDist().inv_cdf(quantile) * math.sqrt(spread)) ** 3  # chi-squared, nearly
+        sigmas.append(np.sqrt(np.quantile(variances, quantile, axis=0) / expected) * 2**scale)
+    return np.array(sigmas) / 255
+
+
+def _plausible(sigmas: Array, growth: tuple[float, float, float]) -> Array:
+    """What grows more than this from one scale to the next is the picture. Colour is often stored at half size."""
+    sigmas[1] = np.minimum(sigmas[1], growth[0] * np.maximum(sigmas[0], sigmas[0, 0] * np.array([1, 1.5, 1.5])))
+    for scale in range(2, SCALES):
+        sigmas[scale] = np.minimum(sigmas[scale], sigmas[scale - 1] * growth[scale - 1])
+    return sigmas
+
+
+def within_picture(rgb: Array) -> Array:
+    if min(rgb.shape[:2]) < _SIDE:
+        return np.zeros((SCALES, 3))
+    tiles = _tiles(rgb, _corners(rgb.shape[1], rgb.shape[0]))
+    return _plausible(_sigmas(tiles[_telling(tiles)], 0.1), (1.15, 1.0, 1.0))
+
+
+def between_frames(rgb: Array, other: Array, motion: Array) -> Array:
+    """From what differs along the motion, which is a `Motion` texture. Detail cancels, and coarse noise does not."""
+    height, width = rgb.shape[:2]
+    if min(width, height) < _SIDE:
+        return np.zeros((SCALES, 3))
+    corners = _corners(width, height)
+    x, y = ((corners + _SIDE / 2) / (width, height) * motion.shape[1::-1]).astype(int).T
+    tiles, moved = _tiles(rgb, corners), np.round(motion[y, x, :2] * (-width, height)).astype(int)
+    differences = (tiles.astype(np.int16) - _tiles(other, corners + moved))[_telling(tiles)]
+    return _plausible(_sigmas(differences, 0.25) / math.sqrt(2), (2.5, 1.5, 1.1))
