@@ -41,7 +41,8 @@ def _clips(bench: Bench, count: int) -> Iterator[tuple[str, np.ndarray]]:
     for name, (package, file, start, graph) in CLIPS.items():
         source, path = bench.from_debian(package, file), bench.folder / "clip.mkv"
         call([*FFMPEG, "-ss", str(start), "-i", source, "-an", "-vf", graph, "-frames:v", str(count), *LOSSLESS, path])
-        yield name, _frames(path)
+        frames = _frames(path)
+        yield name, np.pad(frames, [(0, count - len(frames))] + [(0, 0)] * 3, "reflect")  # a short one plays to and fro
 
 
 def _ours(source: Path, *arguments: str) -> Command:
@@ -121,7 +122,7 @@ def stabilizing(bench: Bench) -> None:
 
 
 def interpolating(bench: Bench) -> None:
-    for name, frames in _clips(bench, 96):
+    for name, frames in _clips(bench, 192):
         whole, half = _stored(frames, bench.folder / "whole.mkv"), bench.folder / "half.mkv"
         call([*FFMPEG, "-i", whole, "-vf", "select='not(mod(n,2))',setpts=N/12/TB", "-r", "12", *LOSSLESS, half])
         commands = _ours(half, "--fps", "24", "--interpolate"), _theirs(half, "minterpolate=24")

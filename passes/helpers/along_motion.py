@@ -29,7 +29,7 @@ def averaged(
     # Of the difference of two frames: in one pixel, and in the mean of 4x4.
     in_pixel = 2 * (np.square(sigmas[:, 0]) @ (3 / 4, 3 / 16, 3 / 64, 1 / 64))
     in_block = 2 * ((3 / 4, 1 / 4) @ np.square(sigmas[2:])) / 16
-    textures = {}
+    textures: dict[str, Any] = {}
     for n, (other, motion) in enumerate(others):
         aligned, trust = temporary(*src.size), temporary(-(-src.width // 4), -(-src.height // 4), "rgba8")
         blit(src, aligned, _ALIGN, other=other, motion=motion, variance=in_pixel)

@@ -17,13 +17,14 @@ _BAND_VARIANCES = np.array([[0.73, 0.12, 0, 0], [0.007, 0.05, 0.012, 0], [0, 0.0
 
 def wiener_uniforms(picture: RenderTexture, sigmas: NDArray[np.float64]) -> dict[str, Any]:
     """Those of wiener.glsl. The picture's alpha is the share of the noise's variance that it has."""
-    levels = [picture]
+    levels: list[RenderTexture] = [picture]
     for _ in sigmas:
         levels.append(halved(levels[-1]))
     coarse, uniforms, in_bands = levels[-1], {}, _BAND_VARIANCES @ np.square(sigmas)
-    for level, below, variances in reversed(list(zip(levels[:-1], levels[1:], in_bands, strict=True))):
+    for n in reversed(range(len(sigmas))):
+        level, below = levels[n : n + 2]
         blit(level, band := temporary(*level.size, "float"), _BAND, below=below)
-        blit(band, kept := temporary(*below.size, "rgba8"), _KEEP, variances=tuple(variances))
+        blit(band, kept := temporary(*below.size, "rgba8"), _KEEP, variances=tuple(in_bands[n]))
         uniforms = {"band": band, "kept": kept, "coarse": coarse}
         if level is not picture:
             blit(None, coarse := temporary(*level.size, "float"), _ADD, **uniforms)

@@ -71,8 +71,8 @@ def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
     code = node.code
     if code and not (node.overrides or node.signals or node.layers) and node.is_pointwise_with(code):
         values = node.values  # most passes come no further
-        texture = _mixed(node, layer.texture, _variant(node, code, values, mode), values, mode)
-        return Layer(texture, layer.warps, layer.is_bled)
+        mixed = _mixed(node, layer.texture, _variant(node, code, values, mode), values, mode)
+        return Layer(mixed, layer.warps, layer.is_bled)
     kind = "pixel" if node.is_group else node.kind(code)
     if kind in ("filter", "warp") and not (graph.frame.opaque or layer.is_bled):
         layer = Layer(_bled(layer.texture), layer.warps, is_bled=True)

@@ -22,7 +22,7 @@ from ..vision import flow, shots
 
 _CHOOSE, _MIX = (Material(Path(__file__).with_name(f"interpolation_{step}.frag")) for step in ("choose", "mix"))
 _FLOW_PIXELS = 640 * 360
-_REFINEMENTS = 5
+_REFINEMENTS = 3
 
 
 def _weighted(pixels: Array, by: np.ufunc) -> Array:

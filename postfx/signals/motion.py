@@ -1,7 +1,7 @@
 """How the picture moves."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class Measure(Signal):
 
     kind = "table"
     reads_pixels = True
-    measured_after = "warps"
+    measured_after: ClassVar[Literal["warps", "passes"]] = "warps"
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,8 @@ class CameraStep(NamedTuple):
     up: float = 0.0
     turn: float = 0.0
     """Radians anticlockwise."""
+    mover: int = 0
+    """Where most of the picture moves: 1 if it seems to be the camera's doing, and -1 if a subject's."""
     begins_shot: bool = False
 
 

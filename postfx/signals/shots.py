@@ -78,7 +78,7 @@ class Cut(Signal):
 
 @dataclass(frozen=True)
 class Shot(Signal):
-    """The range of offsets, within `frame_range`, that are frames of this shot. A pass reads it with `self.signal()`."""
+    """The offsets within `frame_range` that are frames of this shot. A pass reads it with `self.signal()`."""
 
     frame_range: tuple[int, int] = (-1, 0)
 

@@ -37,7 +37,7 @@ class Signal(ABC):
     """After a pass that may have moved pixels and does not say how, it is worked out again on the picture there. This
     says what that does to the first result."""
     measured_after: ClassVar[Literal["warps", "passes"] | None] = None
-    """After a pass that moves pixels, or after any pass, it is worked out on the picture there in place of the input."""
+    """After a pass that moves pixels, or after any pass, it is worked out on the picture there, not on the input."""
     example = ""
     """Its arguments as text, for the panel to start from."""
     variants: ClassVar[dict[str, str]] = {}

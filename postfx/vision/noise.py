@@ -41,7 +41,8 @@ def _sigmas(tiles: Array, quantile: float) -> Array:
 
     It is judged by that quantile of the tiles. The rest may hold detail, or motion that was not followed.
     """
-    level, sigmas = (_TO_YCC @ tiles.reshape(len(tiles), 3, -1).astype(np.float32)).reshape(tiles.shape), []
+    level: Array = (_TO_YCC @ tiles.reshape(len(tiles), 3, -1).astype(np.float32)).reshape(tiles.shape)
+    sigmas = []
     for scale in range(SCALES):
         power = np.einsum("tcyx,tcyx->tc", level, level, dtype=float) / level[0, 0].size
         level = (level[..., ::2, ::2] + level[..., ::2, 1::2] + level[..., 1::2, ::2] + level[..., 1::2, 1::2]) / 4
@@ -51,7 +52,7 @@ def _sigmas(tiles: Array, quantile: float) -> Array:
         spread = 2 / (9 * 3 * level[0, 0].size)
         expected = (1 - spread + NormalDist().inv_cdf(quantile) * math.sqrt(spread)) ** 3  # chi-squared, nearly
         sigmas.append(np.sqrt(np.quantile(variances, quantile, axis=0) / expected) * 2**scale)
-    return np.array(sigmas) / 255
+    return np.asarray(np.divide(sigmas, 255))
 
 
 def _plausible(sigmas: Array, growth: tuple[float, float, float]) -> Array:

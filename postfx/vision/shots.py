@@ -27,19 +27,20 @@ def is_blank(picture: Array) -> bool:
     return bool(picture.max() < 12 or picture.min() > 243)
 
 
-def _changed_share(a: Array, b: Array) -> float:
-    """Of the pixels that differ, even after allowing for a change of exposure."""
-    first, second = a.astype(np.float32), b.astype(np.float32)
-    gain = np.median((first.sum(axis=2) + 9) / (second.sum(axis=2) + 9))
-    shares = []
-    for other in (second, np.minimum(second * gain, 255)):
-        allowed = _NOISE + _TOLERANCE * np.maximum(first, other).max(axis=2)
-        shares.append(float((np.abs(first - other).max(axis=2) > allowed).mean()))
-    return min(shares)
+def _largest_channel(picture: Array) -> Array:
+    return np.asarray(np.maximum(np.maximum(picture[..., 0], picture[..., 1]), picture[..., 2]))
+
+
+def _has_changed(a: Array, b: Array) -> bool:
+    """Whether much of it differs, even after allowing for a change of exposure."""
+
+    def differs(other: Array) -> bool:
+        allowed = _NOISE + _TOLERANCE * _largest_channel(cv2.max(a, other))
+        return bool((_largest_channel(cv2.absdiff(a, other)) > allowed).mean() >= _CHANGED)
+
+    return differs(b) and differs(cv2.convertScaleAbs(b, alpha=np.median((a.sum(axis=2) + 9) / (b.sum(axis=2) + 9))))
 
 
 def is_cut(a: Array, b: Array) -> bool:
     """Between two thumbnails: whether much of the picture has changed, in a way that no motion explains."""
-    if _changed_share(a, b) < _CHANGED:
-        return False
-    return _changed_share(a, flow.warped(b, flow.between(flow.grey(a), flow.grey(b), finest=1))) >= _CHANGED
+    return _has_changed(a, b) and _has_changed(a, flow.warped(b, flow.between(flow.grey(a), flow.grey(b))))

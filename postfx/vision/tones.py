@@ -36,7 +36,7 @@ def change_of_light(before: Array, after: Array) -> Array:
     """How far each of the `tones` has risen, judged by the parts of the picture that are in both."""
     earlier, later = tones(before), tones(after)
     relit = (before + _looked_up(before, earlier, later - earlier)).clip(0, 255)
-    motion = flow.between(*(flow.grey(each.astype(np.uint8)) for each in (after, relit)), finest=0)
+    motion = flow.between(flow.grey(after.astype(np.uint8)), flow.grey(relit.astype(np.uint8)), finest=0)
     aligned = flow.warped(before, motion)
     gain = np.median((after.sum(axis=2) + 9) / (aligned.sum(axis=2) + 9))
     misfit = cv2.blur(np.abs(aligned * gain - after).sum(axis=2), (3, 3))
