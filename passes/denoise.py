@@ -11,7 +11,7 @@ from .helpers.along_motion import averaged
 from .helpers.wiener import clipping_uniforms, wiener_uniforms
 
 _REACH = 3  # frames on each side
-_OFFSETS = [offset for offset in range(-_REACH, _REACH + 1) if offset]
+_OFFSETS = [sign * distance for distance in range(1, _REACH + 1) for sign in (-1, 1)]
 _SHOT = Shot((-_REACH, _REACH))
 _SLIGHT = 1.5 / 255  # so little noise may be only the footage's compression, and is treated more gently
 

@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from postfx import Material, RenderTexture, blit, temporary
 
 _HERE = Path(__file__).parent
-_ALIGN, _TRUST = (Material(_HERE / f"along_motion_{step}.frag") for step in ("align", "trust"))
+_ALIGN, _ALIGN_SHARPLY = Material(_HERE / "along_motion_align.frag"), Material(_HERE / "along_motion_align_sharp.frag")
+_TRUST = Material(_HERE / "along_motion_trust.frag")
+_SHARP = 2  # frames; the rest count for less, and a bilinear read is a third of the work
 _AVERAGE = (_HERE / "along_motion_average.frag").read_text(encoding="utf-8")
 
 
@@ -25,14 +27,14 @@ def _average_of(count: int) -> Material:
 def averaged(
     src: RenderTexture, others: Sequence[tuple[RenderTexture, Any]], sigmas: NDArray[np.float64]
 ) -> RenderTexture:
-    """Each of the `others` comes with the motion since. Alpha is the share of the noise's variance that is left."""
+    """The `others` come nearest first, each with the motion since. Alpha is the share of the noise that is left."""
     # Of the difference of two frames: in one pixel, and in the mean of 4x4.
     in_pixel = 2 * (np.square(sigmas[:, 0]) @ (3 / 4, 3 / 16, 3 / 64, 1 / 64))
     in_block = 2 * ((3 / 4, 1 / 4) @ np.square(sigmas[2:])) / 16
     textures: dict[str, Any] = {}
     for n, (other, motion) in enumerate(others):
         aligned, trust = temporary(*src.size), temporary(-(-src.width // 4), -(-src.height // 4), "rgba8")
-        blit(src, aligned, _ALIGN, other=other, motion=motion, variance=in_pixel)
+        blit(src, aligned, _ALIGN_SHARPLY if n < _SHARP else _ALIGN, other=other, motion=motion, variance=in_pixel)
         blit(src, trust, _TRUST, aligned=aligned, variances=tuple(in_block))
         textures |= {f"aligned{n}": aligned, f"trust{n}": trust}
     count = -(-len(others) // 3) * 3  # so that few programs are compiled

@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from ..errors import ParameterError, PostFXError
+from . import threads
 from .arguments import parse
 from .interruption import Interrupted, interruptible
 
@@ -52,9 +53,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     os.environ.setdefault("EGL_LOG_LEVEL", "fatal")
-    # Their idle threads spin, on cores that the driver and the encoder need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    threads.limit()
     if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows a pipe has a code page, which lacks most letters
         sys.stdout.reconfigure(errors="backslashreplace")
     logging.getLogger("postfx").addHandler(_Notices())

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from ..chain.chain import Chain
+from ..graph.description import describe
 from ..jobs.render import render
 from ..media.options import Options
 from ..media.survey import encoder_advice, hardware_encoders
 from ..media.writing.formats import kind_of
+from . import threads
 from .chains import chain_of
 from .progress import progress_bar
 
@@ -61,6 +63,8 @@ def _render(chain: Chain, input: str, options: Namespace, **settings: Any) -> in
 
 def run_render(options: Namespace) -> int:
     chain = chain_of(options)
+    if (options.interpolate or describe(chain).uses_pixels) and not options.jobs:
+        threads.free_opencv()
     with _executor(options) as executor:
         extra = {"jobs": options.jobs, "executor": executor, "resume": options.resume, "profile": options.profile}
         return _render(chain, options.input, options, **_settings(options), **extra)

@@ -312,7 +312,8 @@ class Description:
         """Whether the time of the frame before may matter. With a user's own Python, it may."""
         for part in self.parts():
             has_python = part.has_python and not is_built_in(part.each)
-            if has_python or part.declared.reads_step or not all(map(is_built_in, part._signals())):
+            has_signals = any(signal.time_range != (0, 0) or not is_built_in(signal) for signal in part._signals())
+            if has_python or has_signals or part.declared.reads_step or part.may_keep_state:
                 return True
             if (code := part.code) and declarations(code).may_use("time_step"):
                 return True

@@ -44,7 +44,7 @@ class Scheduler(Generic[T]):
         self._remembers = any(signal.run_up != 0 for signal in whole.all_signals)
         self._in_flight: deque[_InFlight[T]] = deque()
         renderer.forget()
-        renderer.frames.is_open = True
+        renderer.frames.is_open = renderer.frames.is_film = True
 
     def add(self, pixels: Pixels, time: float, step: float, tag: T, is_preroll: bool) -> None:
         graph = self._renderer.begin(self._chain, self._settings, pixels, time, step)

@@ -4,7 +4,6 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -20,7 +19,9 @@ from ..media.convert import Converter, bit_depth, has_alpha
 from ..media.source import Item, Picture
 from ..vision import flow, shots
 
-_CHOOSE, _MIX = (Material(Path(__file__).with_name(f"interpolation_{step}.frag")) for step in ("choose", "mix"))
+_GUESS, _WEIGH, _MIX = (
+    Material(Path(__file__).with_name(f"interpolation_{step}.frag")) for step in ("guess", "weigh", "mix")
+)
 _FLOW_PIXELS = 640 * 360
 _REFINEMENTS = 3
 
@@ -53,12 +54,16 @@ class _Known:
 
 
 class _Between(Pass):
-    _uniforms: dict[str, Any]
+    _motions: dict[str, Array]
+    _after: Array
+    _share: float
 
     def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
-        height, width = self._uniforms["forward"].shape[:2]
-        blit(src, path := temporary(width, height, "rgba32f"), _CHOOSE, **self._uniforms)
-        blit(src, dst, _MIX, path=path, before=src, after=self._uniforms["after"], share=self._uniforms["share"])
+        height, width = self._motions["forward"].shape[:2]
+        guesses, weights = temporary(width, height, "rgba32f"), temporary(width, height, "rgba8")
+        blit(src, guesses, _GUESS, share=self._share, **self._motions)
+        blit(src, weights, _WEIGH, share=self._share, after=self._after, guesses=guesses)
+        blit(src, dst, _MIX, share=self._share, before=src, after=self._after, guesses=guesses, weights=weights)
 
 
 def _motions(before: _Known, after: _Known) -> dict[str, Array] | None:
@@ -88,7 +93,7 @@ def interpolated(items: Iterable[Item], context: Context) -> Generator[Item, Non
             pixels, is_transparent = before.pixels, has_alpha(item.frame.format)
             if motions:
                 share = (item.time - before.picture.time) / (after.picture.time - before.picture.time)
-                between._uniforms = {**motions, "after": after.pixels, "share": float(share)}
+                between._motions, between._after, between._share = motions, after.pixels, float(share)
                 pixels = np.empty_like(pixels)
                 settings = InputSettings(is_transparent, holds_alpha=True)
                 renderer.submit(renderer.prepare(between, settings, before.pixels, 0), pixels)()

@@ -20,6 +20,7 @@ Point = tuple[float, float]
 
 _REACH = 0.55  # seconds: a gap of half a second, and a sighting on its far side
 _TILE, _LIVE_TILE = 2048, 512  # pixels a side
+_LOOK_EVERY = 0.2  # seconds
 _NEARLY_AS_LARGE = 0.92
 _SURE = 0.72
 
@@ -79,7 +80,14 @@ def _detected(frame: Frame, finds_all: bool) -> list[Any]:
         )
     if not finds_all and (large := detection.find(frame.packed, usual)):
         return large
-    return detection.find(frame.packed, [*usual, *detection.for_other_faces(*size, _TILE)])
+    # In a film, tracks bridge the frames between two looks, so the costly tiles for small turned faces take turns.
+    number = round(frame.time * frame.rate)
+    turns = (
+        min(int(_LOOK_EVERY / max(frame.step, 1 / frame.rate) + 0.01), 6)
+        if frame.neighbours.is_film and frame.step
+        else 1
+    )
+    return detection.find(frame.packed, [*usual, *detection.for_other_faces(*size, _TILE, max(turns, 1), number)])
 
 
 def tracks_of(frame: Frame, finds_all: bool) -> list["Tracked"]:

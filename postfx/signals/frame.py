@@ -23,6 +23,8 @@ class Neighbours(dict[int, "Frame"]):
 
     is_open = False
     """Whether later frames are still to come, and can be waited for."""
+    is_film = False
+    """Whether each frame is drawn with the later ones at hand."""
 
 
 def frames_in(time_range: tuple[float, float], rate: float) -> tuple[int, int]:

@@ -51,12 +51,14 @@ class Motion(Measure):
 
 
 def _flow_to(frame: Frame, offset: int) -> Array:
-    """Only that between neighbours is searched for. A longer way is made of those steps."""
+    """Only that to the frame before is searched for. Every other way is made of those steps."""
     from ..vision import flow
 
     def found() -> Array:
-        if abs(offset) == 1:
-            return flow.between(reduced(frame), reduced(frame.at(offset)), finest=0)
+        if offset == -1:
+            return flow.between(reduced(frame), reduced(frame.at(-1)), finest=0)
+        if offset == 1:
+            return flow.reversed_flow(_flow_to(frame.at(1), -1))
         nearer = offset - (direction := 1 if offset > 0 else -1)
         so_far = _flow_to(frame, nearer)
         return np.add(so_far, flow.warped(_flow_to(frame.at(nearer), direction), so_far))

@@ -51,14 +51,15 @@ class Square(NamedTuple):
     side: float
 
 
-def tiles(width: int, height: int) -> list[Square]:
+def tiles(width: int, height: int) -> tuple[list[Square], list[Square]]:
+    """The large and the small."""
     longest = max(width, height)
 
     def grid(side: float) -> list[Square]:
         side = max(side, longest / _MOST_ACROSS)
         return [Square(x, y, side) for y in _centres(height, side) for x in _centres(width, side)]
 
-    return [*grid(min(width, height)), Square(width / 2, height / 2, 1.1 * longest), *grid(_SMALL_TILE * height)]
+    return [*grid(min(width, height)), Square(width / 2, height / 2, 1.1 * longest)], grid(_SMALL_TILE * height)
 
 
 def _centres(length: int, side: float) -> Iterable[float]:

@@ -118,8 +118,8 @@ def for_large_faces(width: int, height: int) -> list[Search]:
     return [Search(min(large, 2.0)), Search(min(coarsest, 1.0))]
 
 
-def for_other_faces(width: int, height: int, tile: int) -> Plan:
-    """Small ones, and those on their side."""
+def for_other_faces(width: int, height: int, tile: int, turns: int = 1, turn: int = 0) -> Plan:
+    """Small ones, and those on their side. The tiles for faces that are both are spread over `turns` frames."""
     searches, scale = [], 1.0
     while scale > 1.3 * for_large_faces(width, height)[0].scale:
         across, down = (
@@ -127,7 +127,8 @@ def for_other_faces(width: int, height: int, tile: int) -> Plan:
         )
         searches += [Search(scale, left, top, tile) for top in down for left in across]
         scale /= 4
-    return [*searches, *blazeface.tiles(width, height)]
+    large, small = blazeface.tiles(width, height)
+    return [*searches, *large, *small[turn % turns :: turns]]
 
 
 def _searched(pyramid: Pyramid, search: Search) -> Iterator[Face]:

@@ -54,3 +54,9 @@ def warped(picture: Array, flow: Array) -> Array:
     """`b`, moved to where its points are in `a`."""
     places = flow + pixel_grid(flow.shape[1], flow.shape[0])
     return cv2.remap(picture, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def reversed_flow(flow: Array) -> Array:
+    """From `b` to `a`."""
+    backward = -flow
+    return warped(backward, warped(backward, backward))

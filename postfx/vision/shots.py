@@ -41,6 +41,16 @@ def _has_changed(a: Array, b: Array) -> bool:
     return differs(b) and differs(cv2.convertScaleAbs(b, alpha=np.median((a.sum(axis=2) + 9) / (b.sum(axis=2) + 9))))
 
 
+def _is_alike(a: Array, b: Array) -> bool:
+    """In its colours and in where its light lies, as is a frame that is smeared by a violent move."""
+    first, second = (cv2.calcHist([each], [0, 1, 2], None, [8] * 3, [0, 256] * 3) for each in (a, b))
+    correlation = cv2.matchTemplate(flow.grey(a), flow.grey(b), cv2.TM_CCOEFF_NORMED).item()
+    return bool(np.minimum(first, second).sum() > 0.55 * first.sum() and 0.65 < correlation < 1)
+
+
 def is_cut(a: Array, b: Array) -> bool:
     """Between two thumbnails: whether much of the picture has changed, in a way that no motion explains."""
-    return _has_changed(a, b) and _has_changed(a, flow.warped(b, flow.between(flow.grey(a), flow.grey(b))))
+    if not _has_changed(a, b):
+        return False
+    aligned = flow.warped(b, flow.between(flow.grey(a), flow.grey(b)))
+    return _has_changed(a, aligned) and not _is_alike(a, aligned)

@@ -150,7 +150,7 @@ def tracked(frames: Sequence[Detections], now: int) -> list[Tracked]:
     for number, track in enumerate(_linked(frames)):
         presence = len(track.faces) / sum(each.shot == frames[now].shot for each in frames)
         size, score = float(np.mean([face.size for face in track.faces])), max(face.score for face in track.faces)
-        if sees_ahead and presence < 0.3 and score < 0.7 and size > _PLAIN_TO_SEE:
+        if sees_ahead and presence < 0.15 and score < 0.7 and size > _PLAIN_TO_SEE:
             continue  # a face so large would be seen more often, or more surely
         weight = size * presence * float(np.interp(score, (0.7, 0.82, 0.87), (0.1, 0.25, 1)))
         is_sure = len(track.faces) > 2 or len(frames) < 4

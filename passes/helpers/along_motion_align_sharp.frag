@@ -1,0 +1,2 @@
+#define SHARP
+#include "along_motion_align.frag"
