@@ -9,9 +9,9 @@ import wave
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
-from postfx import Chain, Effect, Pass, look
+from postfx import Chain, Effect, Pass, look, read_frames, render
 from postfx import passes as fx
 from postfx.chain.names import by_purpose, effects, look_summary, looks
 from postfx.chain.registry import parse_effect
@@ -40,6 +40,7 @@ EXAMPLES = {
     "text": "text=Friday,size=0.14",
     "smooth": "amount=1",
     "resize": "scale=0.4",
+    "reframe": "aspect=9:16",
 }
 PORTRAIT = DOCS.parent / ".cache" / "outside" / "astronaut.png"
 CREDIT = "The portrait is NASA's, of Eileen Collins, and is in the public domain."
@@ -59,7 +60,13 @@ In Python it is `postfx.look("cinematic", opacity=0.6)`, a new `Chain` whose pas
 shows what a look is made of, and where its [chain file](chain-files.md) is. Most begin with `auto_exposure`, so that a
 face in a dim room still shows; that also holds back the start of a fade to black.
 """
-RESIZING = ("crop", "resize")
+RESIZING = ("crop", "resize", "reframe")
+MOVING = {
+    "denoise": "With noise added.",
+    "stabilize": "With shake added.",
+    "deflicker": "With flicker added.",
+    **dict.fromkeys(("motion_blur", "echo", "slit_scan", "datamosh"), ""),
+}
 
 
 @functools.cache
@@ -90,6 +97,14 @@ def example(name: str) -> tuple[Pass, np.ndarray, str]:
             file.setparams((1, 2, 44_100, 0, "NONE", ""))
             file.writeframes(np.int16(32767 * chord + np.random.default_rng(0).normal(0, 900, len(now))).tobytes())
         return fx.Spectrum(sound=Bands(path)), frame, "With a chord. It needs a [sound](sound.md)."
+    if name == "sticker":
+        glasses = Image.new("RGBA", (400, 130))
+        ImageDraw.Draw(glasses).rectangle((170, 40, 230, 55), "gold")
+        for left in (20, 220):
+            ImageDraw.Draw(glasses).rounded_rectangle((left, 10, left + 160, 120), 40, (10, 10, 30, 225), "gold", 10)
+        return fx.Sticker(np.asarray(glasses)), frame, "With a picture of glasses."
+    if name in MOVING:
+        return effects()[name](), frame, MOVING[name]
     poster = Chain(fx.Poster())(frame, time + 8)
     if name == "overlay":
         return (
@@ -119,6 +134,8 @@ def before_and_after(name: str) -> np.ndarray:
     for before, part in ((portrait(), np.s_[200:470, 330:810]), (card, np.s_[290:425, 330:570])):
         if name in ("chroma_key", "fxaa") and before is not card:
             continue  # they need an input of their own
+        if name in ("hide_faces", "reframe", "sticker") and before is card:
+            continue
         chain = Chain(each)
         for step in range(30 * (name == "trails"), 0, -1):
             chain(CARD(TIME - step / 30) if before is card else np.roll(before, 12 * step, 1), TIME - step / 30)
@@ -136,6 +153,35 @@ def before_and_after(name: str) -> np.ndarray:
     return np.hstack(columns if len(columns) > 1 else np.split(columns[0], 2))
 
 
+def footage(name: str, count: int) -> list[np.ndarray]:
+    """A round cut-out of the portrait swings across the portrait, with the fault that the effect mends."""
+    random, photo, frames = np.random.default_rng(0), Image.fromarray(portrait()).resize((480, 270)), []
+    head, disc = photo.crop((130, 20, 290, 180)).resize((100, 100)), Image.new("L", (400, 400))
+    ImageDraw.Draw(disc).ellipse((0, 0, 399, 399), 255)
+    for n in range(count):
+        frame, angle = photo.copy(), 2 * np.pi * n / 24
+        if not MOVING[name]:
+            frame.paste(
+                head, (round(230 + 100 * np.cos(angle)), round(90 + 45 * np.sin(angle))), disc.resize(head.size)
+            )
+        if name == "stabilize":
+            frame = frame.rotate(
+                random.normal(0, 0.7), Image.Resampling.BICUBIC, translate=tuple(random.normal(0, 3, 2))
+            )
+        pixels = np.asarray(frame)[22:247, 40:440] * (random.uniform(0.7, 1.05) if name == "deflicker" else 1.0)
+        frames.append(np.uint8((pixels + random.normal(0, 14 * (name == "denoise"), pixels.shape)).clip(0, 255)))
+    return frames
+
+
+def save_moving(name: str) -> None:
+    """Before and after, side by side."""
+    frames, shown = footage(name, 60), slice(24, 30 if name == "denoise" else 48)
+    render(Chain(), frames, clip := Path(SCRATCH.name, f"{name}%02d.png"))
+    drawn = [frame for _, frame in read_frames(clip, effects()[name]())]
+    first, *rest = (Image.fromarray(np.hstack(pair)) for pair in list(zip(frames, drawn, strict=True))[shown])
+    first.save(DOCS / "images" / f"{name}.webp", save_all=True, append_images=rest, duration=60, quality=60)
+
+
 def effects_page(pictures: bool = True) -> str:
     parts = [
         f"{MADE}# Effects",
@@ -150,7 +196,9 @@ def effects_page(pictures: bool = True) -> str:
         table(list(COMMON.values())),
     ]
     for name, effect in effects().items():
-        if pictures:
+        if pictures and name in MOVING:
+            save_moving(name)
+        elif pictures:
             save(name, before_and_after(name), 880)
         own = [p for p in declared_parameters(effect).values() if p.name not in COMMON]
         parts += [f"## {name}", own_text(effect), f"![{name}](images/{name}.webp)", example(name)[2], table(own)]

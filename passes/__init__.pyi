@@ -55,7 +55,7 @@ class Ascii(Effect):
 
 @dataclass
 class AutoExposure(Effect):
-    """Brighten a dim picture, and leave a well-lit one alone. Nothing clips.
+    """Brighten a dim picture, and leave a well-lit one alone. It eases, and starts afresh at a cut. Nothing clips.
 
     Parameters
     ----------
@@ -440,6 +440,74 @@ class Cutout(Effect):
     """The width of a softer edge, in frame heights."""
 
 @dataclass
+class Datamosh(Effect):
+    """Let motion drag old pixels along in blocks, as in a video that has lost its keyframes. Keeps history.
+
+    Parameters
+    ----------
+    block: a number from 0.002 to 0.25
+        A block's side, in frame heights.
+    drag: a number from 0 to 8
+        How far pixels go, beside the true motion.
+    heal: a number from 0.02 to 600
+        Seconds in which half the blocks come right.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    block: Number = 0.03
+    """A block's side, in frame heights."""
+    drag: Number = 1.5
+    """How far pixels go, beside the true motion."""
+    heal: Number = 1.5
+    """Seconds in which half the blocks come right."""
+
+@dataclass
+class Deflicker(Effect):
+    """Even out the light of a time-lapse or a lamp. Fades and cuts stay.
+
+    Parameters
+    ----------
+    frames: a whole number from 2 to 60
+        How many are compared, on each side. More evens out slower changes.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    frames: int = 12
+    """How many are compared, on each side. More evens out slower changes."""
+
+@dataclass
+class Denoise(Effect):
+    """Take out noise, by averaging along the motion and then among neighbours. It measures the noise itself.
+
+    Parameters
+    ----------
+    strength: a number from 0 to 8
+        Multiplies the noise that it measures.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    strength: Number = 1.0
+    """Multiplies the noise that it measures."""
+
+@dataclass
 class DigitMatrix(Effect):
     """Columns of digits that slide down the frame, each at its own speed.
 
@@ -498,6 +566,34 @@ class Dither(Effect):
     """Levels in each channel."""
     rows: Number = 270
     """Dots from top to bottom. A dot is a whole number of pixels."""
+
+@dataclass
+class Echo(Effect):
+    """Leave fading copies behind whatever moves, dark or bright.
+
+    Parameters
+    ----------
+    copies: a whole number from 1 to 12
+        How many follow.
+    delay: a whole number from 1 to 24
+        Frames from one copy to the next.
+    decay: a number from 0.05 to 1
+        How strong each is, beside the one before.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    copies: int = 4
+    """How many follow."""
+    delay: int = 4
+    """Frames from one copy to the next."""
+    decay: Number = 0.7
+    """How strong each is, beside the one before."""
 
 @dataclass
 class Edges(Effect):
@@ -964,6 +1060,26 @@ class MatrixRain(Effect):
     """In a bright scene, draws in a deep shade of the colour where light would not show."""
 
 @dataclass
+class MotionBlur(Effect):
+    """Smear what moves along its path, as a slower shutter would.
+
+    Parameters
+    ----------
+    shutter: a number from 0 to 8
+        How long it stays open, in frames. Film's usual one is 0.5.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    shutter: Number = 1.0
+    """How long it stays open, in frames. Film's usual one is 0.5."""
+
+@dataclass
 class Overlay(Effect):
     """Lay a picture or video, with its alpha, over the frame.
 
@@ -1240,6 +1356,30 @@ class Sharpen(Effect):
     """The size of that detail, in pixels."""
 
 @dataclass
+class SlitScan(Effect):
+    """Show each row or column from another moment, so that what moves bends and stretches.
+
+    Parameters
+    ----------
+    frames: a whole number from 1 to 299
+        How far behind the last row is.
+    direction: one of down, up, left, right, out
+        The way in which a change travels.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    frames: int = 24
+    """How far behind the last row is."""
+    direction: Literal['down', 'up', 'left', 'right', 'out'] = 'down'
+    """The way in which a change travels."""
+
+@dataclass
 class Smooth(Effect):
     """Even out skin, and keep its edges.
 
@@ -1322,6 +1462,30 @@ class Spectrum(Effect):
     """Darkens the picture behind it, so that it reads on a bright one."""
     sound: Texture = ...
     """What to draw. `@bands:song.mp3` follows a file."""
+
+@dataclass
+class Stabilize(Effect):
+    """Take out shake and roll, and keep a pan. It zooms just enough to show no border.
+
+    Parameters
+    ----------
+    smoothing: a number from 0.02 to 1
+        Seconds. What is quicker than about this is shake.
+    zoom: a number from 1 to 2
+        The most that it may zoom. Shake that would need more is left in.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    smoothing: Number = 0.4
+    """Seconds. What is quicker than about this is shake."""
+    zoom: Number = 1.25
+    """The most that it may zoom. Shake that would need more is left in."""
 
 @dataclass
 class Sticker(Pass):
@@ -1611,4 +1775,4 @@ class Vignette(Effect):
     softness: Number = 0.7
     """Width of the fade."""
 
-__all__ = ['Ascii', 'AutoExposure', 'Background', 'Bloom', 'Blur', 'ChromaKey', 'ChromaticAberration', 'ColorGrade', 'Crop', 'Crt', 'Curves', 'Cutout', 'DigitMatrix', 'Dither', 'Edges', 'Fxaa', 'Glitch', 'GodRays', 'Grain', 'Grayscale', 'Halation', 'Halftone', 'HideFaces', 'Ink', 'Invert', 'LensBlur', 'LensDistortion', 'Lut', 'MatrixRain', 'Overlay', 'Paint', 'Pixelate', 'Plasma', 'Poster', 'Posterize', 'Rain', 'Reframe', 'Resize', 'Sharpen', 'Smooth', 'Spectrum', 'Sticker', 'Tape', 'Text', 'TiltShift', 'Tonemap', 'Trails', 'Transform', 'Tutorial', 'Vignette']
+__all__ = ['Ascii', 'AutoExposure', 'Background', 'Bloom', 'Blur', 'ChromaKey', 'ChromaticAberration', 'ColorGrade', 'Crop', 'Crt', 'Curves', 'Cutout', 'Datamosh', 'Deflicker', 'Denoise', 'DigitMatrix', 'Dither', 'Echo', 'Edges', 'Fxaa', 'Glitch', 'GodRays', 'Grain', 'Grayscale', 'Halation', 'Halftone', 'HideFaces', 'Ink', 'Invert', 'LensBlur', 'LensDistortion', 'Lut', 'MatrixRain', 'MotionBlur', 'Overlay', 'Paint', 'Pixelate', 'Plasma', 'Poster', 'Posterize', 'Rain', 'Reframe', 'Resize', 'Sharpen', 'SlitScan', 'Smooth', 'Spectrum', 'Stabilize', 'Sticker', 'Tape', 'Text', 'TiltShift', 'Tonemap', 'Trails', 'Transform', 'Tutorial', 'Vignette']

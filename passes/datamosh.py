@@ -11,7 +11,6 @@ class Datamosh(Effect):
     """Let motion drag old pixels along in blocks, as in a video that has lost its keyframes. Keeps history."""
 
     purpose = "Motion"
-    kind = "filter"
     frame_range = (-1, 0)
 
     block: Number = param(0.03, 0.002, 0.25, "A block's side, in frame heights.", slider=(0.005, 0.1), log=True)

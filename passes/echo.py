@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from postfx import Effect, Number, param
-from postfx.signals import Shot, Signal
+from postfx.signals import Motion, Shot, Signal
 
 
 @dataclass
@@ -11,7 +11,6 @@ class Echo(Effect):
     """Leave fading copies behind whatever moves, dark or bright."""
 
     purpose = "Motion"
-    kind = "filter"
 
     copies: int = param(4, 1, 12, "How many follow.")
     delay: int = param(4, 1, 24, "Frames from one copy to the next.")
@@ -22,7 +21,7 @@ class Echo(Effect):
         return -self.value("copies") * self.value("delay"), 0
 
     def signals(self) -> Sequence[Signal]:
-        return (Shot(self.frame_range),)
+        return Shot(self.frame_range), Motion()
 
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
-        return {"earliest": (self.signal(self.signals()[0]) or [0])[0]}
+        return {"earliest": (self.signal(self.signals()[0]) or [0])[0], "motion": self.signal(Motion())}

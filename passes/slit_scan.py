@@ -1,7 +1,9 @@
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, get_args
 
 from postfx import Effect, param
+
+Direction = Literal["down", "up", "left", "right", "out"]
 
 
 @dataclass
@@ -9,11 +11,13 @@ class SlitScan(Effect):
     """Show each row or column from another moment, so that what moves bends and stretches."""
 
     purpose = "Motion"
-    kind = "pixel"
 
     frames: int = param(24, 1, 299, "How far behind the last row is.", slider=(1, 90))
-    direction: Literal["down", "up", "left", "right", "out"] = param("down", "The way in which a change travels.")
+    direction: Direction = param("down", "The way in which a change travels.")
 
     @property
     def frame_range(self) -> tuple[int, int]:  # type: ignore[override]
         return -self.value("frames"), 0
+
+    def uniforms(self, width: int, height: int) -> dict[str, Any]:
+        return {"way": get_args(Direction).index(self.direction)}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..gl.arrays import Array, as_bytes, read_only
+from ..gl.arrays import Array, as_bytes, packed, read_only
 from ..gl.context import Context
 from ..graph.draw import RenderTexture
 from ..graph.graph import temporary
@@ -15,7 +15,7 @@ from ..graph.material import Material, blit
 from ..graph.passes import Pass
 from ..graph.renderer import Renderer
 from ..graph.settings import InputSettings
-from ..media.convert import Converter, bit_depth, has_alpha
+from ..media.convert import Converter, bit_depth, from_array, has_alpha
 from ..media.source import Item, Picture
 from ..vision import flow, shots
 
@@ -97,5 +97,6 @@ def interpolated(items: Iterable[Item], context: Context) -> Generator[Item, Non
                 pixels = np.empty_like(pixels)
                 settings = InputSettings(is_transparent, holds_alpha=True)
                 renderer.submit(renderer.prepare(between, settings, before.pixels, 0), pixels)()
-            pixels = _weighted(pixels, np.divide) if is_transparent else pixels[..., :3]
-            yield replace(item, frame=pixels if motions else item.frame, drawable=pixels, between=None)
+            pixels = _weighted(pixels, np.divide) if is_transparent else pixels
+            frame = from_array(pixels if is_transparent else packed(pixels, "rgb", 3)) if motions else item.frame
+            yield replace(item, frame=frame, drawable=pixels, between=None)

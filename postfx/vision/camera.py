@@ -17,7 +17,6 @@ _ENOUGH = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.01
 _UNLIKE = 25  # levels
 _FEWEST = 6  # points
 _AT_REST, _SLOW = 0.2, 0.8  # pixels
-_TRIPOD = 0.15  # the share of points at rest that shows the camera to be so
 
 
 def picture(rgb: Array) -> Array:
@@ -68,7 +67,7 @@ def _seems_on_a_tripod(points: Array, distances: Array, width: int, height: int)
     is_all_around = _extent(at_rest.real) > 0.5 * width and _extent(at_rest.imag) > 0.35 * height  # unlike a logo
     is_before_a_wall = _extent(moving.real) < 0.45 * width
     is_small = len(moving) < 0.5 * _CELLS and len(points) - len(moving) >= max(_FEWEST - 2, 0.05 * len(points))
-    return (is_all_around and len(at_rest) > _TRIPOD * len(points)) or is_before_a_wall or is_small
+    return len(at_rest) > (0.15 if is_all_around else 0.3) * len(points) or is_before_a_wall or is_small
 
 
 def movement(before: Array, after: Array) -> tuple[float, float, float, int]:
@@ -92,4 +91,6 @@ def movement(before: Array, after: Array) -> tuple[float, float, float, int]:
     for _ in range(6):  # each round gives less weight to the points that disagree with the rest
         misfit = np.abs(there - turn * here - shift)
         turn, shift = _fitted(here, there, 1 / (1 + np.square(misfit / (1.5 * np.median(misfit) + 0.05))) ** 2)
+    if abs(shift) + abs(turn - 1) * height / 2 < _AT_REST and (distances < _AT_REST).mean() > 0.15:
+        return 0.0, 0.0, 0.0, verdict
     return shift.real / height, -shift.imag / height, -cmath.phase(turn), verdict

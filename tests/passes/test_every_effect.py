@@ -29,7 +29,12 @@ def premultiplied(picture):
 
 def drawn(name, **more):
     chain = Chain(active(name, **more), precision="float")
-    chain(np.float32(FRAME[::-1] / 255), 1.4)
+    earlier = [FRAME[::-1]]
+    if chain.passes[0].purpose == "Motion" and name != "datamosh":  # which would feed on its own mix
+        moves = ((3, 0.7), (-2, 1), (2, 0.8), (-3, 0.7))
+        earlier = [np.roll(FRAME, x, 1) * (gain, gain, gain, 1) + noise(54, 96, 4, x + 3) // 32 for x, gain in moves]
+    for n, frame in enumerate(earlier):
+        chain(np.float32(frame / 255), 1.4 + n / 40)
     return chain(np.float32(FRAME / 255), 1.5)
 
 
@@ -127,6 +132,7 @@ def test_motion_after_a_day_is_as_smooth_as_at_first(effect):
     chain = Chain(effect, precision="float")
 
     def steps(start):
+        chain.reset()
         pictures = [chain(np.float32(FRAME / 255), start + n * 0.002) for n in range(9)]
         return np.abs(np.diff(pictures, axis=0)).mean(axis=(1, 2, 3))
 

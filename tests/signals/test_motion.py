@@ -1,0 +1,58 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from footage import SIZE, called, filmed, in_a_car, noisy, stored, view
+
+from postfx import Chain, ParameterError, ShaderPass
+from postfx.passes import Invert, MotionBlur, Transform
+from postfx.signals import Cut, Motion
+from postfx.vision import flow
+from support import pictures, run
+
+SHOW = "uniform sampler2D flow; vec4 effect(vec4 c, vec2 uv) { return vec4(0.5 + 8.0 * texture(flow, uv).rg, 0, 1); }"
+PAN = [view(3 * n, -2 * n) for n in range(5)]
+
+
+def in_pixels(frames):
+    return (np.median(frames, axis=(1, 2))[:, :2] / 255 - 0.5) / 8 * SIZE
+
+
+@pytest.mark.parametrize("draw", [filmed, called])
+@pytest.mark.usefixtures("either_path")
+def test_motion_is_how_far_each_point_has_come(draw):
+    moved = in_pixels(draw(Chain(ShaderPass(SHOW, flow=Motion())), PAN))
+    assert moved == pytest.approx(np.array([(0, 0)] + [(3, 2)] * 4), abs=0.2)
+
+
+def test_it_can_reach_further_and_later():
+    back, ahead = (in_pixels(filmed(ShaderPass(SHOW, flow=Motion(since)), PAN)) for since in (2, -1))
+    assert (back[3], ahead[3], ahead[4]) == tuple(pytest.approx(each, abs=0.3) for each in ((6, 4), (-3, -2), (0, 0)))
+    with pytest.raises(ParameterError, match="up to 30"):
+        Motion(500)
+
+
+def test_it_is_that_of_the_picture_at_the_pass():
+    chain = Chain(Transform(mirror=True, zoom=1.5), ShaderPass(SHOW, flow=Motion(-1)))
+    assert in_pixels(filmed(chain, PAN))[1] == pytest.approx((4.5, -3), abs=0.3)
+
+
+def test_a_shader_takes_it_on_the_command_line_and_nothing_moves_across_a_cut():
+    Path("show.frag").write_text(SHOW)
+    run("render", stored([*PAN[:2], view(name="rocket.jpg")]), "out%d.png -e show.frag:flow=@motion")
+    assert in_pixels(pictures("out%d.png")) == pytest.approx(np.array([(0, 0), (3, 2), (0, 0)]), abs=0.2)
+
+
+def test_it_is_worked_out_once_a_frame(monkeypatch):
+    searches, search = [], flow.between
+    monkeypatch.setattr(flow, "between", lambda *both, **how: searches.append(how) or search(*both, **how))
+    filmed(Chain(MotionBlur(), Invert(), ShaderPass(SHOW, flow=Motion())), PAN)
+    assert searches.count({"finest": 0}) == len(PAN) - 1
+
+
+def test_a_cut_is_not_movement_noise_or_a_lamp():
+    frames = [*noisy(in_a_car(6), 20), *in_a_car(9)[6:] // 2, view(size=(176, 144)), view(25, size=(176, 144))]
+    shown = filmed(
+        ShaderPass("uniform float cut; vec4 effect(vec4 c, vec2 uv) { return vec4(cut); }", cut=Cut()), frames
+    )
+    assert np.flatnonzero(shown[:, 0, 0, 0]).tolist() == [9]
