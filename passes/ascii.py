@@ -14,6 +14,7 @@ class Ascii(Effect):
 
     purpose = "Drawn and printed"
     kind = "filter"
+    light_range = "flat"
 
     rows: Number = param(36, 1, 400, "Lines of text.", slider=(8, 160), log=True)
     saturation: Number = param(1.0, 0, 2, "0 for white text.")

@@ -20,6 +20,7 @@ class Background(Effect):
 
     purpose = "People and green screens"
     kind = "filter"
+    light_range = "light"
 
     image: Texture = param(None, "A colour, picture, video or pass that fills the frame behind. With none, a blur.")
     blur: Number = param(

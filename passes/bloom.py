@@ -33,6 +33,7 @@ class Bloom(Effect):
 
     purpose = "Light and lens"
     kind = "filter"
+    light_range = "light"
 
     intensity: Number = param(1.0, 0, 20, "How much light is added.", slider=(0, 5))
     threshold: Number = param(0.65, 0, 10, "The brightness at which things begin to glow.", slider=(0, 1.5))
@@ -47,7 +48,7 @@ class Bloom(Effect):
         weights = level_weights(src.height * 0.16 * self.value("radius"), finest)
         first = 2 if not weights.get(1) and weights[2] < 0.1 else 1
         finest = min(level for level, weight in weights.items() if weight)
-        levels = {first: highlights(src, self.value("threshold"), self.value("knee"), first)}
+        levels = {first: highlights(src, self.value("threshold"), self.value("knee"), first, marks=True)}
         for level in range(first + 1, max(weights) + 1):
             levels[level] = halved(levels[level - 1])
 

@@ -15,6 +15,7 @@ class Blur(Effect):
 
     purpose = "Focus"
     kind = "filter"
+    light_range = "light"
 
     sigma: Number = param(
         8.0,

@@ -8,6 +8,7 @@ class ChromaKey(Effect):
     """Cut out a green or blue screen."""
 
     purpose = "People and green screens"
+    light_range = "display"
 
     key: Color = param((0.0, 1.0, 0.0), "The colour of the screen.")
     tolerance: Number = param(0.27, 0, 1, "Colours this near the key vanish, in light or in shadow.")

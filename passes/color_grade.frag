@@ -25,19 +25,28 @@ vec3 toned(vec3 c) {
 #endif
 
 vec4 effect(vec4 color, vec2 uv) {
+    vec3 outside = min(color.rgb, 0.0);
 #ifdef LIT
     color.rgb = to_linear(color.rgb) * light;
 #ifdef TONED
+#ifdef PF_EXTENDED
+    color.rgb = shouldered(min(color.rgb, light)) + max(color.rgb - light, 0.0);  // highlights stay above white
+#else
     color.rgb = shouldered(color.rgb);
+#endif
 #endif
     color.rgb = to_srgb(color.rgb);
 #endif
 #ifdef TONED
     color.rgb = toned(color.rgb);
 #endif
-    color.rgb = clamp(grade * vec4(color.rgb, 1.0), 1e-20, 1000.0);
+    vec3 graded = grade * vec4(color.rgb, 1.0);
+    color.rgb = clamp(graded, 1e-20, 1000.0);
 #ifndef AT_DEFAULT_gamma
     color.rgb = pow(color.rgb, exponent);
+#endif
+#ifdef PF_EXTENDED
+    color.rgb += max(min(graded, 0.0), outside);  // a wide colour stays, and no new one is made
 #endif
     return color;
 }

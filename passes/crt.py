@@ -9,6 +9,7 @@ class Crt(Effect):
 
     purpose = "Film and video"
     kind = "warp"
+    light_range = "display"
 
     curvature: Number = param(0.3, 0, 1, "How far the glass bulges.")
     lines: Number = param(

@@ -14,6 +14,7 @@ class Cutout(Effect):
 
     purpose = "People and green screens"
     kind = "filter"
+    light_range = "light"
 
     person: Texture = param(Person(), "The mask of what stays.")
     grow: Number = param(0.0, -0.1, 0.1, "Moves the edge outward, in frame heights.", slider=(-0.02, 0.02))

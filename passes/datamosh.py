@@ -11,6 +11,7 @@ class Datamosh(Effect):
     """Let motion drag old pixels along in blocks, as in a video that has lost its keyframes. Keeps history."""
 
     purpose = "Motion"
+    light_range = "display"
     frame_range = (-1, 0)
 
     block: Number = param(0.03, 0.002, 0.25, "A block's side, in frame heights.", slider=(0.005, 0.1), log=True)

@@ -12,6 +12,7 @@ class Deflicker(Effect):
 
     purpose = "Motion"
     kind = "filter"
+    light_range = "display"
 
     frames: int = param(12, 2, 60, "How many are compared, on each side. More evens out slower changes.")
 

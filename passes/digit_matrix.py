@@ -15,6 +15,7 @@ class DigitMatrix(Effect):
 
     purpose = "Laid over the picture"
     kind = "pixel"
+    light_range = "flat"
 
     rows: Number = param(10, 1, 400, "Digits from top to bottom.", slider=(3, 80), log=True)
     speed: Number = param(1.0, 0, 10, "Frame heights a second, for the quickest column.", slider=(0, 3))

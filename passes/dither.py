@@ -8,6 +8,7 @@ class Dither(Effect):
     """Reduce each channel to a few levels, with an ordered pattern for the shades between."""
 
     purpose = "Drawn and printed"
+    light_range = "flat"
 
     levels: int = param(3, 2, 256, "Levels in each channel.", slider=(2, 16))
     rows: Number = param(

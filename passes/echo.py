@@ -11,6 +11,7 @@ class Echo(Effect):
     """Leave fading copies behind whatever moves, dark or bright."""
 
     purpose = "Motion"
+    light_range = "light"
 
     copies: int = param(4, 1, 12, "How many follow.")
     delay: int = param(4, 1, 24, "Frames from one copy to the next.")

@@ -9,6 +9,7 @@ class Edges(Effect):
 
     purpose = "Drawn and printed"
     kind = "filter"
+    light_range = "flat"
 
     strength: Number = param(6.0, 0, 50, "How strongly an edge shows.", slider=(0, 20))
     threshold: Number = param(0.02, 0, 1, "Weaker edges are ignored.", slider=(0, 0.2))

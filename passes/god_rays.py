@@ -20,6 +20,7 @@ class GodRays(Effect):
 
     purpose = "Light and lens"
     kind = "filter"
+    light_range = "light"
 
     center: Vector = param((0.68, 0.6), -2, 3, "Where the light comes from, in uv.", slider=(0, 1))
     intensity: Number = param(1.0, 0, 10, "How much light is added.", slider=(0, 4))
@@ -30,7 +31,7 @@ class GodRays(Effect):
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         halvings = 2 if src.height > 2 * _ROWS else 1
-        light = highlights(src, self.value("threshold"), 0.3, halvings)
+        light = highlights(src, self.value("threshold"), 0.3, halvings, marks=True)
         while light.height > _ROWS:
             light, halvings = halved(light), halvings + 1
         scale = uv_scale(src, light, halvings)

@@ -8,6 +8,7 @@ class Halftone(Effect):
     """Print the picture in dots of cyan, magenta, yellow and black."""
 
     purpose = "Drawn and printed"
+    light_range = "flat"
 
     rows: Number = param(80, 4, 540, "Dots in the frame's height.", slider=(20, 240), log=True)
     angle: Number = param(0.0, -90, 90, "Turns all four screens, in degrees.")

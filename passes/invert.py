@@ -8,3 +8,4 @@ class Invert(Effect):
     """Turn the picture into its negative."""
 
     purpose = "Colour"
+    light_range = "flat"

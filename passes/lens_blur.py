@@ -15,6 +15,7 @@ class LensBlur(Effect):
 
     purpose = "Focus"
     kind = "filter"
+    light_range = "light"
 
     radius: Number = param(
         0.025,

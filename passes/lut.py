@@ -25,6 +25,10 @@ class Lut(Effect):
         "auto", "Of a picture. Tiles lie in a grid or strip from the top left, or if flipped from the bottom left."
     )
 
+    @property
+    def light_range(self) -> str:  # type: ignore[override]
+        return "any" if any(np.max(table.high) > 1.1 for table in self._tables().values()) else "display"
+
     def _tables(self) -> Tables:
         return read_asset(self.path, _read, self.layout) if self.path else {}
 

@@ -15,6 +15,7 @@ class MatrixRain(Effect):
 
     purpose = "Laid over the picture"
     kind = "pixel"
+    light_range = "display"
 
     rows: Number = param(40, 1, 400, "Cells from the top of the frame to the bottom.", slider=(10, 160), log=True)
     speed: Number = param(0.3, -10, 10, "Streaks that pass a point each second.", slider=(-1, 2))

@@ -15,6 +15,7 @@ class Pixelate(Effect):
 
     purpose = "Drawn and printed"
     kind = "filter"
+    light_range = "light"
 
     rows: Number = param(
         45,

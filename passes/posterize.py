@@ -11,6 +11,7 @@ class Posterize(Effect):
     """Reduce the picture to a few flat levels."""
 
     purpose = "Drawn and printed"
+    light_range = "flat"
 
     levels: int = param(6, 2, 256, "Of brightness, or of each channel.", slider=(2, 24))
     keep_hue: bool = param(True, "Steps the brightness alone. Without it each channel is stepped, and skin blotches.")

@@ -11,6 +11,7 @@ class SlitScan(Effect):
     """Show each row or column from another moment, so that what moves bends and stretches."""
 
     purpose = "Motion"
+    light_range = "light"
 
     frames: int = param(24, 1, 299, "How far behind the last row is.", slider=(1, 90))
     direction: Direction = param("down", "The way in which a change travels.")

@@ -15,6 +15,7 @@ class Smooth(Effect):
 
     purpose = "Focus"
     kind = "filter"
+    light_range = "display"
 
     amount: Number = param(0.75, 0, 1, "How much of the unevenness goes. What stays keeps skin from looking waxen.")
     radius: Number = param(0.008, 0.002, 0.05, "The size of what is evened, in frame heights.", log=True)

@@ -11,5 +11,5 @@ vec2 source_uv(vec2 uv) {
 }
 
 vec4 effect(vec4 color, vec2 uv) {
-    return closer == 1.0 ? color : finite(bicubic(picture, source_uv(uv)));
+    return closer == 1.0 ? color : bounded(bicubic(picture, source_uv(uv)));
 }

@@ -11,6 +11,7 @@ class Tape(Effect):
 
     purpose = "Film and video"
     kind = "warp"
+    light_range = "display"
 
     bleed: Number = param(0.5, 0, 1, "How far colour smears to the right.")
     wobble: Number = param(0.4, 0, 1, "How far lines wander, most of all at the bottom.")

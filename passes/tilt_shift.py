@@ -13,6 +13,7 @@ class TiltShift(Effect):
 
     purpose = "Focus"
     kind = "filter"
+    light_range = "light"
 
     focus: Number = param(0.45, 0, 1, "Height of the sharp band.")
     width: Number = param(0.16, 0, 1, "Its thickness, in frame heights.")

@@ -13,6 +13,7 @@ class Tonemap(Effect):
     """Roll bright light off toward white, as film does. Best with float precision."""
 
     purpose = "Colour"
+    maps_to_display = True
 
     operator: Literal["aces", "agx", "reinhard"] = param("aces", "The curve.")
     exposure: Number = param(0.0, -10, 10, "Stops of light before the curve.", slider=(-3, 3))

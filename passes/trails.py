@@ -9,5 +9,6 @@ class Trails(Effect):
 
     purpose = "Film and video"
     kind = "pixel"
+    light_range = "light"
 
     half_life: Number = param(0.3, 0, 60, "Seconds for a trail to fade by half.", slider=(0.02, 5), log=True)

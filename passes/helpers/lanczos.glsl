@@ -18,7 +18,7 @@ vec4 resampled(sampler2D picture, vec2 uv, ivec2 axis, bool premultiplies) {
     for (int i = first; i <= last; i++) {
         vec4 texel = texelFetch(picture, line + i * axis, 0);
         float weight = lanczos((float(i) - center) / spread);
-        sum += weight * (premultiplies ? premultiply(finite(texel)) : texel);
+        sum += weight * (premultiplies ? premultiply(bounded(texel)) : texel);
         total += weight;
     }
     return sum / total;

@@ -68,7 +68,9 @@ def with_alpha(frame: Array) -> Array:
 
 
 def over_black(rgba: Array) -> Array:
-    """RGB, from integers with straight alpha."""
+    """RGB, from straight alpha."""
+    if rgba.dtype.kind == "f":
+        return np.asarray(rgba[..., :3] * rgba[..., 3:])
     rgb: Array = np.round(rgba[..., :3] * (rgba[..., 3:] / np.iinfo(rgba.dtype).max)).astype(rgba.dtype)
     return rgb
 
@@ -79,3 +81,11 @@ def as_bytes(frame: Array) -> Array:
     levels = frame / np.float32(257) if frame.dtype == np.uint16 else np.nan_to_num(frame).clip(0, 1) * 255
     rounded: Array = np.round(levels).astype(np.uint8)
     return rounded
+
+
+def as_words(frame: Array) -> Array:
+    """Floats as 16 bits. Integers stay as they are."""
+    if frame.dtype.kind != "f":
+        return frame
+    words: Array = np.round(np.nan_to_num(frame).clip(0, 1) * 65535).astype(np.uint16)
+    return words

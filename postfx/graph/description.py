@@ -26,6 +26,7 @@ from .effect_code import effect_code
 from .graph import recording
 
 Kind = Literal["pixel", "filter", "warp"]
+LightRange = Literal["any", "light", "display", "flat"]
 
 _KINDS = get_args(Kind)
 _DRAWING_METHODS = frozenset({"on_render_image", "prepare", "uniforms"})
@@ -131,6 +132,15 @@ class Description:
     def keeps_light(self) -> bool:
         """Whether any of it is drawn at float precision."""
         return any(part.role == "group" and part.each.precision == "float" for part in self.parts())
+
+    @property
+    def light_range(self) -> LightRange:
+        declared: LightRange = self._class_setting("light_range")
+        return declared if declared in get_args(LightRange) else "any"
+
+    @property
+    def maps_to_display(self) -> bool:
+        return any(part.is_plain and part._class_setting("maps_to_display") is True for part in self.parts())
 
     def _hiders(self) -> list["Description"]:
         limited = {id(inner.each) for part in self.parts() if part.common("mask") is not None for inner in part.parts()}

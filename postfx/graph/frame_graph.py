@@ -8,19 +8,17 @@ import numpy as np
 
 from ..gl.arrays import FORMAT_OF, Array
 from ..gl.planes import Pixels, Planes, size_of
-from ..gl.source import parse
 from ..gl.texture import PACKED
 from ..signals.frame import Frame
+from .conversions import Conversions
 from .draw import RenderTexture, Size
-from .fusion import Stage, own_shader
 from .graph import Graph, recording
 from .node import Node
 from .placement import shown_region
 from .record import Condition, Layer, Mode, record_all
 from .settings import InputSettings
-from .virtual import WHOLE, as_virtual, input_texture, plane_format, region_of, with_stage
+from .virtual import WHOLE, as_virtual, plane_format, region_of
 
-_TONE_MAP, _OVER_BLACK = (Stage(parse(own_shader(name), name)) for name in ("hdr.frag", "over_black.frag"))
 _WORTH_PACKING = 400_000  # pixels; for fewer, the longer compile is not paid back
 _DEPTHS = list(FORMAT_OF.values())
 
@@ -65,7 +63,7 @@ class FrameGraph(Graph):
     @property
     def has_draws(self) -> bool:
         """False if the frame passes through as it is."""
-        return bool(self.nodes or self.settings.tone_map or not (self.frame.opaque or self.settings.holds_alpha))
+        return bool(self.nodes or self.settings.converts or not (self.frame.opaque or self.settings.holds_alpha))
 
     def _mode(self, out: Pixels | None, is_hardware: bool) -> Mode:
         pixels = self.pixels.planes[0] if isinstance(self.pixels, Planes) else self.pixels
@@ -73,6 +71,9 @@ class FrameGraph(Graph):
         # Half floats hold 11 bits, too few for a deep frame.
         self.float_format = "rgba16f" if is_hardware and depth == "rgba8" else "rgba32f"
         is_chain = bool(self.root and self.root.role == "group")
+        if self.settings.is_extended:
+            self.float_format = "rgba32f"
+            return Mode(not is_chain or self.chain.fuse, False, self.float_format, is_extended=True)
         clamps = (self.settings.precision or (self.chain.precision if is_chain else "8bit")) == "8bit"
         return Mode(not is_chain or self.chain.fuse, clamps, depth if clamps else self.float_format)
 
@@ -81,18 +82,14 @@ class FrameGraph(Graph):
     ) -> Generator[Condition, None, Downloads]:
         """With no `out`, the result is one texture for a screen. Call it inside `recording`."""
         mode = self._mode(out, is_hardware)
-
-        def converted(picture: RenderTexture, stage: Stage, values: dict[str, Any], label: str) -> RenderTexture:
-            stage = stage._replace(clamps=mode.clamps, rounds=mode.format == "rgba8")
-            return with_stage(picture, stage, values, label, mode.format, mode.fuse)
-
-        picture = input_texture(self.pixels, self.order, in_blocks=isinstance(out, Planes))
-        if tone_map := self.settings.tone_map:
-            picture = converted(picture, _TONE_MAP, tone_map._asdict(), "hdr")
+        conversions = Conversions(self.settings, mode)
+        picture = conversions.from_input(self.pixels, self.order, out)
         before = picture._drawn() if keeps_before else None
         picture, warps, *_ = yield from record_all(self, self.nodes, Layer(picture, is_input=True), mode)
-        if not (self.frame.opaque or self.settings.holds_alpha):
-            picture = converted(picture, _OVER_BLACK, {}, "over_black")
+        is_for_display = self.settings.rolls_off and any(node.maps_to_display for node in self.nodes)
+        picture = conversions.to_output(picture, self.frame.opaque, is_for_display)
+        if self.nodes and self.settings.dithers and mode.format != "rgba8" and _format_of(out) == "rgba8":
+            picture = conversions.dithered(picture, out)
         if before:
             is_lined_up = before.size == picture.size and shown_region(warps) == WHOLE
             self.before = before if is_lined_up else region_of(before, shown_region(warps), picture.size)._drawn()

@@ -21,6 +21,7 @@ from ..signals.signal import evaluate
 from .draw import Draw, RenderTexture, Size, array_texture
 from .executor import Executor
 from .profile import Stopwatch
+from .settings import InputSettings
 
 T = TypeVar("T")
 
@@ -30,6 +31,7 @@ _current: ContextVar["Graph | None"] = ContextVar("graph", default=None)
 class Graph:
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
+        self.settings = InputSettings()
         self.draws: deque[Draw] = deque()
         """Those that have not been run."""
         self.executor: Executor | None = None

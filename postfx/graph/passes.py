@@ -16,7 +16,7 @@ from ..signals.signal import Signal
 from .batch import Layout, Times
 from .buffers import kept_buffer
 from .calling import caller_of
-from .description import Kind
+from .description import Kind, LightRange
 from .draw import RenderTexture
 from .graph import Graph, active_graph, current_graph
 from .node import Node, serial
@@ -63,12 +63,19 @@ class Pass(BasePass, metaclass=_PassType):
     if TYPE_CHECKING:  # as fields of the dataclass, they would reorder a subclass's parameters of the same names
         kind: ClassVar[Kind | None]
         purpose: ClassVar[str]
+        light_range: ClassVar[LightRange]
+        maps_to_display: ClassVar[bool]
 
     kind = None
     """It is "pixel" if each pixel of the result comes from one of the input, "filter" if it reads others but things
     stay where they are, and "warp" if its shader defines `source_uv()`. With none, it may move pixels in any way."""
     purpose = "From plug-ins"
     """The heading that `postfx list` shows it under."""
+    light_range = "any"
+    """What it can take of an HDR picture: "any" values, "light" from 0 up, or "display" from 0 to 1. The rest is put
+    back after it, except for "flat", which is "display" for a pass that is meant to flatten highlights."""
+    maps_to_display = False
+    """Whether it brings all light within white, so that an SDR output needs no roll-off."""
     frame_range = (0, 0)
     """The first and the last offset that it gives to `source_at`."""
     keeps_history: ClassVar[bool] = False

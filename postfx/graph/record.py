@@ -16,7 +16,7 @@ from .analysis import analysis, declared_frames, keywords_of, variant
 from .draw import Read, RenderTexture, cleared
 from .footage import footage_at
 from .fusion import Stage, own_shader
-from .graph import Graph
+from .graph import Graph, current_graph
 from .node import Node, serial
 from .placement import Warp, placed_mask, placed_point, shown_region
 from .virtual import WHOLE, VirtualTexture, as_virtual, region_of, with_stage
@@ -26,7 +26,9 @@ T = TypeVar("T")
 Condition = Callable[[], bool]
 
 _DRAWN = parse(own_shader("drawn.frag"), "drawn.frag")
-_PREMULTIPLY, _BLEED = (Stage(parse(own_shader(name), name)) for name in ("premultiply.frag", "bleed.frag"))
+_PREMULTIPLY, _BLEED, _CLIP, _UNCLIP = (
+    Stage(parse(own_shader(f"{name}.frag"), name)) for name in ("premultiply", "bleed", "clip", "unclip")
+)
 _AT_DEFAULT = "AT_DEFAULT_"
 
 
@@ -35,6 +37,8 @@ class Mode(NamedTuple):
     clamps: bool
     format: str
     """Of the pictures between passes."""
+    is_extended: bool = False
+    """Whether the file has light beyond 0..1, so that no chain's precision may clamp it."""
 
 
 class Layer(NamedTuple):
@@ -60,11 +64,24 @@ def record_all(graph: Graph, nodes: Sequence[Node], layer: Layer, mode: Mode) ->
         node.scope = key, graph.uses[key]
         graph.node, graph.format = node, mode.format
         try:
-            layer = yield from _record(graph, node, layer, mode)
+            is_clipped = mode.is_extended and node.light_range != "any"
+            layer = yield from (_record_clipped if is_clipped else _record)(graph, node, layer, mode)
         finally:
             graph.node, graph.format = outer
             node.input, node.window, node.values, node.footage = None, None, {}, {}  # so that their textures are free
     return layer
+
+
+def _record_clipped(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
+    """A pass that takes only a part of the range gets that part, and the rest is put back afterwards."""
+    original, (_, _, mask) = layer.texture._drawn(), node.mixing
+    values: dict[str, Any] = {"ceiling": 1e30 if node.light_range == "light" else 1.0}
+    clipped = with_stage(original, _CLIP, values, "clip", mode.format, mode.fuse)
+    layer = yield from _record(graph, node, Layer(clipped, layer.warps, layer.is_bled), mode)
+    values = values | {"original": original, "flattens": node.light_range == "flat"}
+    values["opacity"] = node.values["opacity"] if "opacity" in node.declared.common else 1.0
+    values["coverage"] = (1.0, 1.0, 1.0) if mask is None else node.values["mask"]
+    return layer._replace(texture=with_stage(layer.texture, _UNCLIP, values, "unclip", mode.format, mode.fuse))
 
 
 def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
@@ -151,8 +168,9 @@ def _bled(texture: RenderTexture) -> RenderTexture:
 
 
 def _record_group(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
-    clamps = node.each.precision == "8bit"
-    inner_mode = Mode(mode.fuse and node.each.fuse, clamps, mode.format if clamps else graph.float_format)
+    clamps = node.each.precision == "8bit" and not mode.is_extended
+    format = mode.format if clamps else graph.float_format
+    inner_mode = Mode(mode.fuse and node.each.fuse, clamps, format, mode.is_extended)
     layer.texture._drawn()
     inner = yield from record_all(graph, node.children, layer, inner_mode)
     if inner.texture is not layer.texture and getattr(inner.texture, "is_virtual", False):
@@ -204,6 +222,10 @@ def _keyword(node: Node, name: str, values: dict[str, Any], mode: Mode) -> bool 
     """A software driver runs both sides of every branch, so only the preprocessor can spare it work."""
     if name == "KEEPS_LIGHT":
         return not mode.clamps
+    if name.startswith("PF_"):
+        settings = current_graph().settings
+        known = {"PF_EXTENDED": mode.is_extended, "PF_ROUNDS": mode.format == "rgba8"}
+        return (known | {"PF_LINEAR_IN": settings.linear_in, "PF_LINEAR_OUT": settings.linear_out}).get(name)
     if name.startswith(_AT_DEFAULT) and (parameter := node.parameters.get(name.removeprefix(_AT_DEFAULT))):
         return parameter.kind != "texture" and getattr(node.each, parameter.name) == parameter.default
     value = None if name in node.parameters else values.get(name)
@@ -230,9 +252,9 @@ def record_within(graph: Graph, each: Any, src: RenderTexture, dst: RenderTextur
     node, clamps = Node(each), not dst.format.endswith("f")
     nodes, mode = [node], Mode(True, clamps, graph.format)
     if node.role == "group":
-        clamps = each.precision == "8bit"
+        clamps = each.precision == "8bit" and not graph.settings.is_extended
         nodes, mode = node.members(), Mode(each.fuse, clamps, graph.format if clamps else graph.float_format)
-    src = src._drawn()
+    src, mode = src._drawn(), mode._replace(is_extended=graph.settings.is_extended)
     if src.size != dst.size and node.output_size(src.size) == src.size:
         src = region_of(src, WHOLE, dst.size, smooth=False)._drawn()
     nodes, _ = node.resolve_all(nodes, src.size, graph.frame if graph.executor else None)

@@ -114,7 +114,7 @@ class Renderer:
             step=step,
             index=self._index,
             mouse=self.mouse,
-            read_pixels=functools.partial(self._converter.rgb, pixels, order, settings.tone_map),
+            read_pixels=functools.partial(self._converter.rgb, pixels, order, settings.tone_map or settings.hdr_in),
             assets=self.assets,
             is_live=settings.is_live,
             memory=self._memory,

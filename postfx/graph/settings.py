@@ -1,6 +1,6 @@
 """How the frames of one source go into a chain and come out of it, for arrays, files and live runs alike."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..sound.audio_source import AudioSource
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class ToneMap(NamedTuple):
-    """The uniforms of hdr.frag."""
+    """How an HDR signal is coded: the uniforms of the stages that read and write it."""
 
     pq: bool
     wide_gamut: bool
@@ -27,6 +27,17 @@ class InputSettings:
     holds_alpha: bool = False
     """Whether the output can."""
     tone_map: ToneMap | None = None
+    """Of an HDR input that the passes get as SDR."""
+    hdr_in: ToneMap | None = None
+    """Of one that they get with all its light."""
+    hdr_out: ToneMap | None = None
+    linear_in: bool = False
+    """Whether the input's file holds linear light, of any brightness."""
+    linear_out: bool = False
+    rolls_off: bool = False
+    """Whether light above white has to fit a display."""
+    dithers: bool = False
+    """Whether the input is deeper than 8 bits, so that writing those could add steps."""
     precision: str | None = None
     """In place of the chain's own."""
     specialized: bool = False
@@ -38,15 +49,43 @@ class InputSettings:
     sound_time: float | None = None
     """The frame's time by the sound's clock, if that is not the effects'."""
 
+    @property
+    def is_extended(self) -> bool:
+        """Whether the passes' pictures reach beyond 0..1, whatever the chain's precision."""
+        return bool(self.hdr_in or self.hdr_out or self.linear_in or self.linear_out)
 
-def input_settings(
-    source: "MediaSource", name: str, hdr: str = "tonemap", precision: str | None = None
-) -> InputSettings:
-    color, tone_map = source.info.color, None
-    if color.is_hdr and hdr == "tonemap":
-        tone_map = ToneMap.of(color)
-        source.note(f"{name} is HDR; it was tone-mapped to SDR. In a render, --hdr keep leaves it HDR.")
-    elif color.is_hdr:
-        source.note("HDR is kept with its colour tags; any mastering or Dolby Vision metadata is dropped.")
-    rate = float(source.info.rate)
-    return InputSettings(source.info.alpha, tone_map=tone_map, precision=precision, specialized=True, rate=rate)
+    @property
+    def converts(self) -> bool:
+        """Whether a frame must be drawn even with no pass."""
+        return bool(self.tone_map) or (self.hdr_in, self.linear_in) != (self.hdr_out, self.linear_out)
+
+
+def input_settings(source: "MediaSource", precision: str | None = None) -> InputSettings:
+    """For an SDR display."""
+    info = source.info
+    return InputSettings(
+        info.alpha,
+        tone_map=ToneMap.of(info.color) if info.color.is_hdr else None,
+        linear_in=info.is_linear,
+        rolls_off=info.has_highlights,
+        dithers=info.bits > 8,
+        precision=precision,
+        specialized=True,
+        rate=float(info.rate),
+    )
+
+
+def keeping_light(settings: InputSettings, hdr_out: "ColorTags | None") -> InputSettings:
+    """For an output that is HDR, or else linear light."""
+    coded = ToneMap.of(hdr_out) if hdr_out else None
+    hdr_in = settings.tone_map or settings.hdr_in
+    return replace(settings, tone_map=None, hdr_in=hdr_in, hdr_out=coded, linear_out=not coded, rolls_off=False)
+
+
+def light_notes(settings: InputSettings, name: str) -> list[str]:
+    if settings.tone_map:
+        return [f"{name} is HDR; it was tone-mapped to SDR. In a render, --hdr keep leaves it HDR."]
+    if settings.linear_in and not (settings.linear_out or settings.hdr_out):
+        rolled = ", with its highlights rolled off. An .exr output or --hdr keep holds them" * settings.rolls_off
+        return [f"{name} is linear light; it was encoded as sRGB{rolled}."]
+    return []

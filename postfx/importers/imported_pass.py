@@ -14,6 +14,8 @@ _PROGRAM = "__program__"  # GLSL reserves names with two underscores, so no unif
 
 
 class ImportedShader(LoadedPass):
+    light_range = "display"
+
     def __init__(self, program: ImportedProgram, path: Path) -> None:
         facts = {"preroll": program.preroll, "reads_step": program.reads_step, "needs": program.needs}
         declare_loaded(self, program.parameters, path, program.files, **facts)

@@ -96,8 +96,10 @@ def of_settings(chain: Chain, options: Options, info: VideoInfo | None = None) -
 
 def _input_changes(options: Options, info: VideoInfo | None) -> set[str]:
     if info is None:
-        return {"bars"} if options.size and all(options.size) and not options.fit else set()
-    found = {"bars": info.has_bars, "deep": info.bits > 8, "alpha": info.alpha}
+        found = {"bars": bool(options.size and all(options.size) and not options.fit)}
+    else:
+        found = {"bars": info.has_bars, "deep": info.bits > 8, "alpha": info.alpha}
+    found["light"] = options.hdr == "keep"
     return {name for name, is_found in found.items() if is_found}
 
 

@@ -35,7 +35,7 @@ def read_frames(
     order: Order = "rgb",
     sound: str | os.PathLike[str] | None = None,
 ) -> Iterator[tuple[float, Array]]:
-    """Each frame as `(seconds, array)`, upright and through the chain. A deep input gives uint16; alpha gives RGBA."""
+    """Each frame as `(seconds, array)`, upright and through the chain. A deep input gives uint16, and EXR float32."""
     check_choice("order", order, ("rgb", "bgr"))
     options = Options.parse(
         size=size, fit=fit, start=start, duration=duration, fps=fps, sound=sound, speed=speed, interpolate=interpolate
@@ -44,20 +44,22 @@ def read_frames(
         spool = stack.enter_context(Spool())
         job = Job(as_chain(chain or Chain()), os.fspath(spool.input(input)), options)
         stack.pop_all()
-    info, converter = job.info, Converter()
+    info, converter = job.keep_linear_light() if job.info.is_linear else job.info, Converter()
     if info.still and not (options.duration or sound):
         job.take_one_frame()
     else:
         job.fit_to_song()
 
     def blank() -> Array:
-        return np.empty((info.height, info.width, 3 + info.alpha), np.uint16 if info.bits > 8 else np.uint8)
+        dtype = np.float32 if info.is_linear else np.uint16 if info.bits > 8 else np.uint8
+        return np.empty((info.height, info.width, 3 + info.alpha), dtype)
 
     def frames() -> Iterator[tuple[float, Array]]:
         with spool:
             for item in job.frames(blank, job.span):
                 if isinstance(item, Picture):
                     array = converter.array(item.frame, deep=info.bits > 8, alpha=info.alpha)
+                    array = array.copy() if info.is_linear else array  # a still's is the same in every frame
                     yield float(item.time), np.ascontiguousarray(reordered(array, order))
         job.check_damage()
         for notice in (*job.notices, *job.face_notes):

@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -26,8 +27,14 @@ _FLOW_PIXELS = 640 * 360
 _REFINEMENTS = 3
 
 
+def _has_alpha(frame: Any) -> bool:
+    return frame.shape[2] == 4 if isinstance(frame, np.ndarray) else has_alpha(frame.format)
+
+
 def _weighted(pixels: Array, by: np.ufunc) -> Array:
     """With its colours multiplied or divided by its alpha."""
+    if pixels.dtype.kind == "f":
+        return np.dstack([by(pixels[..., :3], np.maximum(pixels[..., 3:], 1e-9)), pixels[..., 3]])
     white = np.iinfo(pixels.dtype).max
     colors = by(pixels[..., :3], np.maximum(pixels[..., 3:] / np.float32(white), 1e-9)).round().clip(0, white)
     return np.dstack([colors.astype(pixels.dtype), pixels[..., 3]])
@@ -45,9 +52,10 @@ class _Known:
 
     @classmethod
     def of(cls, picture: Picture, converter: Converter) -> "_Known":
-        format = picture.frame.format
-        pixels = read_only(converter.array(picture.frame, deep=bit_depth(format) > 8, alpha=True))
-        if has_alpha(format):
+        frame = picture.frame
+        is_deep = isinstance(frame, np.ndarray) or bit_depth(frame.format) > 8
+        pixels = read_only(converter.array(frame, deep=is_deep, alpha=True))
+        if _has_alpha(frame):
             pixels = read_only(_weighted(pixels, np.multiply))
         seen = as_bytes(pixels)
         return cls(picture, pixels, flow.reduced(seen, _FLOW_PIXELS), shots.thumbnail(seen))
@@ -90,13 +98,16 @@ def interpolated(items: Iterable[Item], context: Context) -> Generator[Item, Non
                 pair = [known.get(id(each)) or _Known.of(each, converter) for each in item.between]
                 motions = _motions(*pair)
             before, after = pair
-            pixels, is_transparent = before.pixels, has_alpha(item.frame.format)
+            pixels, is_transparent = before.pixels, _has_alpha(item.frame)
+            is_linear = pixels.dtype.kind == "f"
             if motions:
                 share = (item.time - before.picture.time) / (after.picture.time - before.picture.time)
                 between._motions, between._after, between._share = motions, after.pixels, float(share)
                 pixels = np.empty_like(pixels)
-                settings = InputSettings(is_transparent, holds_alpha=True)
+                settings = InputSettings(is_transparent, holds_alpha=True, precision="float" if is_linear else None)
                 renderer.submit(renderer.prepare(between, settings, before.pixels, 0), pixels)()
             pixels = _weighted(pixels, np.divide) if is_transparent else pixels
-            frame = from_array(pixels if is_transparent else packed(pixels, "rgb", 3)) if motions else item.frame
+            frame = item.frame
+            if motions:
+                frame = pixels if is_linear else from_array(packed(pixels, "rgb", 3 + is_transparent))
             yield replace(item, frame=frame, drawable=pixels, between=None)

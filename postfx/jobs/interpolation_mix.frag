@@ -1,4 +1,3 @@
-#include <postfx/color.glsl>
 #include <postfx/sampling.glsl>
 
 uniform sampler2D before, after, guesses, weights;
@@ -18,5 +17,5 @@ vec4 effect(vec4 color, vec2 uv) {
     vec4 paths = textureLod(guesses, uv, 0.0), still = mix(color, textureLod(after, uv, 0.0), share);
     vec3 weight = textureLod(weights, uv, 0.0).xyz;
     vec4 sum = weight.x * along(uv, paths.xy) + weight.y * along(uv, paths.zw) + weight.z * still;
-    return finite(sum / dot(weight, vec3(1.0)));
+    return sum / dot(weight, vec3(1.0));
 }

@@ -19,7 +19,7 @@ from ..graph.description import describe
 from ..graph.profile import Profile
 from ..graph.renderer import Renderer
 from ..graph.scheduler import Drawn, Scheduler
-from ..graph.settings import input_settings
+from ..graph.settings import input_settings, keeping_light, light_notes
 from ..media.convert import Converter
 from ..media.options import Options
 from ..media.privacy import allowed_extras
@@ -29,7 +29,7 @@ from ..media.reading.sources import open_source
 from ..media.sound.files import SoundFile
 from ..media.sound.passing import overheard
 from ..media.sound.song import Song
-from ..media.source import ColorTags, Framing, Item, MediaSource, Picture
+from ..media.source import BT2020, PQ, ColorTags, Framing, Item, MediaSource, Picture, VideoInfo
 from ..media.threads import Consumer, Producer
 from ..media.timeline import Span, at_rate, between_frames, lasting_past, stepped, trimmed, within
 from ..media.writing.formats import Output, kind_of, plan_output
@@ -40,6 +40,8 @@ from ..metadata.rules import Metadata, note_of
 from ..signals.face_report import FaceReport
 from ..sound.ring_buffer import RingBuffer
 from ..staging import Guard
+
+_PQ = ColorTags(BT2020, BT2020, PQ)
 
 Progress = Callable[[int, int | None], None]
 """Called with the frames done and an estimate of the total."""
@@ -73,9 +75,7 @@ class Job:
         framing = Framing(options.size, options.fit)
         self.source = open_source(input, framing, options.fps, length) if isinstance(input, str) else input
         self._still_at: Fraction | None = None
-        self._settings = replace(
-            input_settings(self.source, self.input, options.hdr, options.precision), holds_alpha=True
-        )
+        self._settings = replace(input_settings(self.source, options.precision), holds_alpha=True)
         is_retimed = options.speed != 1 or options.interpolate
         fps = options.fps or (self.source.info.rate if is_retimed else None)
         self._rate = fps and fps / options.speed
@@ -98,8 +98,16 @@ class Job:
 
         has_alpha = self._settings.has_alpha or whole.makes_alpha
         info = replace(self.source.info, width=width, height=height, alpha=has_alpha)
-        if self._settings.tone_map:
+        if options.hdr == "keep" and (info.color.is_hdr or info.is_linear):
+            info = info if info.color.is_hdr else replace(info, color=_PQ, bits=10)
+            self._settings = keeping_light(self._settings, info.color)
+        elif info.color.is_hdr:
             info = replace(info, color=ColorTags(), bits=8)
+        elif whole.maps_to_display and info.color.is_wide:  # a camera's log, whose tags are no longer true
+            info = replace(info, color=ColorTags())
+        if whole.is_group and whole.members() and info.mastering.light_levels:
+            info = replace(info, mastering=replace(info.mastering, light_levels=()))
+            self._notices += ["MaxCLL and MaxFALL were dropped, since the effects change them."] * info.color.is_hdr
         if options.precision == "8bit":
             info = replace(info, bits=8)
         if fps:
@@ -111,7 +119,7 @@ class Job:
     def _has_draws(self) -> bool:
         whole, settings = describe(self.chain), self._settings
         has_passes = not whole.is_off and (not whole.is_plain or bool(whole.members()))
-        return has_passes or bool(settings.tone_map) or (self.info.alpha and not settings.holds_alpha)
+        return has_passes or settings.converts or (self.info.alpha and not settings.holds_alpha)
 
     def plan(self, name: str, one_file: bool = False) -> Output:
         """Decides what to write, and fits the job to it. With `one_file`, a % in the name is never a number."""
@@ -135,12 +143,18 @@ class Job:
             self.span = Span(options.time, options.time + (options.duration or 0))
         if self._still_at is None:
             self.fit_to_song()
+        if format == "EXR":
+            info = self.keep_linear_light()
+        elif info.is_linear and kind == "video" and not info.color.is_hdr:  # whose depth few players could show
+            info = replace(info, bits=10 if options.encoder.codec else 8)
         if info.color.is_hdr and (kind != "video" or format in ("gif", "webp")):
-            raise ParameterError(f"{format.upper()} cannot be tagged as HDR. Leave out --hdr keep, or write a video.")
+            raise ParameterError(
+                f"{format.upper()} cannot be tagged as HDR. Leave out --hdr keep, or write a video or an EXR."
+            )
         if format == "avi" and not self._rate:
             info = replace(info, steady=self.source.is_steady())
         output = plan_output(kind, format, info, options.encoder, to_pipe=name == "-")
-        self.source.profiles = "convert" if kind == "video" else "keep"
+        self.source.profiles = "convert" if kind == "video" or format == "EXR" else "keep"
         self._metadata = metadata_for(self.chain, options)
         self.extras = allowed_extras(self.extras, self._metadata, self._dropped if kind == "video" else set())
         if info.alpha and not output.alpha:
@@ -151,6 +165,12 @@ class Job:
         if kind == "sequence" and any(track.is_sound for track in self.extras.tracks):
             self._notices.append("The sound was dropped: pictures cannot hold it.")
         return output
+
+    def keep_linear_light(self) -> VideoInfo:
+        """For an output that holds the working space as it is."""
+        self._settings = keeping_light(self._settings, None)
+        self.info = replace(self.info, color=ColorTags(), bits=self.source.info.bits)
+        return self.info
 
     def fit_to_song(self) -> None:
         """A still lasts as long as the song. A video keeps its own length."""
@@ -182,7 +202,8 @@ class Job:
 
     @property
     def notices(self) -> list[str]:
-        notices = [*self.source.notices, *self._notices, *describe(self.chain).idle_settings(self._end)]
+        notices = [*light_notes(self._settings, self.input), *self.source.notices, *self._notices]
+        notices += describe(self.chain).idle_settings(self._end)
         if self._dropped:
             notices.append(note_of(self._dropped, self.options.metadata, "--metadata keep copies everything."))
         return notices
@@ -301,7 +322,7 @@ class Job:
             one_draw = isinstance(blank(), Planes) and describe(self.chain).is_pointwise
 
             def wanted(planes: Planes) -> bool:
-                return hardware or (one_draw and planes.in_blocks)
+                return hardware or bool(self._settings.hdr_in) or (one_draw and planes.in_blocks)
 
             decoded: Iterable[Item] = self._timed(self._items(span, tracks, wanted if has_draws else None))
             if not self.source.is_users_code:

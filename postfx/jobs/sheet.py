@@ -20,7 +20,7 @@ from ..errors import ParameterError
 from ..graph.description import describe
 from ..graph.renderer import Renderer
 from ..media.options import Options
-from ..media.stills.encode import WRITTEN, encode_picture
+from ..media.stills.encode import FOR_DISPLAY, encode_picture
 from ..media.writing.outputs import claimed
 from ..staging import Guard, staged
 from .job import Progress
@@ -35,8 +35,8 @@ def write_sheet(
     input: str, output: str, names: Sequence[str], time: str | None, overwrite: bool, progress: Progress | None
 ) -> None:
     """Each picture is what `render --time` gives, made smaller."""
-    if (format := WRITTEN.get(Path(output).suffix.lower())) is None:
-        raise ParameterError(f"The sheet is a picture, so '{output}' must end in one of {', '.join(WRITTEN)}.")
+    if (format := FOR_DISPLAY.get(Path(output).suffix.lower())) is None:
+        raise ParameterError(f"The sheet is a picture, so '{output}' must end in one of {', '.join(FOR_DISPLAY)}.")
     if input == "-":
         raise ParameterError("compare reads its input once for each picture, so it cannot read a pipe.")
     if len(names) > limits.PASSES:

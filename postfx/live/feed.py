@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ..errors import MediaError, ParameterError
-from ..graph.settings import InputSettings, input_settings
+from ..graph.settings import InputSettings, input_settings, light_notes
 from ..media.capture.cameras import CameraSource, ask_permission
 from ..media.capture.devices import camera_of
 from ..media.convert import Converter
@@ -136,7 +136,8 @@ class Feed:
 
     def _play(self, source: MediaSource) -> None:
         """One time through a file, or a camera or stream until it fails."""
-        converter, settings = Converter(), replace(input_settings(source, self.name), is_live=True)
+        converter, settings = Converter(), replace(input_settings(source), is_live=True)
+        source.notices += light_notes(settings, self.name)
         if not (source.is_live or self._asked_rate):
             self.rate = source.info.rate
         items, play_until = self._with_sound(source)

@@ -20,7 +20,7 @@ class OwnLoop:
 
     def __init__(self, source: MediaSource, microphone: RingBuffer | None) -> None:
         self.ring_buffer, self.rate, self.last_arrival = microphone, source.info.rate, time.perf_counter()
-        self._source, self._settings = source, replace(input_settings(source, NAME), is_live=True, sound=microphone)
+        self._source, self._settings = source, replace(input_settings(source), is_live=True, sound=microphone)
         self._pictures = (item for item in source.read() if isinstance(item, Picture))
         self._has_times = isinstance(source, FrameSource) and source.first_time is not None
         self._converter, self._thread, self._said = Converter(), threading.get_ident(), 0

@@ -8,7 +8,7 @@ import av
 import numpy as np
 from av.video.reformatter import Interpolation, VideoReformatter
 
-from ..gl.arrays import Array, as_bytes
+from ..gl.arrays import Array, as_bytes, as_words
 from ..gl.planes import Encoding, Planes
 from .source import FULL, LIMITED, LUMA_WEIGHTS, ColorTags
 from .yuv import alpha_of, from_deep_rgb, to_deep_rgb, to_rgb
@@ -67,8 +67,10 @@ class Converter:
     def __init__(self) -> None:
         self._reformatter = VideoReformatter()
 
-    def drawable(self, frame: av.VideoFrame, wanted: Callable[[Planes], bool]) -> Planes | Array:
+    def drawable(self, frame: av.VideoFrame | Array, wanted: Callable[[Planes], bool]) -> Planes | Array:
         """Planes if they are `wanted`, or are deep; else an array."""
+        if isinstance(frame, np.ndarray):
+            return frame
         deep, planes = bit_depth(frame.format) > 8, as_planes(frame)
         if planes is None or has_alpha(frame.format):
             return self.array(frame, deep=deep, alpha=has_alpha(frame.format))
@@ -116,7 +118,7 @@ class Converter:
             array = np.pad(frame, extra, "edge") if any(after for _, after in extra) else frame
             if _PLANAR.fullmatch(format) and bit_depth(av.VideoFormat(format)) > 8:
                 return _deep_frame(array, format, color)
-            frame = from_array(as_bytes(array) if bit_depth(av.VideoFormat(format)) == 8 else array)
+            frame = from_array(as_bytes(array) if bit_depth(av.VideoFormat(format)) == 8 else as_words(array))
         is_rgb = av.VideoFormat(format).is_rgb
         keeps_matrix = is_rgb or frame.colorspace == color.matrix
         result = self._reformatter.reformat(

@@ -76,6 +76,16 @@ class ColorTags:
 
 
 @dataclass(frozen=True)
+class Mastering:
+    """An HDR video's static metadata."""
+
+    display: tuple[float, ...] = ()
+    """x and y of red, green, blue and white; and the least and the most cd/m2."""
+    light_levels: tuple[int, ...] = ()
+    """MaxCLL and MaxFALL."""
+
+
+@dataclass(frozen=True)
 class VideoInfo:
     """The frames that a source gives: upright, with square pixels, and all of one size."""
 
@@ -98,6 +108,11 @@ class VideoInfo:
     """An animation's count: 0 for ever, and -1 if it plays once."""
     has_bars: bool = False
     """Whether a size of another shape was asked for, with no word on how to fit it."""
+    is_linear: bool = False
+    """Whether the file holds linear light. Its frames are then float arrays in the working space."""
+    has_highlights: bool = False
+    """Whether those may be brighter than white."""
+    mastering: Mastering = Mastering()
 
 
 @dataclass(frozen=True)
@@ -123,7 +138,7 @@ def fit_size(size: RequestedSize | None, width: float, height: float) -> tuple[i
 @dataclass(frozen=True)
 class Picture:
     frame: Any
-    """An `av.VideoFrame` from a source; planes or an array once it has been drawn."""
+    """From a source it is an `av.VideoFrame`, or an array of floats. Once it is drawn it is planes or an array."""
     time: Fraction
     """Seconds from the start of the input."""
     duration: Fraction

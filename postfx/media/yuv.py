@@ -56,7 +56,7 @@ def alpha_of(frame: Planes, dtype: Any) -> Array:
 def from_deep_rgb(array: Array, frame: Planes) -> None:
     """Fills planes of more than 8 bits. swscale would brighten them, by three levels of 1023 at white."""
     (across, down), (width, height) = frame.chroma_shift, (frame.width, frame.height)
-    largest, top = np.iinfo(array.dtype).max, 2**frame.encoding.bits - 1
+    largest, top = 1 if array.dtype.kind == "f" else np.iinfo(array.dtype).max, 2**frame.encoding.bits - 1
     matrix = (frame.encoding.from_rgb() * [1 / largest, 1 / largest, 1 / largest, 1] * 65535).astype(np.float32)
     rgb = array[..., :3].astype(np.float32)
     frame.planes[0][:, :width] = np.clip(rgb @ matrix[0, :3] + (matrix[0, 3] + 0.5), 0, top)
@@ -67,7 +67,8 @@ def from_deep_rgb(array: Array, frame: Planes) -> None:
     for plane, row in zip(frame.planes[1:3], matrix[1:], strict=True):
         plane[:, : rgb.shape[1]] = np.clip(rgb @ row[:3] + (row[3] + 0.5), 0, top)
     if len(frame.planes) == 4:
-        frame.planes[3][:, :width] = np.rint(array[..., 3] * (top / largest)) if array.shape[2] == 4 else top
+        alpha = array[..., 3] if array.shape[2] == 4 else largest
+        frame.planes[3][:, :width] = np.rint(alpha * (top / largest)).clip(0, top)
 
 
 def _through_matrix(planes: list[Array], matrix: Array, out: Array) -> None:

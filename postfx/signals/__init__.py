@@ -9,6 +9,7 @@ from .main_face import Face, FaceSize, FaceTilt
 from .motion import CameraStep, CameraSteps, Motion
 from .noise import Noise
 from .person import Person, PersonTop
+from .samples import Samples
 from .shapes import Ellipse, Rect
 from .shots import Cut, Shot
 from .signal import Signal
@@ -34,6 +35,7 @@ __all__ = [
     "Person",
     "PersonTop",
     "Rect",
+    "Samples",
     "Shot",
     "Signal",
     "Sound",

@@ -145,7 +145,7 @@ def test_a_python_pass_reads_its_own_picture_as_data_too():
     assert difference(Dots()(flat((0, 0, 0))), GREEN) == 0
 
 
-@pytest.mark.parametrize("name", ["out.avif", "out.HEIC", "%03d.exr", "out.mpg"])
+@pytest.mark.parametrize("name", ["out.avif", "out.HEIC", "%03d.dpx", "out.mpg"])
 def test_a_format_that_is_only_read_is_refused_with_those_that_are_written(name):
     with pytest.raises(ParameterError, match=r"does not write \.\w+\. A video is \.mp4.*a picture is \.png"):
         render(Chain(), "testcard", name, duration=0.1)

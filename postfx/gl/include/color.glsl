@@ -9,6 +9,11 @@ vec4 finite(vec4 c) {
     return clamp(mix(c, vec4(0.0), isnan(c)), 0.0, 64.0);
 }
 
+// The same, but it keeps the negative values that stand for colours outside sRGB.
+vec4 bounded(vec4 c) {
+    return clamp(mix(c, vec4(0.0), isnan(c)), vec4(-8.0, -8.0, -8.0, 0.0), vec4(64.0));
+}
+
 // x to a power near 0.4, as a weighted sum of x^(6/16), x^(7/16) and x^(8/16). Square roots cost a software driver a
 // fifth of what pow() does; the two conversions below stay within 0.1/255 of the standard's.
 vec3 power_from_roots(vec3 x, vec3 weights) {

@@ -200,6 +200,8 @@ def _built_in(frame: Frame, dst: RenderTexture) -> dict[str, tuple[float, ...]]:
 
 
 class UnityShader(LoadedPass):
+    light_range = "display"
+
     def __init__(self, text: str, path: Path) -> None:
         self.__material = material = UnityMaterial(text, path)
         choice = Parameter(

@@ -8,8 +8,12 @@ from fractions import Fraction
 
 import av
 import av.filter
+import numpy as np
+from PIL import Image
 
+from ...gl.arrays import Array
 from ..convert import has_alpha
+from ..light import to_light, to_working
 from ..source import Framing, Picture, fit_size
 from .side_data import Crop
 
@@ -97,6 +101,21 @@ class Conformer:
         self._graph.push(frame)
         yield from self._drain()
 
+    def fitted_light(self, pixels: Array) -> Array:
+        """The same for floats, which FFmpeg's filters would clip. They are scaled as light."""
+        height, width = pixels.shape[:2]
+        self._shape = self._shape or Fraction(width, height)
+        pixels = pixels[:, ::-1] if self._mirror else pixels
+        if (width, height) == self.size and self._widening == 1 and pixels.dtype.kind == "f":
+            return pixels
+        (left, top, across, down), inner = self._placed(width, height)
+        planes = to_light(pixels[top : top + down, left : left + across]).transpose(2, 0, 1)
+        # A kernel that overshoots would ring round a light of 100.
+        images = (Image.fromarray(each.copy()).resize(inner, Image.Resampling.BILINEAR) for each in planes)
+        scaled = np.dstack([np.asarray(image) for image in images])
+        bars = [((outer - side) // 2, (outer - side + 1) // 2) for outer, side in zip(self.size, inner, strict=True)]
+        return to_working(np.pad(scaled, [bars[1], bars[0], (0, 0)]))
+
     def flush(self) -> Iterator[Picture]:
         if self._graph and self._waiting:
             self._graph.push(None)
@@ -134,19 +153,28 @@ class Conformer:
         graph.link_nodes(*nodes).configure()
         return graph
 
-    def _fitting(self, width: int, height: int, format: av.VideoFormat) -> list[Filter]:
-        """Even with `stretch`, a frame of another shape than the first is fitted inside black bars."""
+    def _placed(self, width: int, height: int) -> tuple[tuple[int, int, int, int], tuple[int, int]]:
+        """The left, top, width and height of the part that is shown; and its size in the result.
+
+        Even with `stretch`, a frame of another shape than the first is fitted inside black bars.
+        """
         assert self._shape
-        widening, alpha = self._widening * width / height / self._shape, has_alpha(format)
-        inner, before, after = self.size, [], []
+        widening = self._widening * width / height / self._shape
         if self._fit == "cover":
-            kept = _part(width, 1 / widening), _part(height, widening)
-            left, top = ((whole - part) // 2 for whole, part in zip((width, height), kept, strict=True))
+            across, down = _part(width, 1 / widening), _part(height, widening)
+            return ((width - across) // 2, (height - down) // 2, across, down), self.size
+        if self._fit == "contain" or abs(widening - 1) > _SAME_SHAPE:
+            return (0, 0, width, height), (_part(self.size[0], widening), _part(self.size[1], 1 / widening))
+        return (0, 0, width, height), self.size
+
+    def _fitting(self, width: int, height: int, format: av.VideoFormat) -> list[Filter]:
+        (left, top, across, down), inner = self._placed(width, height)
+        alpha, before, after = has_alpha(format), [], []
+        if self._fit == "cover":
             if format.chroma_width(2) == 1:  # luma must not slip against chroma
                 left, top = left - left % 2, top - top % 2
-            before = [("crop", f"{kept[0]}:{kept[1]}:{left}:{top}:exact=1"), ("copy", "")]
-        elif self._fit == "contain" or abs(widening - 1) > _SAME_SHAPE:
-            inner = _part(inner[0], widening), _part(inner[1], 1 / widening)
+            before = [("crop", f"{across}:{down}:{left}:{top}:exact=1"), ("copy", "")]
+        elif inner != self.size:
             bars = "black@0" if alpha and self._fit == "contain" else "black"
             after = [("pad", f"{self.size[0]}:{self.size[1]}:-1:-1:{bars}")]
             if format.chroma_width(2) == 1 and not alpha and any(side % 2 for side in self.size):

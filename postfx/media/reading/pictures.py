@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import MediaError
-from ...gl.arrays import over_black
+from ...gl.arrays import as_words, over_black
 from ..convert import from_array
 from ..source import Framing, Item, MediaSource, Picture, VideoInfo, fit_size
 from ..stills.decode import read_still
@@ -36,6 +36,9 @@ class ArraySource(MediaSource):
         (height, width, channels), bits = first.pixels.shape, 8 * first.pixels.itemsize
         self._conformer = Conformer((width, height), framing)
         details["has_bars"] = self._conformer.has_bars
+        if first.float_bits:  # a later frame may be brighter than the first
+            has_highlights = not details.get("still") or bool(first.pixels[..., :3].max() > 1.001)
+            bits, details = first.float_bits, details | {"is_linear": True, "has_highlights": has_highlights}
         self.info = VideoInfo(*self._conformer.size, color=first.color, bits=bits, alpha=channels == 4, **details)
 
     def _ticks(self, start: Fraction, count: int | None) -> Iterator[tuple[int, Fraction, Fraction]]:
@@ -48,7 +51,12 @@ class ArraySource(MediaSource):
         for still, time, duration in self._stills(start):
             if still is not last:
                 last, shown = still, _PROFILES[self.profiles](still)
-            pictures = list(conformer.push(Picture(from_array(shown.pixels), time, duration, tags=shown.tags)))
+                light = conformer.fitted_light(shown.pixels) if self.info.is_linear else None
+            if light is None:
+                frame = from_array(as_words(shown.pixels))
+                pictures = list(conformer.push(Picture(frame, time, duration, tags=shown.tags)))
+            else:
+                pictures = [Picture(light, time, duration)]
             for notice in (*shown.notices, *conformer.notices):
                 self.note(f"{self.name} {notice}.")
             yield from pictures

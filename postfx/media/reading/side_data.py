@@ -1,12 +1,13 @@
 """What a file tells a player about showing its picture, besides the pixels and their tags."""
 
 import re
+import struct
 import threading
 
 import av
 from av.container import InputContainer
 
-from ..source import FULL, UNSPECIFIED
+from ..source import FULL, UNSPECIFIED, Mastering
 
 Crop = tuple[int, int, int, int]
 """Pixels to hide at the left, right, top and bottom."""
@@ -14,10 +15,12 @@ Crop = tuple[int, int, int, int]
 CAPTIONS = "closed captions"
 STEREO = "stereo (3D) layout"
 HDR = "HDR mastering data"
+DYNAMIC_HDR = "HDR10+ or viewing-room data"
 _NAMES = {
     r"spherical": "spherical (360) projection", r"stereo ?3d|3d.reference": STEREO, r"a53|closed captions": CAPTIONS,
     r"afd|active format": "active format description", r"icc.profile": "colour profile",
-    r"dovi|dolby": "Dolby Vision data", r"mastering|content.light|ambient|dynamic.*hdr|hdr10|hdr dynamic": HDR,
+    r"dovi|dolby": "Dolby Vision data", r"mastering|content.light": HDR,
+    r"ambient|dynamic.*hdr|hdr10|hdr dynamic": DYNAMIC_HDR,
     r"s12m|smpte 12": "timecode on each frame",
 }  # fmt: skip
 _OTHER_MATRICES = {8: "YCgCo", 14: "ICtCp", 15: "Dolby Vision profile 5 (IPT)"}  # by the numbers of ITU-T H.273
@@ -53,6 +56,15 @@ def foreign_encoding(side_data: dict[str, str], frame: av.VideoFrame) -> str | N
     if has_dolby_data and not profile and frame.colorspace == UNSPECIFIED and frame.color_range == FULL:
         return "Dolby Vision profile 5"  # a bare stream, which has no record
     return _OTHER_MATRICES.get(frame.colorspace)
+
+
+def mastering_of(frame: av.VideoFrame) -> Mastering:
+    """From FFmpeg's own structures."""
+    found = {each.type.name: bytes(each) for each in frame.side_data[:]}
+    *parts, has_primaries, has_luminance = struct.unpack_from("22i", found.get("MASTERING_DISPLAY_METADATA", bytes(88)))
+    display = [a / (b or 1) for a, b in zip(parts[::2], parts[1::2], strict=True) if has_primaries and has_luminance]
+    levels = struct.unpack_from("2I", found["CONTENT_LIGHT_LEVEL"]) if "CONTENT_LIGHT_LEVEL" in found else ()
+    return Mastering(tuple(display), levels)
 
 
 def crop_of(side_data: dict[str, str]) -> Crop:

@@ -115,6 +115,7 @@ class VideoSource(MediaSource):
             has_alpha(frame.format) and not frame.format.has_palette,
             self.stream.codec_context.name,
             has_bars=self._conformer.has_bars,
+            mastering=side_data.mastering_of(frame),
         )
 
     @property
@@ -317,7 +318,7 @@ class VideoSource(MediaSource):
         accounted_for = {
             side_data.CAPTIONS: untouched_h264,
             side_data.STEREO: format in ("matroska", "webm") and "stereo_mode" in self.stream.metadata,
-            side_data.HDR: self.info.color.is_hdr,  # by the note on tone mapping
+            side_data.HDR: self.info.color.is_hdr,  # it is carried, or the tone mapping has a note
         }
         return [name for name in self.unapplied[self.stream.index] if not accounted_for.get(name)]
 

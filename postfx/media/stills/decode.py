@@ -9,7 +9,7 @@ from PIL import Image
 from ...errors import MediaError
 from ...file_objects import Spool
 from ...gl.arrays import Array
-from . import with_ffmpeg, with_heif, with_pillow
+from . import exr, with_ffmpeg, with_heif, with_pillow
 from .profiles import in_srgb
 from .still import Still, reading
 
@@ -37,6 +37,8 @@ def open_picture(path: Path) -> Still | Image.Image | None:
             raise MediaError(f"{path} is {refusal}.")
         if with_heif.is_heif(head):
             return with_heif.decode(path)
+        if head.startswith(exr.SIGNATURE):
+            return exr.decode(path)
         if codec := with_ffmpeg.codec_of(head):
             return with_ffmpeg.decode(path, codec)
         if (image := with_pillow.open_image(path)) is None:
@@ -67,6 +69,8 @@ def read_still(path: Path) -> Still:
 
 def read_picture(path: str | os.PathLike[str] | IO[bytes], *, srgb: bool = True) -> Array:
     """A picture file, upright, as an RGB or RGBA array of uint8, or of uint16 if it has more bits.
+
+    Linear light, as in EXR, comes as float32: sRGB-encoded like any frame, and reaching above 1.
 
     With `srgb=False` a colour profile is ignored, unless it is CMYK, as suits a picture that holds data.
     """

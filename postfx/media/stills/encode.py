@@ -11,7 +11,8 @@ from PIL.ExifTags import Base as Tag
 from ...gl.arrays import Array, reordered
 from ..opencv import opencv
 
-WRITTEN = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".tif": "TIFF", ".tiff": "TIFF"}
+FOR_DISPLAY = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".tif": "TIFF", ".tiff": "TIFF"}
+WRITTEN = FOR_DISPLAY | {".exr": "EXR"}
 _SETTINGS: dict[str, dict[str, Any]] = {
     "PNG": {"compress_level": 3},
     "JPEG": {"quality": 95, "subsampling": 0},
@@ -33,7 +34,7 @@ def lost_tags(format: str, tags: dict[str, Any]) -> dict[str, str]:
 
     def is_held(key: str) -> bool:
         if key in ("exif", "xmp"):
-            return format in WRITTEN.values() and (format != "JPEG" or len(tags[key]) < _JPEG_SEGMENT)
+            return format in FOR_DISPLAY.values() and (format != "JPEG" or len(tags[key]) < _JPEG_SEGMENT)
         return key == "text" and format == "PNG"
 
     return {key: name for key, name in _TAG_NAMES.items() if key in tags and not is_held(key)}

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageCms
 
-from ...gl.arrays import Array
+from ...gl.arrays import Array, as_words
 from ..source import BT709, BT2020, HLG, PQ, ColorTags
+from . import matrix_profiles
 from .still import Still
 
 _DISPLAY_P3, _LINEAR = 12, 8
@@ -53,6 +54,16 @@ def _is_srgb(profile: bytes) -> bool:
     return bool(np.abs(_converted(probe, profile) - probe.astype(int)).max() <= 2)
 
 
+def _through_tables(words: Array, profile: bytes) -> Array:
+    """Pillow converts only 8 bits, so this goes between levels that lie far enough apart to hide its rounding."""
+    cell, part = np.divmod(np.minimum(words, 65534), 5 * 257)
+    shares, total = part / np.float32(5 * 257), np.zeros(words.shape, np.float32)
+    for corner in np.ndindex(2, 2, 2):
+        weight = np.where(corner, shares, 1 - shares).prod(axis=2, keepdims=True)
+        total += weight * _converted((5 * (cell + corner)).astype(np.uint8), profile)
+    return as_words(total / 255)
+
+
 def in_srgb(still: Still) -> Still:
     """For where a profile cannot go along."""
     tags = dict(still.tags)
@@ -65,10 +76,10 @@ def in_srgb(still: Still) -> Still:
         return replace(still, tags=tags)
     if pixels.dtype == np.uint8:
         rgb = _converted(pixels[..., :3], profile)
-    else:  # Pillow converts only 8 bits, so go between the levels on either side
-        level, part = np.divmod(pixels[..., :3], 257)
-        low, high = (_converted(each.astype(np.uint8), profile) for each in (level, np.minimum(level + 1, 255)))
-        rgb = (low * np.int32(257) + (high.astype(np.int32) - low) * part).astype(np.uint16)
+    elif (exact := matrix_profiles.to_srgb(pixels[..., :3], profile)) is not None:
+        rgb = as_words(exact)
+    else:
+        rgb = _through_tables(pixels[..., :3], profile)
     notice = "has a colour profile that cannot go along, so it was converted to sRGB"
     return replace(still, pixels=np.dstack([rgb, pixels[..., 3:]]), tags=tags, notices=(*still.notices, notice))
 

@@ -19,12 +19,14 @@ from ..source import ColorTags
 @dataclass(frozen=True)
 class Still:
     pixels: Array
-    """Upright RGB or RGBA, as uint8 or uint16, with straight alpha."""
+    """Upright RGB or RGBA, with straight alpha: uint8, uint16, or float32 in the working space."""
     tags: dict[str, Any] = field(default_factory=dict)
     """What a copy should carry along, by Pillow's names: icc_profile, exif, xmp, dpi and text."""
     notices: tuple[str, ...] = ()
     """What was changed or left out, each as the rest of a sentence that begins with the file's name."""
     color: ColorTags = ColorTags()
+    float_bits: int = 0
+    """Of the file's own numbers, if they are linear light."""
 
 
 @contextmanager
@@ -53,9 +55,3 @@ def unpremultiplied(rgba: Array) -> Array:
     """Of values from 0 to 1."""
     alpha = rgba[..., 3:]
     return np.dstack([rgba[..., :3] / np.where(alpha > 0, alpha, 1), alpha])
-
-
-def sixteen_bits(values: Array) -> Array:
-    """From values from 0 to 1."""
-    result: Array = np.round(np.nan_to_num(values).clip(0, 1) * 65535).astype(np.uint16)
-    return result

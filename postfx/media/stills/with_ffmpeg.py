@@ -9,12 +9,12 @@ import numpy as np
 from ... import limits
 from ...gl.arrays import Array
 from ..convert import Converter, bit_depth, has_alpha
+from ..light import to_working
 from ..source import ColorTags
-from .still import Still, as_rgb, sixteen_bits, unpremultiplied
+from .still import Still, as_rgb
 
 _SIGNATURES = {
-    b"v/1\x01": "exr", b"#?RADIANCE": "hdr", b"#?RGBE": "hdr", b"PF\n": "pfm", b"SDPX": "dpx", b"XPDS": "dpx",
-    b"P7\n": "pam",
+    b"#?RADIANCE": "hdr", b"#?RGBE": "hdr", b"PF\n": "pfm", b"SDPX": "dpx", b"XPDS": "dpx", b"P7\n": "pam",
 }  # fmt: skip
 _DPX_TRANSFER, _DPX_LOGARITHMIC = 801, (1, 3)
 
@@ -30,11 +30,13 @@ def decode(path: Path, codec: str) -> Still:
     frame = [*decoder.decode(av.Packet(data)), *decoder.decode(None)][0]
     limits.check_frame_size(frame.width, frame.height, str(path))
     if "f16" in frame.format.name or "f32" in frame.format.name:
-        return _from_linear(_floats(frame))
+        return Still(to_working(_floats(frame)), float_bits=32)
     ColorTags.of(frame).tag(frame, frame.format.is_rgb)
     pixels = Converter().array(frame, deep=bit_depth(frame.format) > 8, alpha=has_alpha(frame.format))
     if codec == "dpx" and data[_DPX_TRANSFER] in _DPX_LOGARITHMIC:
-        return Still(pixels, notices=("is logarithmic, and was left so: it looks flat until a LUT is applied",))
+        return Still(
+            pixels, notices=("is logarithmic, and was left so: it looks flat until color_space or a LUT is applied",)
+        )
     return Still(pixels)
 
 
@@ -45,14 +47,3 @@ def _floats(frame: av.VideoFrame) -> Array:
     samples = np.dstack([plane[:, : frame.width * count].reshape(frame.height, -1, count) for plane in rows])
     samples = np.nan_to_num(samples.astype(np.float32))
     return samples[..., [2, 0, 1, 3][: samples.shape[2]]] if frame.format.is_rgb else as_rgb(samples)
-
-
-def _from_linear(light: Array) -> Still:
-    """EXR's alpha is premultiplied."""
-    light = unpremultiplied(light) if light.shape[2] == 4 else light
-    rgb = light[..., :3].clip(0)
-    notice = "is linear light, and was encoded as sRGB"
-    if (rgb > 1.001).any():
-        notice += "; what was brighter than 1 is clipped"
-    encoded = np.where(rgb > 0.0031308, 1.055 * rgb ** (1 / 2.4) - 0.055, 12.92 * rgb)
-    return Still(sixteen_bits(np.dstack([encoded, light[..., 3:]])), notices=(notice,))

@@ -6,10 +6,11 @@ import numpy as np
 from PIL import Image
 
 from ... import limits
+from ...gl.arrays import as_words
 from ...metadata.photos import tags_of
 from .companions import DEPTH_MAP, GAIN_MAP, companions, notices_of
 from .profiles import with_colour_numbers
-from .still import Still, as_rgb, sixteen_bits, unpremultiplied
+from .still import Still, as_rgb, unpremultiplied
 
 
 def is_heif(head: bytes) -> bool:
@@ -24,7 +25,7 @@ def decode(path: Path) -> Still:
     limits.check_frame_size(file.size[0], file.size[1], str(path))
     pixels, info, exif = as_rgb(np.array(file)), file.info, Image.Exif()
     if file.premultiplied_alpha:
-        pixels = sixteen_bits(unpremultiplied(pixels / np.iinfo(pixels.dtype).max))
+        pixels = as_words(unpremultiplied(pixels / np.iinfo(pixels.dtype).max))
     exif.load(info["exif"] or b"")
     auxiliary = [kind for kind in info.get("aux", ()) if "auxid:1" not in kind and "alpha" not in kind]
     others = {

@@ -20,7 +20,7 @@ from PIL import (
 from PIL.ExifTags import Base as Tag
 
 from ... import limits
-from ...gl.arrays import Array
+from ...gl.arrays import Array, as_words
 from ...gl.foreign import upright
 from ...metadata.photos import tags_of
 from ..convert import bit_depth
@@ -29,7 +29,7 @@ from ..reading.containers import open_container
 from . import with_ffmpeg
 from .companions import companions, notices_of
 from .profiles import mode_of, transform_to_srgb, with_colour_numbers
-from .still import Still, as_rgb, sixteen_bits, unpremultiplied
+from .still import Still, as_rgb, unpremultiplied
 
 # Named by their readers: asked for a format that is not imported yet, Pillow imports all forty-odd of them.
 _BY_CONTENT = (
@@ -105,13 +105,13 @@ def _through_pillow(image: Image.Image) -> Still:
 def _deep(image: Any, path: Path, av1_bits: int) -> Still | None:
     layout = str(image.tile[0]) if image.tile else ""
     if image.format == "AVIF" and av1_bits > 8:
-        return Still(sixteen_bits(as_rgb(_with_opencv(path)) / np.float32(2**av1_bits - 1)))
+        return Still(as_words(as_rgb(_with_opencv(path)) / np.float32(2**av1_bits - 1)))
     if image.format == "PNG" and ";16" in layout:
         return _from_samples(_with_opencv(path))
     if image.format == "TIFF" and image.mode.startswith("RGB") and np.max(image.tag_v2.get(Tag.BitsPerSample, 8)) == 16:
         return _deep_tiff(image, path)
     if image.format == "TIFF" and np.max(image.tag_v2.get(Tag.BitsPerSample, 8)) == 12:
-        return Still(sixteen_bits(as_rgb(np.asarray(image)) / 4095))
+        return Still(as_words(as_rgb(np.asarray(image)) / 4095))
     if image.format == "PPM" and image.mode == "RGB" and "codec_name='ppm'" in layout:
         return with_ffmpeg.decode(path, "ppm")
     if image.format == "SGI" and ("SGI16" in layout or image.tile[0].args[-1] == 2):
@@ -130,7 +130,7 @@ def _deep_tiff(image: Any, path: Path) -> Still:
     else:
         return Still(_through_pillow(image).pixels, notices=("has its 16 bits in tiled planes; only 8 were read",))
     if fields.get(Tag.ExtraSamples) == (1,):
-        return Still(sixteen_bits(unpremultiplied(samples / 65535)))
+        return Still(as_words(unpremultiplied(samples / 65535)))
     return Still(samples[..., : len(image.mode)])
 
 
@@ -160,8 +160,8 @@ def _from_samples(samples: Array) -> Still:
     black, top = float(values.min()), float(values.max())
     if samples.dtype.kind == "f" and np.percentile(np.abs(values), 90) <= 2:
         clipped = ("has values outside 0 to 1, which were clipped",) if black < -0.001 or top > 1.001 else ()
-        return Still(sixteen_bits(values), notices=clipped)
+        return Still(as_words(values), notices=clipped)
     black = min(black, 0)
     white = next((usual for usual in (255, 65535) if top <= usual and not black), max(top, black + 1))
     notice = f"does not say what its values mean; {black:g} was taken as black and {white:g} as white"
-    return Still(sixteen_bits((values - black) / (white - black)), notices=(notice,))
+    return Still(as_words((values - black) / (white - black)), notices=(notice,))

@@ -10,8 +10,9 @@ from ... import limits
 from ...errors import MediaError, ParameterError, suggestion
 from ..convert import bit_depth, has_alpha
 from ..pattern import Pattern
-from ..source import ColorTags, VideoInfo
+from ..source import ColorTags, Mastering, VideoInfo
 from ..stills.encode import WRITTEN
+from . import mastering
 from .encoders import HARDWARE, Encoder, encoder_options, find_encoder, is_lossless_at_zero
 
 CONTAINERS = {
@@ -47,6 +48,11 @@ class Output:
     time_base: Fraction = Fraction(1, 90_000)
     options: dict[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
+
+    @property
+    def is_float(self) -> bool:
+        """Whether frames are drawn as floats: linear light, and HDR codes, which may lie outside 0..1."""
+        return self.format == "EXR" or (self.color.is_hdr and self.deep and "yuv" in self.pixel_format)
 
     @property
     def longest_frame(self) -> Fraction | None:
@@ -128,6 +134,12 @@ def plan_output(kind: str, format: str, info: VideoInfo, encoder: Encoder, *, to
     if codec.name in ("mpeg4", "mpeg2video", "mpeg1video") or format == "avi":
         tick = 1 / info.rate.limit_denominator(1001) if info.steady else Fraction(1, 1000)
     options = encoder_options(codec.name, pixels.name, encoder, notices.append)
+    if info.color.is_hdr and mastering.can_hold(codec.name):
+        options = mastering.with_mastering(options, codec.name, info.mastering)
+    elif info.color.is_hdr and info.mastering != Mastering():
+        notices.append(
+            f"The HDR mastering data was dropped: postfx writes it for HEVC, H.264 and AV1, not {codec.name}."
+        )
     if format == "avi":  # it has no way to say when a reordered frame is shown
         options["bf"] = "0"
     return Output(

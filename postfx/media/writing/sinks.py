@@ -16,6 +16,7 @@ from ..extras import TrackPacket
 from ..pattern import Pattern
 from ..reading.containers import reason
 from ..source import Picture
+from ..stills import exr
 from ..stills.encode import encode_picture, lost_tags
 from .formats import Output
 
@@ -28,7 +29,8 @@ def blank_frame(output: Output) -> Planes | Array:
         output.color.tag(frame, is_rgb=False)
         if (planes := as_planes(frame)) and planes.in_blocks:
             return planes
-    return np.empty((info.height, info.width, 4), np.uint16 if output.deep else np.uint8)
+    whole = np.uint16 if output.deep else np.uint8
+    return np.empty((info.height, info.width, 4), np.float32 if output.is_float else whole)
 
 
 class Sink(ABC):
@@ -84,7 +86,11 @@ class PictureSink(Sink):
     def write(self, picture: Picture) -> None:
         self.count += 1
         self._note_lost_tags(picture)
-        array = self._converter.array(picture.frame, deep=self.output.deep, alpha=self.output.alpha)
+        output = self.output
+        array = self._converter.array(picture.frame, deep=output.deep or output.is_float, alpha=output.alpha)
         path = self._path / self._pattern.name(self.count) if self._pattern else self._path
         with self._writing():
-            path.write_bytes(encode_picture(array, self.output.format, picture.tags))
+            if output.format == "EXR":
+                exr.write(path, array, is_half=not (output.info.is_linear and output.info.bits == 32))
+            else:
+                path.write_bytes(encode_picture(array, output.format, picture.tags))
