@@ -35,7 +35,7 @@ lint: .venv/.dev
 bench: .venv/.bench | test-packages
 	$(BIN)/python -m benchmarks $(ARGS)
 
-docs: .venv/.run | run-packages
+docs: .venv/.dev | run-packages
 	$(BIN)/python tests/outside.py
 	POSTFX_MODELS=.cache/outside $(BIN)/python docs/generate.py
 

@@ -41,6 +41,8 @@ EXAMPLES = {
     "smooth": "amount=1",
     "resize": "scale=0.4",
     "reframe": "aspect=9:16",
+    "color_space": "source=V-Log",
+    "deband": "threshold=0.06",
 }
 PORTRAIT = DOCS.parent / ".cache" / "outside" / "astronaut.png"
 CREDIT = "The portrait is NASA's, of Eileen Collins, and is in the public domain."
@@ -103,6 +105,8 @@ def example(name: str) -> tuple[Pass, np.ndarray, str]:
         for left in (20, 220):
             ImageDraw.Draw(glasses).rounded_rectangle((left, 10, left + 160, 120), 40, (10, 10, 30, 225), "gold", 10)
         return fx.Sticker(np.asarray(glasses)), frame, "With a picture of glasses."
+    if name == "match_color":
+        return fx.MatchColor(look("golden_hour")(CARD(TIME) // 2)), frame, "With a dim, warm picture."
     if name in MOVING:
         return effects()[name](), frame, MOVING[name]
     poster = Chain(fx.Poster())(frame, time + 8)
@@ -136,6 +140,10 @@ def before_and_after(name: str) -> np.ndarray:
             continue  # they need an input of their own
         if name in ("hide_faces", "reframe", "sticker") and before is card:
             continue
+        if name == "color_space":
+            before = Chain(fx.ColorSpace("sRGB Encoded Rec.709 (sRGB)", "V-Log"))(before)
+        if name == "deband":
+            before = before // 12 * 12
         chain = Chain(each)
         for step in range(30 * (name == "trails"), 0, -1):
             chain(CARD(TIME - step / 30) if before is card else np.roll(before, 12 * step, 1), TIME - step / 30)
@@ -159,11 +167,9 @@ def footage(name: str, count: int) -> list[np.ndarray]:
     head, disc = photo.crop((130, 20, 290, 180)).resize((100, 100)), Image.new("L", (400, 400))
     ImageDraw.Draw(disc).ellipse((0, 0, 399, 399), 255)
     for n in range(count):
-        frame, angle = photo.copy(), 2 * np.pi * n / 24
+        frame, angle = photo.copy(), 2 * np.pi * n / 16
         if not MOVING[name]:
-            frame.paste(
-                head, (round(230 + 100 * np.cos(angle)), round(90 + 45 * np.sin(angle))), disc.resize(head.size)
-            )
+            frame.paste(head, (round(310 + 30 * np.cos(angle)), round(85 + 55 * np.sin(angle))), disc.resize(head.size))
         if name == "stabilize":
             frame = frame.rotate(
                 random.normal(0, 0.7), Image.Resampling.BICUBIC, translate=tuple(random.normal(0, 3, 2))
@@ -175,11 +181,11 @@ def footage(name: str, count: int) -> list[np.ndarray]:
 
 def save_moving(name: str) -> None:
     """Before and after, side by side."""
-    frames, shown = footage(name, 60), slice(24, 30 if name == "denoise" else 48)
+    frames, shown = footage(name, 60), slice(24, 28 if name == "denoise" else 40)
     render(Chain(), frames, clip := Path(SCRATCH.name, f"{name}%02d.png"))
     drawn = [frame for _, frame in read_frames(clip, effects()[name]())]
     first, *rest = (Image.fromarray(np.hstack(pair)) for pair in list(zip(frames, drawn, strict=True))[shown])
-    first.save(DOCS / "images" / f"{name}.webp", save_all=True, append_images=rest, duration=60, quality=60)
+    first.save(DOCS / "images" / f"{name}.webp", save_all=True, append_images=rest, duration=80, quality=45)
 
 
 def effects_page(pictures: bool = True) -> str:

@@ -4,5 +4,5 @@
 uniform vec2 scale;
 
 vec4 effect(vec4 color, vec2 uv) {
-    return vec4(unpremultiply(source(uv * scale)).rgb, dot(person_around(uv, 0.5) + person_around(uv, 1.2), vec4(0.125)));
+    return vec4(unpremultiply(source(uv * scale)).rgb, dot(person_around(uv, 0.8) + person_around(uv, 2.6), vec4(0.125)));
 }

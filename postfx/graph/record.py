@@ -74,11 +74,11 @@ def record_all(graph: Graph, nodes: Sequence[Node], layer: Layer, mode: Mode) ->
 
 def _record_clipped(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
     """A pass that takes only a part of the range gets that part, and the rest is put back afterwards."""
-    original, (_, _, mask) = layer.texture._drawn(), node.mixing
+    original, (_, blend, mask) = layer.texture._drawn(), node.mixing
     values: dict[str, Any] = {"ceiling": 1e30 if node.light_range == "light" else 1.0}
     clipped = with_stage(original, _CLIP, values, "clip", mode.format, mode.fuse)
     layer = yield from _record(graph, node, Layer(clipped, layer.warps, layer.is_bled), mode)
-    values = values | {"original": original, "flattens": node.light_range == "flat"}
+    values = values | {"original": original, "flattens": node.light_range == "flat" and blend == "normal"}
     values["opacity"] = node.values["opacity"] if "opacity" in node.declared.common else 1.0
     values["coverage"] = (1.0, 1.0, 1.0) if mask is None else node.values["mask"]
     return layer._replace(texture=with_stage(layer.texture, _UNCLIP, values, "unclip", mode.format, mode.fuse))

@@ -42,6 +42,12 @@ def _now(each: Description, parameter: Parameter, value: Any, frame: Frame | Non
 def _offers(parameter: Parameter, frame: Frame | None) -> list[str]:
     """The signals that suit a parameter, ready to use."""
     kinds = {name: kind for name, kind in signals().items() if not kind.uses_audio or (frame and frame.sound)}
+    if parameter.kind == "texture":
+        kinds = {name: kind for name, kind in kinds.items() if kind.kind != "point"}
+    if parameter.size != 2:
+        kinds.pop("face", None)
+    if parameter.name == "mask":
+        kinds.pop("motion", None)
     examples = {name: kind.example for name, kind in kinds.items()}
     if span := parameter.span:
         examples |= {name: f"{span[0]:g},{span[1]:g}" for name, kind in kinds.items() if kind.uses_audio}

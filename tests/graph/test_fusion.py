@@ -80,7 +80,7 @@ def test_explain_shows_the_draws(capsys):
     assert capsys.readouterr().out.splitlines()[:3] == [
         "draw 1: invert + vignette",
         "draw 2: auto_exposure: meter  (16x16)",
-        "draw 3: auto_exposure: auto_exposure_gain  (1x1)",
+        "draw 3: auto_exposure: auto_exposure_record  (32x1)",
     ]
 
 

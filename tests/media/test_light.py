@@ -123,7 +123,11 @@ def test_a_deep_picture_is_dithered_into_8_bits_after_an_effect(name):
     ramp = np.tile(np.linspace(100, 104, 256)[None, :, None], (64, 1, 3))
     options = {"codec": "h264", "crf": 1, "duration": 0.04} if name == "out.mkv" else {}
     render(Transform(flip=True), np.uint16(ramp * 257), name, precision="8bit", **options)
-    assert np.abs(pictures(name)[0].mean(axis=(0, 2)) - ramp[0, :, 0]).max() < 0.3
+    written = pictures(name)[0].mean(axis=(0, 2))
+    if name == "out.mkv":
+        luma = np.frombuffer(ffmpeg("-i out.mkv -f rawvideo -"), np.uint8)[: 64 * 256].reshape(64, 256)
+        written = (luma.mean(axis=0) - 16) * 255 / 219
+    assert np.abs(written - ramp[0, :, 0]).max() < 0.3
 
 
 @pytest.mark.parametrize("is_linear", [False, True])
