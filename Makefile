@@ -44,7 +44,8 @@ run-packages:
 
 test-packages: run-packages
 	@sh scripts/system-packages.sh ffmpeg git xvfb xdotool weston libglx-mesa0 libsm6 libxext6 glslang-tools \
-		spirv-cross mesa-vulkan-drivers fonts-dejavu-core pulseaudio pulseaudio-utils libportaudio2 libasound2-plugins
+		spirv-cross mesa-vulkan-drivers fonts-dejavu-core fonts-noto-color-emoji fonts-wqy-microhei fonts-lohit-deva libfribidi0 \
+		pulseaudio pulseaudio-utils libportaudio2 libasound2-plugins
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/system-packages.sh python3 python3-venv

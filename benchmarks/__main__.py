@@ -9,7 +9,7 @@ import postfx.passes
 from postfx.gl.context import shared_context
 from tests import outside
 
-from . import arrays, call, faces, files, live, motion, scale, sound
+from . import arrays, call, faces, files, live, motion, scale, sound, subtitles
 from .measure import Bench
 
 GROUPS = {
@@ -28,6 +28,7 @@ GROUPS = {
     "stabilize": motion.stabilizing,
     "interpolate": motion.interpolating,
     "deflicker": motion.deflickering,
+    "subtitles": subtitles.cost,
     "live": live.rate_and_delay,
     "call": call.rate_and_delay,
     "sound": sound.signal_cost,

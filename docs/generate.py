@@ -105,6 +105,10 @@ def example(name: str) -> tuple[Pass, np.ndarray, str]:
         for left in (20, 220):
             ImageDraw.Draw(glasses).rounded_rectangle((left, 10, left + 160, 120), 40, (10, 10, 30, 225), "gold", 10)
         return fx.Sticker(np.asarray(glasses)), frame, "With a picture of glasses."
+    if name == "subtitles":
+        cue = "00:00:00,000 --> 00:00:04,000\nEach word lights up <i>as it is spoken</i>,\nin any language."
+        (script := Path(SCRATCH.name, "talk.srt")).write_text(cue, encoding="utf-8")
+        return fx.Subtitles(script, highlight="#ffd400"), frame, "With `highlight=#ffd400`."
     if name == "match_color":
         return fx.MatchColor(look("golden_hour")(CARD(TIME) // 2)), frame, "With a dim, warm picture."
     if name in MOVING:
@@ -259,7 +263,7 @@ def stub() -> str:
         '"""The built-in effects, for editors. `make docs` writes this file."""',
         "\n# ruff: noqa: E501\n# fmt: off",
         "from dataclasses import dataclass\nfrom typing import Literal\n",
-        "from postfx import Color, Effect, File, Number, Pass, Ratio, Texture, Vector\n",
+        "from postfx import Color, Effect, File, Font, Number, Pass, Ratio, Texture, Vector\n",
         "from .curves import Points\n",
     ]
     for name in fx.__all__:
@@ -270,7 +274,7 @@ def stub() -> str:
             if p.name not in COMMON:
                 default = repr(p.default) if isinstance(p.default, (int, float, str, tuple, type(None))) else "..."
                 written = inspect.formatannotation(p.annotation)
-                written += " | None" if written == "Number" and p.default is None else ""
+                written += " | None" if written in ("Number", "Vector", "Color") and p.default is None else ""
                 lines.append(f'    {p.name}: {written} = {default}\n    """{declared_parameters(kind)[p.name].help}"""')
         lines.append("")
     return "\n".join([*lines, f"__all__ = {fx.__all__}\n"])

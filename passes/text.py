@@ -1,20 +1,29 @@
+import unicodedata
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from postfx import Color, Effect, File, Number, Vector, param, read_asset
+from postfx import Color, Font, Number, ParameterError, TextRun, Vector, param
 
-from .helpers.lettering import in_default_font, lettering
+from .helpers.lettered import Lettered
+from .helpers.lettering import MOST_CHARACTERS, lettering
 from .helpers.notes import is_off_frame, note_once
 
 
 @dataclass
-class Text(Effect):
-    """Write a caption or a title."""
+class Text(Lettered):
+    """Write a caption or a title, in any script."""
 
     purpose = "Laid over the picture"
 
     text: str = param("", "What to write, exactly. It may have line breaks, and long lines wrap.")
-    size: Number = param(0.07, 0.005, 1, "Height of the type, in frame heights.", slider=(0.02, 0.4), log=True)
+    size: Number = param(
+        None,
+        0.005,
+        1,
+        "Height of the type, in frame heights. With none it is 0.07 of the shorter side.",
+        slider=(0.02, 0.4),
+        log=True,
+    )
     position: Vector = param(
         (0.5, 0.07), -10, 10, "0,0 is the bottom left corner, 0.5,0.5 the middle and 1,1 the top right.", slider=(0, 1)
     )
@@ -23,15 +32,20 @@ class Text(Effect):
     outline: Number = param(0.05, 0, 0.5, "Its width, as a share of `size`.", slider=(0, 0.2))
     outline_color: Color = param((0.0, 0.0, 0.0, 1.0), "With alpha.")
     box: Color = param((0.0, 0.0, 0.0, 0.0), "The colour of a box behind the text, such as #000000a0.")
-    font: File = param(None, "A .ttf or .otf file. The default has Latin, Greek and Cyrillic.")
+    font: Font = param(None, "An installed family, or a .ttf or .otf file. What it lacks comes from other fonts.")
     width: Number = param(0.94, 0.05, 20, "Where lines wrap, as a share of the frame's width.", slider=(0.2, 1))
     spacing: Number = param(1.2, 0.5, 4, "From one line to the next, as a share of `size`.", slider=(0.8, 2))
+    bold: bool = param(False, "Heavier letters.")
+
+    def _characters(self) -> str:
+        if len(self.text) > MOST_CHARACTERS:
+            raise ParameterError(f"'text' takes at most {MOST_CHARACTERS} characters, not {len(self.text)}.")
+        return unicodedata.normalize("NFC", self.text)
 
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
-        size = max(self.value("size") * height, 1.0)
-        shape = size, self.value("width") * width, self.align, self.value("spacing"), self.value("outline") * size
-        settings = self.text, *shape, round(0.25 * size)
-        sheet = read_asset(self.font, lettering, *settings) if self.font else in_default_font(*settings)
+        size = 0.07 * min(width, height) if self.size is None else self.value("size") * height
+        style = self._style(size, self.value("width") * width)
+        sheet = lettering((TextRun(self.text, bold=self.bold),), self._typefaces(), style)
         if not self.text:
             note_once(self, "text has nothing to write. Give its 'text', as in text:text=Friday.")
         elif sheet.shape[0] > height + size / 2 and not callable(self.position):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from . import signals as signals
     from .chain.chain import Chain, look
     from .chain.shader_pass import ShaderPass, load_shader
+    from .cues import Cue, Cues, TextRun
     from .gl.mesh import Mesh
     from .graph.draw import RenderTexture
     from .graph.graph import current_time, read_asset, temporary
@@ -25,16 +26,20 @@ if TYPE_CHECKING:
     from .jobs.writer import VideoWriter
     from .live.preview import preview
     from .media.stills.decode import read_picture
+    from .media.subtitles.files import read_subtitles
     from .notebook.tune import tune
-    from .parameters.parameter import Color, File, Number, Ratio, Texture, Vector, param
+    from .parameters.parameter import Color, File, Font, Number, Ratio, Texture, Vector, param
     from .signals.keyframes import Keyframes
 
 __all__ = [
     "Chain",
     "Color",
+    "Cue",
+    "Cues",
     "DriverError",
     "Effect",
     "File",
+    "Font",
     "FrameError",
     "Keyframes",
     "Material",
@@ -48,6 +53,7 @@ __all__ = [
     "RenderTexture",
     "ShaderError",
     "ShaderPass",
+    "TextRun",
     "Texture",
     "Vector",
     "VideoWriter",
@@ -62,6 +68,7 @@ __all__ = [
     "read_asset",
     "read_frames",
     "read_picture",
+    "read_subtitles",
     "render",
     "temporary",
     "tune",
@@ -76,13 +83,15 @@ _MODULES = {
     "graph.material": ("Material", "blit", "draw_mesh"),
     "graph.passes": ("Effect", "Pass"),
     "importers.detect": ("load_material",),
-    "parameters.parameter": ("Color", "File", "Number", "Ratio", "Texture", "Vector", "param"),
+    "parameters.parameter": ("Color", "File", "Font", "Number", "Ratio", "Texture", "Vector", "param"),
     "signals.keyframes": ("Keyframes",),
     "jobs.frames": ("read_frames",),
     "jobs.writer": ("VideoWriter",),
     "jobs.render": ("render",),
     "live.preview": ("preview",),
     "media.stills.decode": ("read_picture",),
+    "cues": ("Cue", "Cues", "TextRun"),
+    "media.subtitles.files": ("read_subtitles",),
     "notebook.tune": ("tune",),
 }
 

@@ -11,6 +11,7 @@ SHADER_BYTES = 1 << 20  # with its includes
 HOOK_FILE_BYTES = 8 << 20  # mpv's hold whole networks; each of their passes is held to SHADER_BYTES
 INCLUDE_DEPTH = 16
 CHAIN_FILE_BYTES = 1 << 20
+SUBTITLE_BYTES = 20 << 20
 MODEL_BYTES = 1 << 30
 
 

@@ -175,6 +175,7 @@ ACTIVE = {
     "resize": {"scale": 0.5},
     "spectrum": {"sound": np.linspace(1, 0, 512, dtype=np.float32).reshape(2, 256)},
     "sticker": {"image": noise()},
+    "subtitles": {"file": ROOT / "tests/passes/hello.srt", "size": 0.2},
     "transform": {"rotate": 20},
 }
 """Settings for the effects that do nothing at their defaults."""

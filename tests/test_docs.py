@@ -52,6 +52,7 @@ def make_what_the_manual_names():
     os.mkdir("clips")
     for name in ["demo.mp4", "talk.mp4", "street.mp4", "a.mp4", "b.mp4", "anime.mkv", "clips/a.mp4"]:
         ffmpeg("-i film.mp4 -t 5 -c copy", name)
+    Path("talk.srt").write_text("1\n00:00:00,000 --> 00:00:02,000\nHello there\n")
     for name in ("me.jpg", "beach.jpg", "cover.png", "glasses.png"):
         ffmpeg("-i film.mp4 -frames:v 1", name)
     ffmpeg("-f lavfi -i sine=d=1 song.mp3")

@@ -1,10 +1,11 @@
-"""Opening a font, and naming the characters that it lacks."""
+"""Opening a font for an atlas of single glyphs, and naming the characters that it lacks."""
 
-import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from postfx import MediaError, ParameterError
+
+from .typefaces import is_unseen
 
 if TYPE_CHECKING:
     from PIL.ImageFont import FreeTypeFont
@@ -36,8 +37,3 @@ def require_characters(face: "FreeTypeFont", characters: str, font: Path | None)
         shown = "".join(c for c in missing[:_NAMED] if c.isprintable())
         codes = ", ".join(f"U+{ord(c):04X}" for c in missing[:_NAMED]) + " and more" * (len(missing) > _NAMED)
         raise ParameterError(f"{font or 'The default font'} has no '{shown}' ({codes}). Set 'font' to one that does.")
-
-
-def is_unseen(character: str) -> bool:
-    """Spaces, and the marks that only steer their neighbours."""
-    return character.isspace() or unicodedata.category(character) == "Cf" or "\ufe00" <= character <= "\ufe0f"

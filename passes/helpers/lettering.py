@@ -1,73 +1,162 @@
-"""Setting text in lines, at the size at which it is shown."""
+"""Setting text with Skia, at the size at which it is shown."""
 
 import functools
 import math
-import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-import font_source_sans_pro
 import numpy as np
 from numpy.typing import NDArray
 
-from postfx import ParameterError
+from postfx import ParameterError, TextRun
 
-from .fonts import open_font, require_characters
+from .typefaces import STYLES, Typefaces, style_of
 
-_DEFAULT_FONT = Path(font_source_sans_pro.font_files_ttf["SourceSansProSemibold"])
-_MOST_CHARACTERS, _LONGEST_SIDE = 10_000, 16_384
+Sheet = NDArray[np.uint8]
+Color = tuple[float, ...]
+
+MOST_CHARACTERS, _LONGEST_SIDE = 10_000, 16_384
 _ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
+_RIGHT_TO_LEFT, _END_OF_DIRECTION = "\u2067", "\u2069"  # Skia's Python binding has no other way to say it
+_ASCENT, _LINE = 0.82, 1.05  # of the size
 
 
-def _wrapped(paragraph: str, fits: Callable[[str], bool]) -> Iterator[str]:
-    """Breaks at spaces, and inside a word only if it is wider than a line."""
-    line = ""
-    for word in re.findall(r" *[^ ]+| +", paragraph):
-        if line and not fits(line + word):
-            yield line
-            line, word = "", word.lstrip(" ")
-        for piece in [word] if fits(line + word) else word:
-            if line and not unicodedata.combining(piece[:1] or " ") and not fits(line + piece):
-                yield line
-                line = ""
-            line += piece
-    yield line
+class Style(NamedTuple):
+    """Lengths are in pixels."""
+
+    size: float
+    room: float
+    align: str
+    spacing: float
+    outline: float
+    color: Color
+    outline_color: Color
+    box: Color
+    is_caption: bool = False
+    """Then its lines are made of nearly one length, and its box has round corners."""
 
 
-def lettering(
-    font: Path | None, text: str, size: float, room: float, align: str, spacing: float, outline: float, margin: int
-) -> NDArray[np.uint8]:
-    """Red is where the letters are, and green where they or their outline are. Lengths are in pixels."""
-    from PIL import Image, ImageDraw
+@functools.lru_cache(maxsize=16)
+def _collection(typefaces: Typefaces) -> Any:
+    import skia
 
-    if len(text) > _MOST_CHARACTERS:
-        raise ParameterError(f"'text' takes at most {_MOST_CHARACTERS} characters, not {len(text)}.")
-    face, text = open_font(font or _DEFAULT_FONT, size), unicodedata.normalize("NFC", text).expandtabs(4)
-    require_characters(face, text, font)
-    room -= 2 * margin
-    lines = [line for each in text.splitlines() for line in _wrapped(each, lambda part: face.getlength(part) <= room)]
-    lengths = [face.getlength(line) for line in lines] or [0.0]
-    starts = [
-        (round((max(lengths) - length) * _ALIGNMENTS[align]), round(size * (0.82 + spacing * n)))
-        for n, length in enumerate(lengths)
-    ]
-    # Flourishes and stacked accents may reach past the lines. Both sides get their room, so that the middle stays.
-    block = np.array([max(lengths), size * (1.05 + spacing * (len(lengths) - 1))])
-    inked = [np.add(face.getbbox(line, anchor="ls"), start * 2) for line, start in zip(lines, starts, strict=False)]
-    past = np.max([np.zeros(2), *(-box[:2] for box in inked), *(box[2:] - block for box in inked)], axis=0)
-    left, top = (max(margin, math.ceil(side + outline) + 1) for side in past)
-    width, height = math.ceil(block[0]) + 2 * left, math.ceil(block[1]) + 2 * top
+    provider, collection = skia.textlayout.TypefaceFontProvider(), skia.textlayout.FontCollection()
+    for number, typeface in enumerate([*map(typefaces.chosen.get, STYLES), *typefaces.fallbacks]):
+        provider.registerTypeface(typeface, str(number))
+    collection.setDefaultFontManager(provider)
+    return collection
+
+
+@functools.cache
+def _unicode() -> Any:
+    import skia
+
+    return skia.Unicodes.ICU.Make()
+
+
+def _paragraphs(runs: Sequence[TextRun]) -> Iterator[list[TextRun]]:
+    paragraph: list[TextRun] = []
+    for run in runs:
+        for line in unicodedata.normalize("NFC", run.text).expandtabs(4).splitlines(keepends=True):
+            paragraph.append(run._replace(text=(text := line.splitlines()[0])))
+            if text != line:
+                yield paragraph
+                paragraph = []
+    if paragraph:
+        yield paragraph
+
+
+def _is_right_to_left(runs: Sequence[TextRun]) -> bool:
+    classes = (unicodedata.bidirectional(character) for run in runs for character in run.text)
+    return next((each != "L" for each in classes if each in ("L", "R", "AL")), False)
+
+
+def _built(runs: list[TextRun], typefaces: Typefaces, style: Style, is_outline: bool) -> Any:
+    import skia
+
+    layout = skia.textlayout
+    whole, strut = layout.ParagraphStyle(), layout.StrutStyle()
+    strut.setFontFamilies(["0"])
+    strut.setFontSize(style.size)
+    strut.setHeight(style.spacing)
+    for turn_on in (strut.setStrutEnabled, strut.setHeightOverride, strut.setForceStrutHeight):
+        turn_on(True)
+    whole.setStrutStyle(strut)
+    whole.setTextAlign(getattr(layout.TextAlign, f"k{style.align.title()}"))
+    builder = layout.ParagraphBuilder.make(whole, _collection(typefaces), _unicode())
+    if _is_right_to_left(runs):
+        runs = [runs[0]._replace(text=_RIGHT_TO_LEFT), *runs, runs[-1]._replace(text=_END_OF_DIRECTION)]
+    for run in runs:
+        paint = skia.Paint(AntiAlias=True)
+        if is_outline:
+            paint.setStyle(skia.Paint.kStrokeAndFill_Style)
+            paint.setStrokeWidth(2 * style.outline)
+            paint.setStrokeJoin(skia.Paint.kRound_Join)
+        color = (*style.outline_color[:3], 1) if is_outline else (*(run.color or style.color)[:3], style.color[3])
+        paint.setColor4f(skia.Color4f(*color))
+        text = layout.TextStyle()
+        families = [STYLES.index((run.bold, run.italic)), *range(len(STYLES), len(STYLES) + len(typefaces.fallbacks))]
+        text.setFontFamilies(list(map(str, families)))
+        text.setFontStyle(style_of(run.bold, run.italic))
+        text.setFontSize(style.size)
+        text.setForegroundPaint(paint)
+        builder.pushStyle(text)
+        builder.addText(run.text)
+        builder.pop()
+    return builder.Build()
+
+
+def _balanced(paragraph: Any, room: float) -> float:
+    """The least room in which it has no more lines, and no word is broken."""
+    paragraph.layout(room)
+    height, low = paragraph.Height, min(max(paragraph.MinIntrinsicWidth + 2, room / 2), room)
+    while room - low > 4 and paragraph.MaxIntrinsicWidth > low:
+        paragraph.layout(middle := (low + room) / 2)
+        low, room = (low, middle) if paragraph.Height <= height else (middle, room)
+    return room
+
+
+@functools.lru_cache(maxsize=32)
+def lettering(runs: tuple[TextRun, ...], typefaces: Typefaces, style: Style) -> Sheet:
+    """RGBA, with a margin on every side."""
+    import skia
+
+    size, margin, share = style.size, round(0.25 * style.size), _ALIGNMENTS[style.align]
+    room, lines, length, placed = max(style.room - 2 * margin, 1), 0, 0.0, []
+    for each in _paragraphs(runs):
+        layers = [_built(each, typefaces, style, is_outline) for is_outline in (False, True)[: 1 + (style.outline > 0)]]
+        width = math.floor(_balanced(layers[0], room) if style.is_caption else room)
+        for layer in layers:
+            layer.layout(width)
+        placed.append((layers, width, size * (_ASCENT + style.spacing * lines) - layers[0].AlphabeticBaseline))
+        lines += max(round(layers[0].Height / max(round(size * style.spacing), 1)), 1)
+        length = max(length, layers[0].LongestLine)
+    block = math.ceil(length), math.ceil(size * (_LINE + style.spacing * max(lines - 1, 0)))
+    spare = math.ceil(size + style.outline) + 1  # flourishes and stacked accents reach past the lines
+    width, height = (side + 2 * spare for side in block)
     if max(width, height) > _LONGEST_SIDE or width * height > _LONGEST_SIDE**2 // 4:
         raise ParameterError(f"The text would be {width}x{height} pixels, which is too large. Lower its 'size'.")
-    picture = np.zeros((height, width, 3), np.uint8)
-    for channel, stroke in enumerate((0, outline)):
-        layer = Image.new("L", (width, height))
-        for line, (x, y) in zip(lines, starts, strict=False):
-            ImageDraw.Draw(layer).text((left + x, top + y), line, 255, face, "ls", stroke_width=stroke)
-        picture[..., channel] = layer
-    picture.flags.writeable = False  # so that it is uploaded once
-    return picture
+
+    picture = np.zeros((height, width, 4), np.uint8)
+    surface = skia.Surface(picture, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType)
+    canvas = surface.getCanvas()
+    for layer, alpha in ((1, style.outline_color[3]), (0, 1.0))[style.outline <= 0 :]:
+        canvas.saveLayerAlpha(None, round(255 * alpha))
+        for layers, across, down in placed:
+            layers[layer].paint(canvas, spare + share * (block[0] - across), spare + round(down))
+        canvas.restore()
+    left, top = (_margin(picture[..., 3].any(axis=axis), spare, margin) for axis in (0, 1))
+    bounds = skia.Rect(spare - left, spare - top, width - spare + left, height - spare + top)
+    behind = skia.Paint(AntiAlias=True, Color4f=skia.Color4f(*style.box), BlendMode=skia.BlendMode.kDstOver)
+    canvas.drawRoundRect(bounds, *[0.2 * size * style.is_caption] * 2, behind)
+    straight = surface.toarray(colorType=skia.kRGBA_8888_ColorType, alphaType=skia.kUnpremul_AlphaType)
+    sheet: Sheet = straight[spare - top : height - spare + top, spare - left : width - spare + left].copy()
+    sheet.flags.writeable = False  # so that it is uploaded once
+    return sheet
 
 
-in_default_font = functools.lru_cache(maxsize=32)(functools.partial(lettering, None))
+def _margin(is_inked: Any, spare: int, least: int) -> int:
+    """The same on both sides, so that the middle stays."""
+    inked = np.flatnonzero(is_inked | is_inked[::-1])
+    return min(max(spare - int(inked[0]) + 1, least), spare) if len(inked) else least

@@ -18,7 +18,7 @@ from ..errors import ParameterError, PostFXError, suggestion
 from ..graph.description import Description, describe
 from ..graph.passes import Group, Pass
 from ..parameters.declaration import COMMON, declaration_of, declare
-from ..parameters.parameter import Parameter
+from ..parameters.parameter import Parameter, names_a_family
 from ..signals.keyframes import Keyframes
 from ..signals.signal import Signal
 from ..signals.text import parse_signal, spelling
@@ -161,6 +161,7 @@ class _Reader:
         if names_pass(parameter, value, self._folder):
             return self._pass({"effect": value}, depth + 1)
         is_path = parameter.kind == "file" or (parameter.kind == "texture" and not value.startswith("#"))
+        is_path = is_path or (parameter.kind == "font" and not names_a_family(value, self._folder))
         return self._folder / os.path.expanduser(value) if is_path else value
 
 

@@ -16,6 +16,7 @@ _EARLIER_DEFAULTS: dict[int, dict[str, dict[str, Any]]] = {
         "lens_distortion": {"keep_edges": False},
         "rain": {"pale": False},
         "background": {"wrap": 0.0},
+        "text": {"size": 0.07},
     },
 }
 """By the last version of the chain file that had them."""
@@ -55,6 +56,7 @@ def picture_changes(whole: Description) -> set[str]:
             "pass as texture": any(isinstance(value, Pass) for value in textures),
             "video as texture": any(isinstance(v, Path) and v.suffix.lower() not in _STILLS for v in textures),
             "blurred background": _blurs_a_picture(part.each),
+            "shaped text": isinstance(part.each, effects()["text"]),
             "exposure eases": isinstance(part.each, effects()["auto_exposure"]),
         }
         changes |= {name for name, is_found in found.items() if is_found}

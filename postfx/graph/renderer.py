@@ -121,6 +121,7 @@ class Renderer:
             place_in_batch=self.place_in_batch,
             tone_map=self._converter.tone_mapped,
             rate=settings.rate,
+            input_time=settings.input_time,
             neighbours=self.frames,
         )
         if settings.sound:

@@ -43,6 +43,8 @@ class InputSettings:
     specialized: bool = False
     is_live: bool = False
     rate: float = 30.0
+    input_time: float | None = None
+    """The frame's time in a file that is played live."""
     sound: AudioSource | None = None
     sound_speed: float = 1.0
     """Seconds of the effects' time in one of the sound's."""

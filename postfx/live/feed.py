@@ -155,7 +155,8 @@ class Feed:
             with self._changed:
                 self.last_arrival, self._delivered = time.perf_counter(), True
                 heard_at = float(picture.time + (0 if source.is_live else self._origin)) if self.ring_buffer else None
-                heard = replace(settings, sound=self.ring_buffer, sound_time=heard_at)
+                in_file = None if source.is_live else float(picture.time)
+                heard = replace(settings, sound=self.ring_buffer, sound_time=heard_at, input_time=in_file)
                 captured = Arrival(replace(picture, time=self._origin + picture.time), heard, self.last_arrival)
                 self._newest = self._timed(captured, self.last_arrival)
                 self._changed.notify()

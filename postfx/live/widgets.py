@@ -108,7 +108,9 @@ class Row:
             imgui.same_line(spacing=0)
             imgui.set_next_item_width(0.7 * width)
             self._text_box(as_text(value))
-        elif parameter.kind in ANIMATED and not (value is None and parameter.size == 1):
+        elif parameter.kind in ANIMATED and not (
+            value is None and (parameter.size == 1 or parameter.minimum is not None)
+        ):
             self._numbers()
         else:
             self._text_box(as_text(value))

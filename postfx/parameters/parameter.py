@@ -25,6 +25,10 @@ from ..signals.signal import PerFrame, Signal, evaluate
 from ..signals.text import parse_signal, spelling
 
 
+def names_a_family(font: str, folder: Path = Path()) -> bool:
+    return not (re.search(r"[/\\]|\.(tt[fc]|ot[fc]|woff2?)$", font, re.IGNORECASE) or os.path.isfile(folder / font))
+
+
 class Drawable(Protocol):
     def on_render_image(self, src: Any, dst: Any) -> None: ...
 
@@ -34,12 +38,14 @@ Vector = Annotated[float | Sequence[float] | Callable[[float], Sequence[float]] 
 Color = Annotated[str | Sequence[float] | Callable[[float], str | Sequence[float]] | Signal, "color"]
 Ratio = Annotated[float | str | Sequence[float] | None, "ratio"]
 File = Annotated[str | os.PathLike[str] | None, "file"]
+Font = Annotated[str | os.PathLike[str] | None, "font"]
 Texture = Annotated[
     str | os.PathLike[str] | Sequence[float] | NDArray[Any] | Callable[[float], Any] | Signal | Drawable | None,
     "texture",
 ]
 
 ANIMATED = ("float", "int", "vector", "color")
+_WORDS = ("text", "file", "font", "choice")
 _HEX = re.compile(r"#(?:[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _FLOAT32_MAX = float(np.finfo(np.float32).max)
@@ -49,7 +55,7 @@ _FLOAT32_MAX = float(np.finfo(np.float32).max)
 class Parameter:
     name: str
     kind: str
-    """float, int, bool, vector, color, ratio, array, choice, text, file or texture."""
+    """float, int, bool, vector, color, ratio, array, choice, text, file, font or texture."""
     default: Any
     minimum: float | None = None
     maximum: float | None = None
@@ -101,7 +107,7 @@ class Parameter:
 
     def spells_signal(self, value: Any, folder: Path = Path()) -> bool:
         """A file that exists is a file, whatever its name."""
-        if not isinstance(value, str) or not value.lstrip().startswith("@") or self.kind in ("text", "file", "choice"):
+        if not isinstance(value, str) or not value.lstrip().startswith("@") or self.kind in _WORDS:
             return False
         return self.kind != "texture" or not os.path.isfile(folder / value)
 
@@ -176,6 +182,7 @@ class Parameter:
             "choice": f"one of {', '.join(self.choices)}",
             "text": "text",
             "file": "the path of a file",
+            "font": "a family's name, or the path of a font",
             "texture": "an array, a colour, a mask, a pass, or the path of a picture or video",
         }[self.kind]
 
@@ -207,7 +214,9 @@ class Parameter:
                 raise ParameterError(f"there is no '{value}'. {suggestion(value, self.choices)}")
             case "text" if isinstance(value, str):
                 return value
-            case "file":
+            case "font" if isinstance(value, str) and names_a_family(value):
+                return value
+            case "file" | "font":
                 return existing(value)
             case "texture":
                 return self._texture(value)
@@ -292,7 +301,9 @@ def _from_field(field: dataclasses.Field[Any], hint: Any) -> Parameter:
         if (kind := kinds.get(typing.get_origin(hint) or hint)) is None:
             raise ParameterError(f"The parameter '{field.name}' has a type, {hint}, that postfx does not know.")
     size = 1
-    if kind in ("vector", "color"):
+    if kind in ("vector", "color") and field.default is None:
+        size = 2 if kind == "vector" else 3
+    elif kind in ("vector", "color"):
         size = len(field.default) // 2 if isinstance(field.default, str) else len(typing.cast(Any, field.default))
     if kind == "color" and minimum is None:
         minimum, maximum = 0, 1

@@ -5,6 +5,7 @@ from .faces import Faces, FaceTracks, TrackedFace
 from .flicker import Flicker
 from .frame import Frame
 from .from_frame import FromFrame
+from .input_time import InputTime
 from .main_face import Face, FaceSize, FaceTilt
 from .motion import CameraStep, CameraSteps, Motion
 from .noise import Noise
@@ -30,6 +31,7 @@ __all__ = [
     "Flicker",
     "Frame",
     "FromFrame",
+    "InputTime",
     "Motion",
     "Noise",
     "Person",

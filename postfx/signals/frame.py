@@ -66,6 +66,8 @@ class Frame:
     """For a texture that is an HDR video."""
     rate: float = 30.0
     """The usual number of frames a second."""
+    input_time: float | None = None
+    """Its time in the file that a live run is playing."""
     findings: dict[str, Any] = field(default_factory=dict, repr=False)
     """What signals have seen, for a render's report."""
     neighbours: Neighbours = field(default_factory=Neighbours, repr=False)

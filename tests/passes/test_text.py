@@ -1,13 +1,17 @@
+import pickle
+from pathlib import Path
+
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, features
 
 from postfx import Chain, ParameterError
 from postfx.chain.registry import parse_effect
 from postfx.passes import Text
-from support import FONT, difference, flat
+from support import FONT, flat, python
 
 BLACK = flat((0, 0, 0), 360, 640)
 
@@ -30,7 +34,12 @@ def test_it_is_the_fonts_own_drawing_at_any_size(text, size):
     expected = Image.new("L", (900, 400))
     ImageDraw.Draw(expected).text((20, 250), text, 255, ImageFont.truetype(FONT, size * 360), "ls")
     result = written(text, flat((0, 0, 0), 360, 900), size=size, font=FONT, outline=0)[..., 0]
-    assert difference(cropped(result), cropped(np.asarray(expected))) <= 1
+    ours, theirs = cropped(result), cropped(np.asarray(expected))
+    # The two libraries place letters to different fractions of a pixel.
+    assert ours.shape == pytest.approx(theirs.shape, abs=3)
+    assert ours.sum() == pytest.approx(theirs.sum(), rel=0.12 if size < 0.1 else 0.02)
+    ours, theirs = (cv2.GaussianBlur(cv2.resize(each, theirs.shape[::-1]), (0, 0), 1.5) for each in (ours, theirs))
+    assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.95
 
 
 @pytest.mark.parametrize(("position", "middle"), [((0.5, 0.5), (320, 180)), ((0, 1), (30, 20)), ((1, 0), (610, 340))])
@@ -68,10 +77,66 @@ def test_colour_outline_and_box():
     assert order == sorted(order)
 
 
-def test_missing_characters_are_named():
+def test_a_character_that_no_font_has_is_named_with_a_font_to_install():
     assert written("Ωmega Жук e\u0301\tx").any()
-    with pytest.raises(ParameterError, match=r"no '日😀' \(U\+65E5, U\+1F600\)"):
-        written("a日😀日")
+    with pytest.raises(ParameterError, match=r"has '𓀀' \(U\+13000\)\. Install Noto Sans Egyptian"):
+        written("a日😀𓀀")
+
+
+def by_fribidi(text, font):
+    """Pillow's drawing, whose shaping needs a library of the system's."""
+    assert features.check("raqm")
+    expected = Image.new("L", (900, 200))
+    ImageDraw.Draw(expected).text((20, 130), text, 255, ImageFont.truetype(font, 72), "ls")
+    return cropped(np.asarray(expected))
+
+
+@pytest.mark.parametrize(
+    ("text", "font"),
+    [
+        ("مرحبا abc 12 بالعالم!", FONT.replace("Mono", "")),
+        ("abc שלום (עולם) 12.", FONT.replace("Mono", "")),
+        ("क्षत्रिय हिन्दी", "/usr/share/fonts/truetype/lohit-devanagari/Lohit-Devanagari.ttf"),
+    ],
+)
+def test_scripts_are_shaped_and_ordered_as_by_another_library(text, font):
+    theirs = by_fribidi(text, font)
+    ours = cropped(written(text, flat((0, 0, 0), 360, 1200), size=0.2, font=font, outline=0)[..., 0])
+    ours, theirs = (cv2.GaussianBlur(cv2.resize(each, theirs.shape[::-1]), (0, 0), 3) for each in (ours, theirs))
+    assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.95
+
+
+def test_a_wrapped_line_keeps_its_direction_and_begins_with_no_comma():
+    def last_line(text, **settings):
+        return cropped(written(text, outline=0, size=0.1, position=(0.5, 0), **settings)[-48:])
+
+    assert np.array_equal(last_line("שלום עולם שלום xx עולם", width=0.45) > 127, last_line("\u200fxx עולם") > 127)
+    assert last_line("今天天气很好，", width=0.38).shape[1] > 40
+
+
+def test_emoji_have_their_colours_whatever_the_font():
+    for font in (None, "DejaVu Sans"):
+        assert np.ptp(written("a😀", font=font, size=0.3), axis=2).max() > 150
+
+
+def test_a_family_by_name_bold_and_the_size_in_an_upright_frame():
+    assert np.array_equal(written("Hg", font="dejavu sans mono"), written("Hg", font=FONT))
+    for font in (None, FONT, "DejaVu Sans"):
+        assert written("Hg", font=font, bold=True).sum() > 1.05 * written("Hg", font=font).sum()
+    with pytest.raises(ParameterError, match="nearest are: DejaVu Sans"):
+        written("a", font="DejaVu Sanz")
+    assert cropped(written("Hg", flat((0, 0, 0), 640, 360))).shape == cropped(written("Hg")).shape
+    Chain(Text("a", font="DejaVu Sans")).save("a.toml")
+    assert Chain.load("a.toml").passes[0].font == "DejaVu Sans"
+
+
+def test_a_worker_with_no_fonts_draws_with_its_parents():
+    text = Text("a 日本 😀", font="DejaVu Serif")
+    Path("text").write_bytes(pickle.dumps(text))
+    Path("none.conf").write_text("<fontconfig/>")
+    code = "import numpy, pickle; numpy.save('out', pickle.load(open('text', 'rb'))(numpy.zeros((360, 640, 3), 'u1')))"
+    python(code, {"FONTCONFIG_FILE": str(Path("none.conf").absolute())})
+    assert np.array_equal(np.load("out.npy"), text(BLACK))
 
 
 def test_too_much_is_refused_or_said(caplog):

@@ -1,0 +1,1 @@
+"""Reading subtitles: SRT, WebVTT, ASS, and a video's text tracks."""

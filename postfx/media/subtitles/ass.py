@@ -1,0 +1,81 @@
+"""ASS and SSA: the text, with its italics, bold, colours, karaoke times and top or bottom placing."""
+
+import re
+import warnings
+from typing import Any
+
+from ...cues import Cue, Cues, TextRun
+from ...errors import MediaError
+
+_BLOCK = re.compile(r"\{([^{}]*)\}")
+_COMMAND = re.compile(r"\\(fn|r|[1-4]?[a-zA-Z]+)(\([^()]*(?:\([^()]*\)[^()]*)*\)|[^\\]*)")
+_IGNORED = {
+    "fonts and sizes": "fn fs fscx fscy fsp fe", "exact places": "pos move org", "fades": "fad fade", "animation": "t",
+    "outlines and shadows": "bord xbord ybord shad xshad yshad be blur 3c 4c", "clipping": "clip iclip",
+    "rotation": "fr frx fry frz fax fay", "transparency": "alpha 1a 2a 3a 4a", "underlines": "u s",
+    "a second karaoke colour": "2c", "wrapping styles": "q",
+}  # fmt: skip
+_NAME_OF = {command: name for name, commands in _IGNORED.items() for command in commands.split()}
+_UNCHOSEN_SIZES = 16, 20  # FFmpeg's and Aegisub's
+_FROM_SSA = {1: 1, 2: 2, 3: 3, 5: 7, 6: 8, 7: 9, 9: 4, 10: 5, 11: 6}
+
+
+def _color(red: int, green: int, blue: int) -> tuple[float, ...] | None:
+    """White is what a file has if nobody chose."""
+    return None if min(red, green, blue) == 255 else (red / 255, green / 255, blue / 255)
+
+
+def _plain(style: Any) -> TextRun:
+    color = style.primarycolor
+    return TextRun("", bool(style.italic), bool(style.bold), _color(color.r, color.g, color.b))
+
+
+def _cue(event: Any, styles: dict[str, Any], usual: Any, ignored: set[str]) -> Cue:
+    style = styles.get(event.style, usual)
+    run, runs, place = _plain(style), [], int(style.alignment)
+    clock, is_drawing = event.start / 1000, False
+    for index, part in enumerate(_BLOCK.split(event.text)):
+        if index % 2 == 0 and part and not is_drawing:
+            runs.append(run._replace(text=part.replace("\\N", "\n").replace("\\n", " ").replace("\\h", "\xa0")))
+            run = run._replace(time=None)
+        for command, value in _COMMAND.findall(part) if index % 2 else ():
+            number = int(digits[0]) if (digits := re.match(r"\d{1,7}", value)) else None
+            if command in ("i", "b"):
+                usually = style.italic if command == "i" else style.bold
+                is_on = bool(usually) if number is None else number == 1 or number >= 600
+                run = run._replace(italic=is_on) if command == "i" else run._replace(bold=is_on)
+            elif command in ("c", "1c"):
+                blue_first = re.search(r"[0-9a-fA-F]{1,8}", value)
+                channels = int(blue_first[0], 16).to_bytes(4, "little")[:3] if blue_first else None
+                run = run._replace(color=_color(*channels) if channels else _plain(style).color)
+            elif command in ("k", "K", "kf", "ko"):
+                run, clock = run._replace(time=clock), clock + (number or 0) / 100
+            elif command in ("an", "a"):
+                place = (number if command == "an" else _FROM_SSA.get(number or 0)) or place
+            elif command == "r":
+                run = _plain(styles.get(value, style))._replace(time=run.time)
+            elif command == "p":
+                is_drawing = bool(number)
+                ignored.add("drawings")
+            else:
+                ignored.add(_NAME_OF.get(command, "unknown commands"))
+    asked = {
+        "places at the side or in the middle": place not in (2, 8),
+        "fonts and sizes": style.fontname != usual.fontname or style.fontsize not in _UNCHOSEN_SIZES,
+        "scrolling": event.effect.lower().startswith(("banner", "scroll")),
+    }
+    ignored.update(filter(asked.get, asked))
+    return Cue(event.start / 1000, event.end / 1000, tuple(runs), place in (7, 8, 9))
+
+
+def parse(text: str, name: str) -> Cues:
+    import pysubs2
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            file = pysubs2.SSAFile.from_string(text, format_="ass" if "v4+" in text.lower() else "ssa")
+    except (pysubs2.Pysubs2Error, ValueError, LookupError, TypeError) as error:
+        raise MediaError(f"{name} cannot be read as ASS: {str(error)[:200]}") from None
+    ignored: set[str] = set()
+    cues = [_cue(event, file.styles, pysubs2.SSAStyle(), ignored) for event in file.events if not event.is_comment]
+    return Cues.of(cues, ignored)
