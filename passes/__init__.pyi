@@ -5,7 +5,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from postfx import Color, Effect, File, Number, Pass, Ratio, Texture, Vector
+from postfx import Color, Effect, File, Font, Number, Pass, Ratio, Texture, Vector
 
 from .curves import Points
 
@@ -306,6 +306,38 @@ class ColorGrade(Effect):
     """How softly the light that `exposure` adds nears white, in place of clipping."""
 
 @dataclass
+class ColorSpace(Effect):
+    """Convert a camera's log, or any other colour space, with OpenColorIO. It needs the `color` extra.
+
+    Parameters
+    ----------
+    source: text
+        The picture's space, such as `S-Log3 S-Gamut3.Cine`, `V-Log`, `Apple Log` or `ACEScg`.
+    target: text
+        Another space; or, with `view`, a display. With none, it is the sRGB display's usual view.
+    view: text
+        How the scene is fitted to the display.
+    config: the path of a file
+        An .ocio file. With none, it is OpenColorIO's studio config.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    source: str = ''
+    """The picture's space, such as `S-Log3 S-Gamut3.Cine`, `V-Log`, `Apple Log` or `ACEScg`."""
+    target: str = ''
+    """Another space; or, with `view`, a display. With none, it is the sRGB display's usual view."""
+    view: str = ''
+    """How the scene is fitted to the display."""
+    config: File = None
+    """An .ocio file. With none, it is OpenColorIO's studio config."""
+
+@dataclass
 class Crop(Effect):
     """Cut off the edges, or cut to a shape. The frame gets smaller, and no pixel is changed.
 
@@ -466,6 +498,30 @@ class Datamosh(Effect):
     """How far pixels go, beside the true motion."""
     heal: Number = 1.5
     """Seconds in which half the blocks come right."""
+
+@dataclass
+class Deband(Effect):
+    """Smooth the steps out of skies and other gradients, and keep detail.
+
+    Parameters
+    ----------
+    threshold: a number from 0 to 0.25
+        The largest difference that can be a step.
+    radius: a number from 0.002 to 0.3
+        How wide the bands may be, in frame heights.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    threshold: Number = 0.02
+    """The largest difference that can be a step."""
+    radius: Number = 0.05
+    """How wide the bands may be, in frame heights."""
 
 @dataclass
 class Deflicker(Effect):
@@ -982,6 +1038,34 @@ class Lut(Effect):
     """The table. With none, the picture is unchanged."""
     layout: Literal['auto', 'hald', 'tiles', 'flipped'] = 'auto'
     """Of a picture. Tiles lie in a grid or strip from the top left, or if flipped from the bottom left."""
+
+@dataclass
+class MatchColor(Effect):
+    """Give the picture the tones and colours of another. It changes slowly within a shot, and skin keeps its hue.
+
+    Parameters
+    ----------
+    reference: an array, a colour, a mask, a pass, or the path of a picture or video
+        A picture.
+    tones: a number from 0 to 1
+        How far its brightness and contrast are taken too.
+    skin: a number from 0 to 1
+        How far the hue of skin is held.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    reference: Texture = None
+    """A picture."""
+    tones: Number = 0.8
+    """How far its brightness and contrast are taken too."""
+    skin: Number = 0.95
+    """How far the hue of skin is held."""
 
 @dataclass
 class MatrixRain(Effect):
@@ -1520,6 +1604,86 @@ class Sticker(Pass):
     """Right and up, in face heights."""
 
 @dataclass
+class Subtitles(Effect):
+    """Burn in subtitles from SRT, WebVTT or ASS, or from a video's text track.
+
+    Parameters
+    ----------
+    file: the path of a file
+        The subtitles, or a video that has them, such as the input.
+    highlight: a colour, as #rrggbb or r,g,b from 0 to 1
+        The colour of the word that is being spoken.
+    words: a whole number from 0 to 100
+        How many show at a time. At 0, the whole cue does.
+    size: a number from 0.005 to 1
+        Height of the type, in frame heights. With none it suits the frame.
+    position: 2 numbers from -10 to 10
+        As for `text`. With none it is low, and in an upright frame above an app's buttons.
+    align: one of left, center, right
+        How the lines stand under each other.
+    color: a colour, as #rrggbb or r,g,b from 0 to 1
+        Of the letters, with alpha, unless the file gives one.
+    outline: a number from 0 to 0.5
+        Its width, as a share of `size`.
+    outline_color: a colour, as #rrggbb or r,g,b from 0 to 1
+        With alpha.
+    box: a colour, as #rrggbb or r,g,b from 0 to 1
+        The colour of the box behind each cue. #00000000 is none.
+    font: a family's name, or the path of a font
+        An installed family, or a .ttf or .otf file. What it lacks comes from other fonts.
+    bold: true or false
+        Heavier letters.
+    width: a number from 0.05 to 20
+        Where lines wrap, as a share of the frame's width.
+    spacing: a number from 0.5 to 4
+        From one line to the next, as a share of `size`.
+    encoding: text
+        Of a file that is not UTF-8 or UTF-16, such as `cp1252`.
+    track: text
+        Of a video: a language such as `eng`, or a number from 1. With none, its default one.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    file: File = None
+    """The subtitles, or a video that has them, such as the input."""
+    highlight: Color | None = None
+    """The colour of the word that is being spoken."""
+    words: int = 0
+    """How many show at a time. At 0, the whole cue does."""
+    size: Number | None = None
+    """Height of the type, in frame heights. With none it suits the frame."""
+    position: Vector | None = None
+    """As for `text`. With none it is low, and in an upright frame above an app's buttons."""
+    align: Literal['left', 'center', 'right'] = 'center'
+    """How the lines stand under each other."""
+    color: Color = (1.0, 1.0, 1.0, 1.0)
+    """Of the letters, with alpha, unless the file gives one."""
+    outline: Number = 0.0
+    """Its width, as a share of `size`."""
+    outline_color: Color = (0.0, 0.0, 0.0, 1.0)
+    """With alpha."""
+    box: Color = (0.0, 0.0, 0.0, 0.72)
+    """The colour of the box behind each cue. #00000000 is none."""
+    font: Font = None
+    """An installed family, or a .ttf or .otf file. What it lacks comes from other fonts."""
+    bold: bool = False
+    """Heavier letters."""
+    width: Number | None = None
+    """Where lines wrap, as a share of the frame's width."""
+    spacing: Number = 1.2
+    """From one line to the next, as a share of `size`."""
+    encoding: str = ''
+    """Of a file that is not UTF-8 or UTF-16, such as `cp1252`."""
+    track: str = ''
+    """Of a video: a language such as `eng`, or a number from 1. With none, its default one."""
+
+@dataclass
 class Tape(Effect):
     """A home video tape: colour that smears, edges that ring, and lines that wander.
 
@@ -1549,14 +1713,14 @@ class Tape(Effect):
 
 @dataclass
 class Text(Effect):
-    """Write a caption or a title.
+    """Write a caption or a title, in any script.
 
     Parameters
     ----------
     text: text
         What to write, exactly. It may have line breaks, and long lines wrap.
     size: a number from 0.005 to 1
-        Height of the type, in frame heights.
+        Height of the type, in frame heights. With none it is 0.07 of the shorter side.
     position: 2 numbers from -10 to 10
         0,0 is the bottom left corner, 0.5,0.5 the middle and 1,1 the top right.
     align: one of left, center, right
@@ -1569,12 +1733,14 @@ class Text(Effect):
         With alpha.
     box: a colour, as #rrggbb or r,g,b from 0 to 1
         The colour of a box behind the text, such as #000000a0.
-    font: the path of a file
-        A .ttf or .otf file. The default has Latin, Greek and Cyrillic.
+    font: a family's name, or the path of a font
+        An installed family, or a .ttf or .otf file. What it lacks comes from other fonts.
     width: a number from 0.05 to 20
         Where lines wrap, as a share of the frame's width.
     spacing: a number from 0.5 to 4
         From one line to the next, as a share of `size`.
+    bold: true or false
+        Heavier letters.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -1586,8 +1752,8 @@ class Text(Effect):
     """
     text: str = ''
     """What to write, exactly. It may have line breaks, and long lines wrap."""
-    size: Number = 0.07
-    """Height of the type, in frame heights."""
+    size: Number | None = None
+    """Height of the type, in frame heights. With none it is 0.07 of the shorter side."""
     position: Vector = (0.5, 0.07)
     """0,0 is the bottom left corner, 0.5,0.5 the middle and 1,1 the top right."""
     align: Literal['left', 'center', 'right'] = 'center'
@@ -1600,12 +1766,14 @@ class Text(Effect):
     """With alpha."""
     box: Color = (0.0, 0.0, 0.0, 0.0)
     """The colour of a box behind the text, such as #000000a0."""
-    font: File = None
-    """A .ttf or .otf file. The default has Latin, Greek and Cyrillic."""
+    font: Font = None
+    """An installed family, or a .ttf or .otf file. What it lacks comes from other fonts."""
     width: Number = 0.94
     """Where lines wrap, as a share of the frame's width."""
     spacing: Number = 1.2
     """From one line to the next, as a share of `size`."""
+    bold: bool = False
+    """Heavier letters."""
 
 @dataclass
 class TiltShift(Effect):
@@ -1775,4 +1943,4 @@ class Vignette(Effect):
     softness: Number = 0.7
     """Width of the fade."""
 
-__all__ = ['Ascii', 'AutoExposure', 'Background', 'Bloom', 'Blur', 'ChromaKey', 'ChromaticAberration', 'ColorGrade', 'Crop', 'Crt', 'Curves', 'Cutout', 'Datamosh', 'Deflicker', 'Denoise', 'DigitMatrix', 'Dither', 'Echo', 'Edges', 'Fxaa', 'Glitch', 'GodRays', 'Grain', 'Grayscale', 'Halation', 'Halftone', 'HideFaces', 'Ink', 'Invert', 'LensBlur', 'LensDistortion', 'Lut', 'MatrixRain', 'MotionBlur', 'Overlay', 'Paint', 'Pixelate', 'Plasma', 'Poster', 'Posterize', 'Rain', 'Reframe', 'Resize', 'Sharpen', 'SlitScan', 'Smooth', 'Spectrum', 'Stabilize', 'Sticker', 'Tape', 'Text', 'TiltShift', 'Tonemap', 'Trails', 'Transform', 'Tutorial', 'Vignette']
+__all__ = ['Ascii', 'AutoExposure', 'Background', 'Bloom', 'Blur', 'ChromaKey', 'ChromaticAberration', 'ColorGrade', 'ColorSpace', 'Crop', 'Crt', 'Curves', 'Cutout', 'Datamosh', 'Deband', 'Deflicker', 'Denoise', 'DigitMatrix', 'Dither', 'Echo', 'Edges', 'Fxaa', 'Glitch', 'GodRays', 'Grain', 'Grayscale', 'Halation', 'Halftone', 'HideFaces', 'Ink', 'Invert', 'LensBlur', 'LensDistortion', 'Lut', 'MatchColor', 'MatrixRain', 'MotionBlur', 'Overlay', 'Paint', 'Pixelate', 'Plasma', 'Poster', 'Posterize', 'Rain', 'Reframe', 'Resize', 'Sharpen', 'SlitScan', 'Smooth', 'Spectrum', 'Stabilize', 'Sticker', 'Subtitles', 'Tape', 'Text', 'TiltShift', 'Tonemap', 'Trails', 'Transform', 'Tutorial', 'Vignette']

@@ -35,9 +35,9 @@ def test_it_is_the_fonts_own_drawing_at_any_size(text, size):
     ImageDraw.Draw(expected).text((20, 250), text, 255, ImageFont.truetype(FONT, size * 360), "ls")
     result = written(text, flat((0, 0, 0), 360, 900), size=size, font=FONT, outline=0)[..., 0]
     ours, theirs = cropped(result), cropped(np.asarray(expected))
-    # The two libraries place letters to different fractions of a pixel.
+    # The two libraries place letters to different fractions of a pixel, and Skia makes light edges heavier.
     assert ours.shape == pytest.approx(theirs.shape, abs=3)
-    assert ours.sum() == pytest.approx(theirs.sum(), rel=0.12 if size < 0.1 else 0.02)
+    assert 1 <= ours.sum() / theirs.sum() < (1.45 if size < 0.1 else 1.04)
     ours, theirs = (cv2.GaussianBlur(cv2.resize(each, theirs.shape[::-1]), (0, 0), 1.5) for each in (ours, theirs))
     assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.95
 
@@ -111,11 +111,11 @@ def test_a_wrapped_line_keeps_its_direction_and_begins_with_no_comma():
         return cropped(written(text, outline=0, size=0.1, position=(0.5, 0), **settings)[-48:])
 
     assert np.array_equal(last_line("שלום עולם שלום xx עולם", width=0.45) > 127, last_line("\u200fxx עולם") > 127)
-    assert last_line("今天天气很好，", width=0.38).shape[1] > 40
+    assert last_line("今天天气很好\uff0c", width=0.38).shape[1] > 40
 
 
 def test_emoji_have_their_colours_whatever_the_font():
-    for font in (None, "DejaVu Sans"):
+    for font in (None, "DejaVu Serif"):
         assert np.ptp(written("a😀", font=font, size=0.3), axis=2).max() > 150
 
 

@@ -1,5 +1,6 @@
 """ASS and SSA: the text, with its italics, bold, colours, karaoke times and top or bottom placing."""
 
+import logging
 import re
 import warnings
 from typing import Any
@@ -71,11 +72,15 @@ def _cue(event: Any, styles: dict[str, Any], usual: Any, ignored: set[str]) -> C
 def parse(text: str, name: str) -> Cues:
     import pysubs2
 
+    # pysubs2 logs through the root logger, and that would set up logging in a program that has not.
+    logging.root.addHandler(stand_in := logging.NullHandler())
     try:
         with warnings.catch_warnings(action="ignore"):
             file = pysubs2.SSAFile.from_string(text, format_="ass" if "v4+" in text.lower() else "ssa")
     except (pysubs2.Pysubs2Error, ValueError, LookupError, TypeError) as error:
         raise MediaError(f"{name} cannot be read as ASS: {str(error)[:200]}") from None
+    finally:
+        logging.root.removeHandler(stand_in)
     ignored: set[str] = set()
     cues = [_cue(event, file.styles, pysubs2.SSAStyle(), ignored) for event in file.events if not event.is_comment]
     return Cues.of(cues, ignored)
