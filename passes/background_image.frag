@@ -12,6 +12,6 @@ vec4 effect(vec4 color, vec2 uv) {
     scene = over(scene, vec4(behind, color.a));
     vec4 within = textureLod(inside, uv, 0.0);
     vec3 kept = without_room(color.rgb, behind, share, within);
-    vec3 light = wrap * (1.0 - within.a) * scene.a * min(scene.rgb, 1.0);
+    vec3 light = wrap * min(2.2 * (1.0 - within.a), 0.55) * scene.a * min(scene.rgb, 1.0);
     return over(vec4(kept + light * max(1.0 - kept, 0.0), share * color.a), scene);
 }

@@ -42,11 +42,12 @@ class Operator:
         return np.asarray(self.view)
 
     def keep_in_view(self, low: Vector, high: Vector, largest: Vector) -> None:
-        """Drags the view as far as it must to show that box, along each side on which the box fits."""
+        """Drags the view as far as it must to show that box, or the middle of one that does not fit."""
         assert self.view is not None
         self.view[2] = max(self.view[2], min(((high - low) / largest).max(), 1))
         half = largest * self.view[2] / 2
-        held = np.where(high - low <= 2 * half, np.clip(self.view[:2], high - half, low + half), self.view[:2])
+        middle, slack = (low + high) / 2, np.maximum(half - (high - low) / 2, 0.1 * half)
+        held = np.clip(self.view[:2], middle - slack, middle + slack)
         self.is_following[:2] |= held != self.view[:2]
         self.goal[:2] += held - self.view[:2]
         self.view[:2] = held

@@ -73,3 +73,9 @@ def test_a_cut_has_the_whole_renders_pixels():
     render(Reframe(aspect=1), "in.mkv", "whole.mkv", codec="ffv1")
     render(Reframe(aspect=1), "in.mkv", "cut.mkv", codec="ffv1", start=0.9)
     assert checksums("cut.mkv") == checksums("whole.mkv")[18:]
+
+
+def test_a_face_that_only_just_fits_stays_in_view():
+    frames, faces = walking([(240 + 40 * np.sin(n / 3), 96) for n in range(20)], SIZE, 100)
+    pairs = zip(faces, left_edges(frames), strict=True)
+    assert all(face[:, edge : edge + 108].sum() > 0.98 * face.sum() for face, edge in pairs)
