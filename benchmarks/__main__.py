@@ -34,6 +34,7 @@ GROUPS = {
     "sound": sound.signal_cost,
     "responses": live.responses,
     "length": scale.memory_against_length,
+    "motion-length": scale.memory_with_motion,
     "split": scale.splitting,
     "batch": scale.batch,
     "soak": live.soak,

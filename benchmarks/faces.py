@@ -43,7 +43,7 @@ def against_deface(bench: Bench) -> None:
         theirs += sum(not filled[y - 3 : y + 4, x - 3 : x + 4].any() for x, y in places)
         total += len(places)
     report("hide_faces: faces hidden / deface's", ours / theirs, f"{ours} against {theirs}, of {total}", at_least=1)
-    for height, seconds in ((360, 4), (720, 3), (1080, 2)):
+    for height, seconds in ((360, 5), (720, 2), (1080, 1)):
         source = bench.clip(height, seconds)
         commands = (
             [*POSTFX, "render", source, bench.folder / "a.mp4", "-e", "hide_faces", "-y", "-q"],

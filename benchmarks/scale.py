@@ -26,6 +26,13 @@ def memory_against_length(bench: Bench) -> None:
     report("peak memory, 100 s / 10 s", peaks[0] / peaks[1], detail, at_most=1.15)
 
 
+def memory_with_motion(bench: Bench) -> None:
+    effects = "stabilize", "denoise", "deflicker", "echo"
+    long, short = (_peak_megabytes(bench.render(bench.clip(144, seconds), "out.mp4", *effects)) for seconds in (70, 7))
+    detail = f"{long:.0f} MB against {short:.0f} MB; 144p"
+    report(f"peak memory of {', '.join(effects)}, 70 s / 7 s", long / short, detail, at_most=1.15)
+
+
 def splitting(bench: Bench) -> None:
     source = bench.clip(360, 60)
     command = bench.render(source, "out.mp4", *FILM_LOOK)

@@ -27,6 +27,7 @@ _TILE_OVERLAP = 96  # pixels; a larger face is found at the next scale
 _BOX_TO_SIZE = 1.15  # BlazeFace's box begins at the brows
 _COARSEST = 160  # pixels along the shorter side, at which a face that fills the frame is found
 _LARGE_FACES_PIXELS = 512 * 288
+_ERRORS_ONLY = 2
 _lock = threading.Lock()
 
 
@@ -69,13 +70,14 @@ Plan = Sequence[Search | blazeface.Square]
 def _detector(size: tuple[int, int]) -> Any:
     """One for each size in use, since a change of size costs more than a search."""
     data = np.frombuffer(models.contents(models.FACES), np.uint8)
-    level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)  # OpenCV 5 warns of its own default
+    log: Any = getattr(cv2.utils, "logging", cv2)  # where OpenCV 5 and 4.12 have it
+    level = log.setLogLevel(_ERRORS_ONLY)  # OpenCV 5 warns of its own default
     try:
         return cv2.FaceDetectorYN.create("onnx", data, np.empty(0, np.uint8), size, _HINT, 0.4, 2000)
     except cv2.error as error:
         raise MediaError(f"OpenCV {cv2.__version__} cannot load the model {models.FACES.file}: {error}") from None
     finally:
-        cv2.utils.logging.setLogLevel(level)
+        log.setLogLevel(level)
 
 
 def _detected(bgr: Array, to_frame: Array) -> Iterator[Face]:

@@ -50,6 +50,8 @@ def decode(path: Path) -> Still:
     for window in ("dataWindow", "displayWindow"):
         limits.check_frame_size(*_size(header[window]), str(path))
     file = OpenEXR.File(io.BytesIO(data), separate_channels=True)
+    if not file.parts:
+        raise MediaError(f"Cannot read the picture {path}: it is truncated or damaged.")
     channels, header = file.channels(), file.header()
     names = _picture_channels(list(channels))
     if "RY" in channels or any(channels[name].pixels.dtype.kind == "O" for name in names):
