@@ -142,10 +142,14 @@ class Subtitles(Lettered):
         x, y = self.value("position") or (0.5, None)
         left = round(x * (width - sheet.shape[1]))
         bottom = round(layout.bottom * height if y is None else y * (height - lower))
+        top = round((1 - layout.top) * height)
         return {
+            "changed_rows": range(
+                min(bottom, top - upper) if above else bottom, max(top * bool(above), bottom + lower)
+            ),
             "sheet": sheet,
             "extent": sheet.shape[1::-1],
             "corner": (left, bottom),
             "lower_rows": lower,
-            "upper_start": round((1 - layout.top) * height) - upper if above else 1 << 20,
+            "upper_start": top - upper if above else 1 << 20,
         }

@@ -55,4 +55,5 @@ class Text(Lettered):
         middle = (corner[0] + sheet.shape[1] / 2) / width, (corner[1] + sheet.shape[0] / 2) / height
         if not callable(self.position) and is_off_frame(middle, sheet.shape[1::-1], width, height):
             note_once(self, "The text lies off the frame. Its 'position' runs from 0 to 1 each way.")
-        return {"sheet": sheet, "corner": corner, "extent": sheet.shape[1::-1] if self.text else (0, 0)}
+        extent, rows = sheet.shape[1::-1] if self.text else (0, 0), range(corner[1], corner[1] + len(sheet))
+        return {"sheet": sheet, "corner": corner, "extent": extent, "changed_rows": rows}

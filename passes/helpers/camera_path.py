@@ -1,5 +1,6 @@
 """From the path that a camera took to the one that was meant."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,8 +25,10 @@ def _path(steps: Sequence[CameraStep]) -> Array:
     return np.cumsum(np.array([step[1:4] for step in steps]) * belief[:, None], axis=0)
 
 
-def _smoother(times: Array, sigma: float) -> Array:
+@functools.lru_cache(maxsize=4)
+def _smoother(moments: tuple[float, ...], sigma: float) -> Array:
     """A matrix that puts each point on a line through those around it. Unlike a mean, that does not lag at the ends."""
+    times = np.array(moments)
     apart, elapsed = np.arange(len(times)) - np.arange(len(times))[:, None], times - times[:, None]
     weights = np.exp(-0.5 * np.square(apart / sigma)) * np.clip(1 - np.square(apart / _REACH), 0, 1) ** 2
     weights /= weights.sum(axis=1, keepdims=True)
@@ -47,10 +50,12 @@ def correction(
     """How far to move frame `now` right and up and to turn it, and the zoom that hides the border."""
     if len(steps) < 3 or most_zoom <= 1:
         return 0, 0, 0, 1
-    times, path = np.array([step.time for step in steps]), _path(steps)
-    if (np.diff(times) <= 0).any():  # a caller who gives no time
-        times = np.arange(len(steps)) / 30
-    sigma, room = max(seconds / np.median(np.diff(times)), 1.5), 1 - 1 / most_zoom
+    path, gaps = _path(steps), np.diff([step.time for step in steps])
+    gaps = gaps if (gaps > 0).all() else np.full(len(gaps), 1 / 30)  # for a caller who gives no time
+    # In frames. Stamps are rounded, and a steady rate should be found so.
+    usual = round(float(gaps.mean()), 3) or 0.001
+    times = tuple(np.arange(len(steps)) if np.ptp(gaps) < 0.0015 else np.append(0, gaps.cumsum() / usual))
+    sigma, room = max(seconds / usual, 1.5), 1 - 1 / most_zoom
 
     def within(corrections: Array, room: float) -> Array:
         return np.asarray(corrections / (1 + (_margins(corrections, aspect)[:, None] / room) ** 6) ** (1 / 6))

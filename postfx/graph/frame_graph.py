@@ -17,7 +17,7 @@ from .node import Node
 from .placement import shown_region
 from .record import Condition, Layer, Mode, record_all
 from .settings import InputSettings
-from .virtual import WHOLE, as_virtual, plane_format, region_of
+from .virtual import WHOLE, VirtualTexture, as_virtual, plane_format, region_of
 
 _WORTH_PACKING = 400_000  # pixels; for fewer, the longer compile is not paid back
 _DEPTHS = list(FORMAT_OF.values())
@@ -93,7 +93,46 @@ class FrameGraph(Graph):
         if before:
             is_lined_up = before.size == picture.size and shown_region(warps) == WHOLE
             self.before = before if is_lined_up else region_of(before, shown_region(warps), picture.size)._drawn()
+        if (
+            isinstance(out, Planes)
+            and isinstance(self.pixels, Planes)
+            and (band := _changed_band(picture, self.pixels, out))
+        ):
+            return _record_band(as_virtual(picture), self.pixels, out, band)
         return record_output(picture, out, self.order, packs=not is_hardware)
+
+
+def _changed_band(picture: RenderTexture, source: Planes, out: Planes) -> range | None:
+    """The rows of blocks, from the top, outside which the passes say that they leave the input as it is."""
+    last = as_virtual(picture)
+    rows = [values.get("changed_rows") if stage.blend == "normal" else None for stage, values, _ in last.stages]
+    is_alike = (
+        last.layout == "blocks" and last.fits_blocks and (last.size, source.encoding) == (size_of(out), out.encoding)
+    )
+    ranges = [each for each in rows if isinstance(each, range)]
+    if not (is_alike and rows and len(ranges) == len(rows)):
+        return None
+    low, high = (
+        min((each.start for each in ranges if each), default=0),
+        max((each.stop for each in ranges if each), default=1),
+    )
+    first = min(max((out.height - high) // 2, 0), out.height // 2 - 1)
+    return range(first, min(max((out.height - low + 1) // 2, first + 1), out.height // 2))
+
+
+def _record_band(last: VirtualTexture, source: Planes, out: Planes, band: range) -> Downloads:
+    """A caption covers few rows. The rest are copied, which is quicker and loses nothing."""
+    for theirs, ours in zip(source.unpadded(), out.unpadded(), strict=True):
+        ours[:] = theirs
+    last.uniforms["pf_first_row"] = band.start
+    return _record_planes(last, out, [rows[band.start : band.stop] for rows in out.blocks()])
+
+
+def _record_planes(last: VirtualTexture, out: Planes, blocks: list[Array]) -> Downloads:
+    last.uniforms = {"pf_first_row": 0, **last.uniforms, "pf_from_rgb": out.encoding.from_rgb()}
+    planes = [(RenderTexture(rows.shape[1], rows.shape[0], plane_format(rows)), rows) for rows in blocks]
+    last.draw_into(tuple(texture for texture, _ in planes), "yuv")
+    return planes
 
 
 def _format_of(out: Pixels | None) -> str:
@@ -107,11 +146,7 @@ def record_output(picture: RenderTexture, out: Pixels | None, order: str = "rgb"
         picture = region_of(picture, WHOLE, size)
     last = as_virtual(picture)
     if isinstance(out, Planes):
-        last = last if last.fits_blocks else as_virtual(last._drawn())
-        last.uniforms["pf_from_rgb"] = out.encoding.from_rgb()
-        planes = [(RenderTexture(rows.shape[1], rows.shape[0], plane_format(rows)), rows) for rows in out.blocks()]
-        last.draw_into(tuple(texture for texture, _ in planes), "yuv")
-        return planes
+        return _record_planes(last if last.fits_blocks else as_virtual(last._drawn()), out, out.blocks())
     if out is not None and packs and last.stages and last.fits_blocks and _can_pack(out):
         words = out.reshape(len(out), -1).view(np.uint32).reshape(len(out), -1, out.shape[2])
         halves = [(RenderTexture(size[0] // 4, size[1] // 2, PACKED), words[first::2]) for first in (0, 1)]

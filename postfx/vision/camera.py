@@ -10,8 +10,8 @@ from ..gl.arrays import Array
 from .flow import grey
 from .network import scaled
 
-_PIXELS = 640 * 360
-_CELLS = 200  # each gives one point, so that a busy subject has no more say than the room that it takes
+_PIXELS = 512 * 288
+_CELLS = 180  # each gives one point, so that a busy subject has no more say than the room that it takes
 _WINDOW = 13, 13
 _ENOUGH = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.01
 _UNLIKE = 25  # levels

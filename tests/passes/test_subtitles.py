@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from postfx import MediaError, ParameterError, TextRun, read_subtitles, render
-from postfx.passes import Subtitles
-from support import ffmpeg, flat, pictures, run
+from postfx import Chain, MediaError, ParameterError, TextRun, read_subtitles, render
+from postfx.passes import ColorGrade, Subtitles, Text
+from support import difference, ffmpeg, flat, pictures, run
 
 BLACK = flat((0, 0, 0), 180, 320)
 SRT = """1
@@ -208,3 +208,13 @@ def test_the_spoken_word_is_marked_and_a_few_can_show_at_a_time(text, times):
         assert (red.mean() - inked[0]) / np.ptp(inked) == pytest.approx(0.15 + 0.35 * number, abs=0.05)
     ink = [(Subtitles("a.srt", words=2)(frame, time) / 255).sum() for time in times]
     assert ink == pytest.approx([ink[0], ink[0], ink[0] / 2], rel=0.05)
+
+
+@pytest.mark.usefixtures("either_path")
+def test_drawing_only_the_rows_of_the_captions_gives_the_same_picture():
+    ffmpeg("-f lavfi -i color=0x806040:s=320x180:r=25:d=1.4 -pix_fmt yuv420p in.mp4")
+    captions = Subtitles(saved(SRT)), Text("x", position=(0.1, 0.45), opacity=0.5)
+    for number, passes in enumerate([captions[:1], captions, [Text("x", position=(0.5, 3))]]):
+        render(Chain(*passes), "in.mp4", f"rows{number}.mkv", codec="ffv1")
+        render(Chain(*passes, ColorGrade()), "in.mp4", f"whole{number}.mkv", codec="ffv1")
+        assert difference(pictures(f"rows{number}.mkv"), pictures(f"whole{number}.mkv")) <= 3
