@@ -101,6 +101,15 @@ def _shaken(frames: np.ndarray) -> np.ndarray:
     )
 
 
+def _against_vidstab(bench: Bench, source: Path) -> list[Timing]:
+    def vidstab() -> None:
+        found = bench.folder / "shake.trf"
+        call([*FFMPEG, "-i", source, "-vf", f"vidstabdetect=result={found}", "-f", "null", "-"])
+        call(_theirs(source, f"vidstabtransform=input={found}"))
+
+    return race(bench.runs, _ours(source, "-e", "stabilize"), vidstab)
+
+
 def stabilizing(bench: Bench) -> None:
     for name, frames in _clips(bench, 200):
         if name == "tripod":
@@ -108,17 +117,12 @@ def stabilizing(bench: Bench) -> None:
             kept = _psnr(_frames(bench.folder / "ours.mkv"), _frames(source))
             report("stabilize, tripod: dB from its source", kept, "", at_least=45)
             name, frames = "tripod with shake added", _shaken(frames)
-        source, found = _stored(frames, bench.folder / "in.mkv"), bench.folder / "shake.trf"
-
-        def vidstab(source: Path = source, found: Path = found) -> None:
-            call([*FFMPEG, "-i", source, "-vf", f"vidstabdetect=result={found}", "-f", "null", "-"])
-            call(_theirs(source, f"vidstabtransform=input={found}"))
-
-        timings = race(bench.runs, _ours(source, "-e", "stabilize"), vidstab)
+        timings = _against_vidstab(bench, _stored(frames, bench.folder / "in.mkv"))
         ours, theirs = (_shake(_frames(bench.folder / file)) for file in ("ours.mkv", "theirs.mkv"))
         detail = f"{ours:.2f} against {theirs:.2f} pixels, from {_shake(frames):.2f}"
         report(f"stabilize, {name}: shake / vidstab's", ours / theirs, detail, at_most=1)
         compare(f"stabilize, {name} / vidstab", *timings, at_most=1)
+    compare("stabilize, 1080p / vidstab", *_against_vidstab(bench, bench.clip(1080, 3)), at_most=1)
 
 
 def interpolating(bench: Bench) -> None:
