@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from postfx import Effect, Number, ParameterError, Texture, param, read_asset, read_picture
+from postfx import Effect, Number, ParameterError, Texture, param, read_asset
 from postfx.signals import Cut, Samples, Signal
 
 from .helpers.notes import note_once
@@ -16,6 +16,8 @@ _FRAMES = 90
 
 
 def _palette_of_file(path: Path) -> Array:
+    from postfx import read_picture  # it loads the codecs
+
     return palette(Samples.of(read_picture(path)))
 
 

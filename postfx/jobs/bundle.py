@@ -2,7 +2,9 @@
 
 import io
 import pickle
+import weakref
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import cloudpickle
@@ -36,18 +38,22 @@ def pack(chain: Chain, with_files: bool) -> bytes:
     return data.getvalue()
 
 
-def unpack(data: bytes, folder: Path) -> Chain:
-    """The chain's files are written under `folder`, which must outlive it."""
+def unpack(data: bytes) -> Chain:
+    """The chain's files are written to temporary folders, which last as long as it does."""
     written: dict[tuple[str, bytes], Path] = {}
+    folders: list[TemporaryDirectory[str]] = []
 
     class Unpacker(pickle.Unpickler):
         def persistent_load(self, file: tuple[str, bytes]) -> Path:
             if file not in written:
-                path = written[file] = folder / str(len(written)) / file[0]
-                path.parent.mkdir()
-                path.write_bytes(file[1])
+                folders.append(TemporaryDirectory(prefix="postfx-"))
+                written[file] = Path(folders[-1].name, file[0])
+                written[file].write_bytes(file[1])
             return written[file]
 
-    unpacked: tuple[Chain, models.ModelFiles] = Unpacker(io.BytesIO(data)).load()
-    models.receive(unpacked[1])
-    return unpacked[0]
+    chain: Chain
+    chain, model_files = Unpacker(io.BytesIO(data)).load()
+    models.receive(model_files)
+    for folder in folders:
+        weakref.finalize(chain, folder.cleanup)
+    return chain

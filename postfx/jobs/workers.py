@@ -4,7 +4,6 @@ import itertools
 import os
 import pickle
 import socket
-import tempfile
 import threading
 from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
@@ -43,7 +42,6 @@ class _Loaded:
     packed: bytes
     chain: Chain
     renderer: Renderer
-    folder: "tempfile.TemporaryDirectory[str]"
 
 
 class _Unseen(MediaError):
@@ -69,8 +67,7 @@ def run_task(version: str, packed: bytes, task: bytes) -> Any:
         )
     loaded: _Loaded | None = getattr(_thread, "loaded", None)
     if loaded is None or loaded.packed != packed:  # so a worker compiles a chain once, however many tasks it gets
-        folder = tempfile.TemporaryDirectory(prefix="postfx-")
-        loaded = _thread.loaded = _Loaded(packed, bundle.unpack(packed, Path(folder.name)), Renderer(), folder)
+        loaded = _thread.loaded = _Loaded(packed, bundle.unpack(packed), Renderer())
     work: Task = pickle.loads(task)
     for path in (*work.needs, *describe(loaded.chain).assets):
         if not path.exists():

@@ -125,7 +125,7 @@ def test_a_chain_travels_with_its_shader_text_and_assets(tmp_path):
     expected, packed = chain(noise(seed=1)), bundle.pack(chain, with_files=True)
     for name in ("mask.png", "a.frag"):
         os.remove(name)
-    assert np.array_equal(bundle.unpack(packed, tmp_path)(noise(seed=1)), expected)
+    assert np.array_equal(bundle.unpack(packed)(noise(seed=1)), expected)
 
 
 def test_a_killed_worker_process_is_replaced(film):
@@ -327,3 +327,11 @@ def test_a_lost_scheduler_is_named_and_the_render_resumes(film, cluster):
     assert f"scheduler at {cluster.address} went away" in error
     assert "Resuming" in run("render", film[0], "out.mkv --resume", SLOW)
     assert same_film("out.mkv", film[1])
+
+
+def test_workers_leave_nothing_in_the_temporary_folder(plain, monkeypatch):
+    Path("temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(Path("temporary").absolute()))
+    render(Invert(), plain, "out.mkv", jobs=2, segment=0.5)
+    assert len(times("out.mkv")) == 50
+    assert not list(Path("temporary").iterdir())

@@ -126,7 +126,7 @@ def test_a_shaders_own_picture_is_data_and_a_photo_in_its_place_is_converted(nam
         Image.fromarray(flat(GREEN)).save(file, icc_profile=P3)
     own = Chain(load_shader(name))
     own.save("saved.toml")
-    for chain in (own, Chain.load("saved.toml"), bundle.unpack(bundle.pack(own, with_files=True), Path.cwd())):
+    for chain in (own, Chain.load("saved.toml"), bundle.unpack(bundle.pack(own, with_files=True))):
         assert difference(chain(flat((0, 0, 0))), GREEN) == 0
     given = load_shader(name, iChannel1="photo.png")(flat((0, 0, 0)))
     assert difference(given, read_picture("photo.png")) == 0 < difference(given, GREEN)

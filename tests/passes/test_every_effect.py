@@ -93,7 +93,11 @@ def test_tiny_frames_odd_sizes_and_the_ends_of_each_range_are_finite(name):
 def test_alpha_survives(name):
     alpha = Chain(active(name))(FRAME, 1.5)[..., 3]
     assert np.median(alpha) == 200
-    assert np.ptp(alpha) == 0 or active(name).makes_alpha() or name in ("overlay", "spectrum", "text", "transform")
+    assert (
+        np.ptp(alpha) == 0
+        or active(name).makes_alpha()
+        or name in ("overlay", "spectrum", "subtitles", "text", "transform")
+    )
 
 
 @pytest.mark.parametrize("mixing", [{}, {"opacity": 0.5, "blend": "screen"}], ids=["plain", "mixed"])

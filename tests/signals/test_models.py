@@ -79,6 +79,6 @@ from portraits import placed
 from postfx.jobs import bundle
 from postfx.vision import models
 models.STORE = "nowhere:"
-print(bundle.unpack(Path("packed").read_bytes(), Path())(placed()).sum())"""
+print(bundle.unpack(Path("packed").read_bytes())(placed()).sum())"""
     assert python(code, env={"POSTFX_MODELS": "", "XDG_CACHE_HOME": str(tmp_path)}) == str(chain(placed()).sum())
     assert "postfx" not in os.listdir()
