@@ -9,7 +9,7 @@ import postfx.passes
 from postfx.gl.context import shared_context
 from tests import outside
 
-from . import arrays, call, faces, files, live, motion, scale, sound, subtitles
+from . import arrays, call, faces, files, live, looks, motion, scale, sound, subtitles
 from .measure import Bench
 
 GROUPS = {
@@ -22,6 +22,7 @@ GROUPS = {
     "arrays": arrays.ratios,
     "effects": arrays.every_effect,
     "looks": arrays.every_look,
+    "release": looks.against_release,
     "compile": arrays.compiling,
     "faces": faces.against_deface,
     "denoise": motion.denoising,
@@ -30,6 +31,9 @@ GROUPS = {
     "deflicker": motion.deflickering,
     "subtitles": subtitles.cost,
     "live": live.rate_and_delay,
+    "live-720p": looks.live_720p,
+    "live-1080p": looks.live_1080p,
+    "live-delay": looks.live_delays,
     "call": call.rate_and_delay,
     "sound": sound.signal_cost,
     "responses": live.responses,

@@ -70,19 +70,20 @@ def light_work(bench: Bench) -> None:
         _ffmpeg(bench, source, "ffmpeg.mp4", FFMPEG_THREE_COLOURS),
     )
     compare("empty chain / plain transcode", empty, floor, at_most=1.1)
-    compare("`invert` / plain transcode", invert, floor, at_most=1.35)
-    compare("three colour effects / ffmpeg", ours, theirs, _likeness(out / "ours.mp4", out / "ffmpeg.mp4"), at_most=1)
+    compare("`invert` / plain transcode", invert, floor, at_most=1.25)
+    compare("three colour effects / ffmpeg", ours, theirs, _likeness(out / "ours.mp4", out / "ffmpeg.mp4"), at_most=0.9)
 
 
 def film_look(bench: Bench) -> None:
     source, out = bench.clip(1080, 5), bench.folder
-    ours, *others = race(
+    ours, at_defaults, *others = race(
         bench.runs,
         bench.render(source, "ours.mp4", *FILM_LOOK),
+        bench.render(source, "defaults.mp4", FILM_LOOK[0], *(effect.partition(":")[0] for effect in FILM_LOOK[1:])),
         _ffmpeg(bench, source, "ffmpeg.mp4", FFMPEG_FILM_LOOK),
         *(_peer(bench, source, name) for name in ("moviepy", "opencv")),
     )
-    for name, theirs, target in zip(("ffmpeg", "MoviePy", "OpenCV"), others, (1.3, 1, 1.15), strict=True):
+    for name, theirs, target in zip(("ffmpeg", "MoviePy", "OpenCV"), others, (1.25, 1, 1.15), strict=True):
         compare(
             f"film look / {name}",
             ours,
@@ -90,6 +91,7 @@ def film_look(bench: Bench) -> None:
             _likeness(out / "ours.mp4", out / f"{name.lower()}.mp4"),
             at_most=target,
         )
+    compare("film look at its effects' defaults / the tuned one", at_defaults, ours, at_most=1.15)
 
 
 def film_limit(bench: Bench) -> None:

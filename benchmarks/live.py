@@ -64,13 +64,13 @@ def on_screen(frames: list[bytes], *effects: str) -> list[float]:
     return delays
 
 
-def _footage(bench: Bench, height: int) -> list[bytes]:
+def footage(bench: Bench, height: int) -> list[bytes]:
     return numbered(frame for _, frame in read_frames(bench.clip(height, 5)))
 
 
 def rate_and_delay(bench: Bench) -> None:
     for height in (720, 360):
-        frames = _footage(bench, height)
+        frames = footage(bench, height)
         runs = [on_screen(frames, *_EFFECTS) for _ in range(bench.runs if height == 720 else 1)]
         delays, rates = min(runs, key=len), ", ".join(f"{len(run) / WATCH_SECONDS:.1f}" for run in runs)
         work = f"live, {height}p `matrix_rain` and `bloom`"
@@ -94,7 +94,7 @@ def responses(bench: Bench) -> None:
         shader.write_text(f"vec4 effect(vec4 c, vec2 uv) {{ return vec4(vec3({red}), 1); }}")
 
     save(0)
-    with running(_footage(bench, 720), "-e", str(shader)) as (_, display, _):
+    with running(footage(bench, 720), "-e", str(shader)) as (_, display, _):
         for level in range(20, 220, 20):
             save(level)
             began = time.monotonic()
@@ -113,7 +113,7 @@ def responses(bench: Bench) -> None:
 
 
 def soak(bench: Bench) -> None:
-    memory_growth("live", _footage(bench, 720), *_EFFECTS)
+    memory_growth("live", footage(bench, 720), *_EFFECTS)
 
 
 def memory_growth(work: str, frames: list[bytes], *effects: str) -> None:

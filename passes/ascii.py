@@ -1,11 +1,14 @@
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from postfx import Effect, File, Number, RenderTexture, param
+from postfx import Effect, File, Material, Number, RenderTexture, blit, param, temporary
 
 from .helpers import glyph_atlas
 from .helpers.cells import cell_averages
 from .helpers.glyph_shapes import RAMP
+
+_CHOOSE = Material(Path(__file__).with_name("ascii_choose.frag"))
 
 
 @dataclass
@@ -30,4 +33,8 @@ class Ascii(Effect):
             sheet = glyph_atlas.from_font(self.glyphs or " .:-=+*#%@", self.value("font"), cell, by_weight=True)
         else:
             sheet = glyph_atlas.from_strokes(RAMP, cell, 0.07)
-        return sheet | cell_averages(src, self.value("rows"), aspect=0.75)
+        averages = cell_averages(src, self.value("rows"), aspect=0.75, format="rgba32f")
+        colors: RenderTexture = averages["cells"]
+        cells = temporary(*colors.size, "rgba8" if sheet["glyph_count"] <= 128 else "rgba16")
+        blit(colors, cells, _CHOOSE, gamma=self.value("gamma"), glyph_count=sheet["glyph_count"])
+        return sheet | averages | {"cells": cells}

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from postfx import Effect, Number, Pass, RenderTexture, Texture, blit, param, temporary
+from postfx import Effect, Number, Pass, RenderTexture, Texture, blit, param, pixel_scale, temporary
 from postfx.signals import Person
 
 from .blur import Blur
@@ -73,5 +73,5 @@ class Background(Effect):
         if self.bokeh:
             LensBlur(radius=min(2 * sigma / layer.height, 0.2)).on_render_image(layer, result)
         else:
-            Blur(sigma=min(sigma, 500)).on_render_image(layer, result)
+            Blur(sigma=min(sigma / pixel_scale(), 500)).on_render_image(layer, result)
         return result

@@ -24,6 +24,7 @@ class Blur(Effect):
         "Standard deviation, in pixels. Left alone under `@faces`, it suits the largest face.",
         slider=(0.5, 100),
         log=True,
+        pixels=True,
     )
 
     def hides(self, masked: bool) -> bool:

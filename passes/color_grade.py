@@ -14,6 +14,7 @@ class ColorGrade(Effect):
     """Exposure, white balance, tones, saturation and lift, gamma, gain. Neutral by default."""
 
     purpose = "Colour"
+    maps_color = True
 
     exposure: Number = param(0.0, -10, 10, "Stops of light.", slider=(-3, 3))
     contrast: Number = param(1.0, 0, 4, "Slope around middle grey.", slider=(0.5, 2), log=True)

@@ -14,6 +14,7 @@ class ColorSpace(Effect):
     """Convert a camera's log, or any other colour space, with OpenColorIO. It needs the `color` extra."""
 
     purpose = "Colour"
+    maps_color = True
     kind = "pixel"
 
     source: str = param("", "The picture's space, such as `S-Log3 S-Gamut3.Cine`, `V-Log`, `Apple Log` or `ACEScg`.")

@@ -54,6 +54,7 @@ class Curves(Effect):
     """
 
     purpose = "Colour"
+    maps_color = True
     light_range = "light"
 
     all: Points = param(_STRAIGHT, "For every channel, first. 0.25,0.2,0.75,0.8 adds contrast.")

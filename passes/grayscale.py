@@ -8,3 +8,4 @@ class Grayscale(Effect):
     """Remove the colour, keeping the brightness."""
 
     purpose = "Colour"
+    maps_color = True

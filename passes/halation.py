@@ -24,7 +24,7 @@ class Halation(Effect):
     color: Color = param((1.0, 0.4, 0.16), "The colour of the fringe.")
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
-        halvings = 2 if self.value("radius") * src.height >= 8 else 1
+        halvings = 2 if self.value("radius") * src.height >= 6 else 1
         light = highlights(src, self.value("threshold"), 0.25, halvings)
         halo, scale = blurred(light, self.value("radius") * light.height)
         gain = tuple(3 * self.value("intensity") * channel**2 for channel in self.value("color"))

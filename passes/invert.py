@@ -8,4 +8,5 @@ class Invert(Effect):
     """Turn the picture into its negative."""
 
     purpose = "Colour"
+    maps_color = True
     light_range = "flat"

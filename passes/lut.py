@@ -19,6 +19,7 @@ class Lut(Effect):
     """Apply a colour look-up table: a .cube or .3dl file, or a Hald, tiled or strip picture."""
 
     purpose = "Colour"
+    maps_color = True
 
     path: File = param(None, "The table. With none, the picture is unchanged.")
     layout: Literal["auto", "hald", "tiles", "flipped"] = param(

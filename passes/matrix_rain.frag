@@ -27,7 +27,11 @@ vec4 effect(vec4 frame, vec2 uv) {
     brightness = mix(brightness, mix(0.5 * brightness * brightness, 0.7 + 0.3 * brightness, light), reveal);
     frame.rgb = mix(frame.rgb, 0.16 * light * color, reveal);
 #endif
+#ifdef ADAPTS
     float inked = is_lit() * needs_ink(frame.rgb);
+#else
+    float inked = 0.0;
+#endif
     vec3 mark = mix(mix(color, vec3(1.0), head), color * (0.58 - 0.36 * brightness * brightness), inked);
     // Dark on light looks thinner than light on dark.
     float weight = min(brightness * (1.0 + 1.5 * inked), 1.0) * min(coverage * (1.0 + 0.9 * inked), 1.0);

@@ -50,4 +50,4 @@ class MatrixRain(Effect):
         return {**sheet, "changes": changes, "change_fraction": change_fraction, "fall": fall}
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
-        return {"scene": glare(src)}
+        return {"scene": glare(src), "ADAPTS": True} if self.adapt != 0 else {"ADAPTS": False}

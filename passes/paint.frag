@@ -1,3 +1,5 @@
+#include "helpers/quad.glsl"
+
 uniform sampler2D patches;
 uniform vec2 reach;
 uniform float hardness;
@@ -18,6 +20,7 @@ vec4 opposites(vec2 uv, vec2 direction, vec3 own) {
 
 vec4 effect(vec4 color, vec2 uv) {
     vec3 own = clamp(color.rgb, 0.0, 1.0);
+    uv = smooth_uv(uv);
     vec4 sum = opposites(uv, vec2(0.966, 0.259), own) + opposites(uv, vec2(0.259, 0.966), own)
              + opposites(uv, vec2(-0.707, 0.707), own);
     return vec4(sum.rgb / sum.a, color.a);

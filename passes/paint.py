@@ -24,4 +24,5 @@ class Paint(Effect):
         radius = max(self.value("radius") * src.height, 2.5)
         means = moments(src, 0.3 * radius)
         blit(means, patches := temporary(*means.size, "rgba8"), _PATCHES)  # bytes are the quickest to filter
-        return {"patches": patches, "reach": (0.62 * radius / src.width, 0.62 * radius / src.height)}
+        reach = 0.62 * radius / src.width, 0.62 * radius / src.height
+        return {"patches": patches, "reach": reach, "BY_QUADS": radius >= 8}

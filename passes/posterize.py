@@ -11,6 +11,7 @@ class Posterize(Effect):
     """Reduce the picture to a few flat levels."""
 
     purpose = "Drawn and printed"
+    maps_color = True
     light_range = "flat"
 
     levels: int = param(6, 2, 256, "Of brightness, or of each channel.", slider=(2, 24))

@@ -12,4 +12,4 @@ class Sharpen(Effect):
     light_range = "light"
 
     amount: Number = param(1.2, 0, 10, "How much detail is added.", slider=(0, 4))
-    radius: Number = param(1.5, 0.5, 3, "The size of that detail, in pixels.")
+    radius: Number = param(1.5, 0.5, 3, "The size of that detail, in pixels.", pixels=True)

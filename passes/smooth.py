@@ -25,4 +25,4 @@ class Smooth(Effect):
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         means = moments(src, self.value("radius") * src.height)
         blit(means, fit := temporary(*means.size, "float"), _FIT, edge=self.value("edge"), skin=self.value("skin"))
-        return {"fit": softened(fit)}
+        return {"fit": softened(fit), "BY_QUADS": src.height >= 4 * fit.height}

@@ -13,6 +13,7 @@ class Tonemap(Effect):
     """Roll bright light off toward white, as film does. Best with float precision."""
 
     purpose = "Colour"
+    maps_color = True
     maps_to_display = True
 
     operator: Literal["aces", "agx", "reinhard"] = param("aces", "The curve.")

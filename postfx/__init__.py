@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .cues import Cue, Cues, TextRun
     from .gl.mesh import Mesh
     from .graph.draw import RenderTexture
-    from .graph.graph import current_time, read_asset, temporary
+    from .graph.graph import current_time, pixel_scale, read_asset, temporary
     from .graph.material import Material, blit, draw_mesh
     from .graph.passes import Effect, Pass
     from .importers.detect import load_material
@@ -64,6 +64,7 @@ __all__ = [
     "load_shader",
     "look",
     "param",
+    "pixel_scale",
     "preview",
     "read_asset",
     "read_frames",
@@ -79,7 +80,7 @@ _MODULES = {
     "chain.shader_pass": ("ShaderPass", "load_shader"),
     "gl.mesh": ("Mesh",),
     "graph.draw": ("RenderTexture",),
-    "graph.graph": ("current_time", "read_asset", "temporary"),
+    "graph.graph": ("current_time", "pixel_scale", "read_asset", "temporary"),
     "graph.material": ("Material", "blit", "draw_mesh"),
     "graph.passes": ("Effect", "Pass"),
     "importers.detect": ("load_material",),

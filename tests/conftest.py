@@ -64,3 +64,10 @@ def either_path(request, monkeypatch):
         context, "capabilities", replace(context.capabilities, hardware_path=request.param == "hardware")
     )
     monkeypatch.setenv("POSTFX_PATH", request.param)
+
+
+@pytest.fixture
+def hardware_path(monkeypatch):
+    """It uses no tables, and no blocks but for YUV."""
+    context = shared_context()
+    monkeypatch.setattr(context, "capabilities", replace(context.capabilities, hardware_path=True))

@@ -117,6 +117,8 @@ def parser() -> argparse.ArgumentParser:
     add("--record", metavar="FILE", help="record the result")
     add("--output", metavar="URL", help="send the result as a stream")
     add("--virtual-camera", action="store_true", help="offer the result as a camera, for calls and OBS")
+    add("--quality", choices=("auto", "full"), default="auto",
+        help="auto draws smaller when it must to keep the rate; full drops frames instead")  # fmt: skip
     add("--no-window", action="store_true", help="run without a display")
     add("--frames", type=_count, metavar="N", help="stop after N frames")
 
@@ -144,6 +146,7 @@ def parser() -> argparse.ArgumentParser:
 
     doctor = command("doctor", "report on the driver, encoders, cameras and microphones, and what to install")
     doctor.add_argument("--verify", action="store_true", help="test the driver against NumPy, for a bug report")
+    doctor.add_argument("--bench", action="store_true", help="measure this machine's speed, in under a minute")
 
     demo = command("demo", "render the test card through a show reel")
     demo.add_argument("output", nargs="?", default="demo.mp4", metavar="OUTPUT", help="default: demo.mp4")

@@ -5,6 +5,7 @@ import importlib.util
 import platform
 import sys
 from argparse import Namespace
+from itertools import chain
 
 from ..errors import PostFXError
 from ..extras import advice
@@ -66,23 +67,27 @@ def _media() -> bool:
     return True
 
 
-def _verify() -> int:
-    """The report names no file, camera or user, so that it can be shown to anyone."""
-    from .verify import findings
+def _report(options: Namespace) -> int:
+    """It names no file, camera or user, so that it can be shown to anyone."""
+    from . import speed, verify
 
     _line("system", platform.platform())
     _line("libraries", ", ".join(f"{name} {importlib.metadata.version(name)}" for name in _LIBRARIES))
     if not _opengl():
         return 1
-    for subject, finding in findings():
+    has_failed = False
+    for subject, finding in chain(
+        verify.findings() if options.verify else (), speed.findings() if options.bench else ()
+    ):
         _line(subject, finding)
-    return int("FAILED" in finding)
+        has_failed |= "FAILED" in finding
+    return int(has_failed)
 
 
 def run_doctor(options: Namespace) -> int:
     _line("postfx", f"{__version__}, Python {platform.python_version()}, {platform.system()} {platform.machine()}")
-    if options.verify:
-        return _verify()
+    if options.verify or options.bench:
+        return _report(options)
     works = [_opengl(), _media()]
     _line("display", "yes" if has_display() else "none; `postfx live` needs --no-window")
     _line("Unity shaders", f"no. {hlsl.INSTALL_HINT}" if hlsl.missing_tools() else "yes")

@@ -18,6 +18,7 @@ _PASSED_ON = (
     "frames",
     "overwrite",
     "mic",
+    "quality",
 )
 
 

@@ -40,11 +40,11 @@ class ResourceCache:
         self.vertex_array = new_name(gl.GenVertexArrays)
         self._entries: dict[Hashable, _Entry] = {}
         self._hoists, self._lowers = not hardware, not context.capabilities.has_later_syntax
-        self._frames = 0
+        self.frames = 0
 
     def next_frame(self) -> None:
-        self._frames += 1
-        for key in [key for key, entry in self._entries.items() if entry.expires < self._frames]:
+        self.frames += 1
+        for key in [key for key, entry in self._entries.items() if entry.expires < self.frames]:
             entry = self._entries.pop(key)
             entry.delete(entry.value)
         self.pool.next_frame()
@@ -54,7 +54,7 @@ class ResourceCache:
         entry = self._entries.get(key)
         if entry is None:
             entry = self._entries[key] = _Entry(make(), delete, 0)
-        entry.expires = max(entry.expires, self._frames + (frames or self._DATA_FRAMES))
+        entry.expires = max(entry.expires, self.frames + (frames or self._DATA_FRAMES))
         value: T = entry.value
         return value
 

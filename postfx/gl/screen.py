@@ -14,9 +14,9 @@ class Screen:
     def bind_target(self) -> None:
         gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
 
-    def copy(self, texture: GLTexture) -> None:
-        """Pixel for pixel. A software driver moves the bytes, with no shader."""
+    def copy(self, texture: GLTexture, size: tuple[int, int]) -> None:
+        """Stretched to that size. A software driver does it more quickly than a shader would."""
         texture.bind_target()
         gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, 0)
-        size = texture.width, texture.height
-        gl.BlitFramebuffer(0, 0, *size, 0, 0, *size, gl.COLOR_BUFFER_BIT, gl.NEAREST)
+        own = texture.width, texture.height
+        gl.BlitFramebuffer(0, 0, *own, 0, 0, *size, gl.COLOR_BUFFER_BIT, gl.NEAREST if own == size else gl.LINEAR)

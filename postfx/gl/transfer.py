@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ..errors import DriverError
 from .api import delete_name, gl, new_name
@@ -46,24 +47,42 @@ def _row_length(array: Array) -> int | None:
     return array.strides[0] // pixel if walkable else None
 
 
+def _is_packed_rgb(array: Array) -> bool:
+    return array.dtype == np.uint8 and array.shape[2:] == (3,) and array.strides[1:] == (3, 1) and array.shape[1] > 1
+
+
+def _add_alpha(rgb: Array, rgba: Array) -> None:
+    """Each pixel is copied as one word, with the first byte of the next. That takes a third of the driver's time."""
+    height, width = rgb.shape[:2]
+    overlapping = np.lib.stride_tricks.as_strided(rgb, (height, width - 1, 4), rgb.strides, writeable=False)
+    opaque = np.array([0, 0, 0, 255], np.uint8).view(np.uint32)
+    np.bitwise_or(overlapping.view(np.uint32), opaque, out=rgba[:, :-1].view(np.uint32))
+    rgba[:, -1, :3], rgba[:, -1, 3] = rgb[:, -1], 255
+
+
 class DirectTransfers:
     """Arrays here are in texture order, row 0 first: pass `frame[::-1]` for a picture."""
 
     def __init__(self) -> None:
         self._scratch = np.empty(0, np.uint8)
 
-    def _scratch_like(self, array: Array) -> Array:
-        if len(self._scratch) < array.nbytes:
-            self._scratch = np.empty(array.nbytes, np.uint8)
-        return self._scratch[: array.nbytes].view(array.dtype).reshape(array.shape)
+    def _scratch_of(self, shape: tuple[int, ...], dtype: DTypeLike = np.uint8) -> Array:
+        size = math.prod(shape) * np.dtype(dtype).itemsize
+        if len(self._scratch) < size:
+            self._scratch = np.empty(size, np.uint8)
+        return self._scratch[:size].view(dtype).reshape(shape)
 
     def upload(self, array: Array, texture: GLTexture, bgr: bool = False) -> None:
-        if row_length := _row_length(array):
+        if _is_packed_rgb(array):
+            padded = self._scratch_of((*array.shape[:2], 4))
+            _add_alpha(array, padded)
+            _write(texture, _layout(padded, bgr), pointer(padded))
+        elif row_length := _row_length(array):
             gl.PixelStorei(gl.UNPACK_ROW_LENGTH, row_length)
             _write(texture, _layout(array, bgr), pointer(array))
             gl.PixelStorei(gl.UNPACK_ROW_LENGTH, 0)
         else:
-            scratch = self._scratch_like(array)
+            scratch = self._scratch_of(array.shape, array.dtype)
             np.copyto(scratch, array)
             _write(texture, _layout(array, bgr), pointer(scratch))
 
@@ -75,10 +94,19 @@ class DirectTransfers:
                 _read(texture, _layout(array, bgr), pointer(array))
                 gl.PixelStorei(gl.PACK_ROW_LENGTH, 0)
             else:
-                scratch = self._scratch_like(array)
+                scratch = self._scratch_of(array.shape, array.dtype)
                 _read(texture, _layout(array, bgr), pointer(scratch))
                 np.copyto(array, scratch)
         return lambda: None
+
+    def interleave(self, halves: Sequence[GLTexture], texture: GLTexture, first_row: int) -> None:
+        """Copies the even rows and the odd rows, four pixels to a texel, into a texture of bytes."""
+        rows = self._scratch_of((2 * halves[0].height, halves[0].width, 4), np.uint32)
+        self.download([(half, rows[first::2]) for first, half in enumerate(halves)])
+        gl.BindTexture(gl.TEXTURE_2D, texture.name)
+        gl.TexSubImage2D(
+            gl.TEXTURE_2D, 0, 0, first_row, texture.width, len(rows), gl.RGBA, gl.UNSIGNED_BYTE, pointer(rows)
+        )
 
     def delete(self) -> None:
         self._scratch = np.empty(0, np.uint8)

@@ -15,6 +15,7 @@ _SLOW_CALLS = {
     **dict.fromkeys(("texelFetch", *_PIXEL_READS), 0.3),
     **dict.fromkeys(("texture", "textureLod", "source", "source_at", "previous"), 0.7),
     **dict.fromkeys(("pow", "exp", "exp2", "log", "log2", "sin", "cos", "tan", "atan"), 0.4),
+    **dict.fromkeys(("to_linear", "to_srgb"), 0.35),  # for their square roots
 }
 _OPERATORS_IN_A_DRAW, _ROUNDS_OF_A_LOOP = 70, 9
 # These see the grid of fragments, which is not the grid of pixels when a fragment shades several.
@@ -47,6 +48,7 @@ class Analysis(NamedTuple):
     """False if `##` makes names, which cannot be kept from clashing."""
     samplers: int
     length: int
+    """Of the code that `effect()` runs, in characters."""
 
     @property
     def is_pointwise(self) -> bool:
@@ -56,7 +58,7 @@ class Analysis(NamedTuple):
 @functools.lru_cache(maxsize=512)
 def analysis(source: Source) -> Analysis:
     found, text = declarations(source), source.text
-    cost, reads = _counts(_assuming_own_macros(source)).get("effect", (float("inf"), 0.0))
+    cost, reads, length = _counts(_assuming_own_macros(source)).get("effect", (float("inf"), 0.0, len(text)))
     is_uncounted = not reads or found.pastes or found.through_macros.intersection(_PIXEL_READS)
     calls_reads = any(map(found.may_call, _PIXEL_READS))
     heads = re.findall(r"\beffect\b(?:\s*\(\s*vec4\s+(\w+))?", text)
@@ -74,7 +76,7 @@ def analysis(source: Source) -> Analysis:
         can_repeat=not (found.has_variables or any(map(found.may_use, _NEED_A_FRAGMENT_EACH))),
         can_share=not found.pastes,
         samplers=sum(uniform.type.startswith("sampler") for uniform in found.uniforms),
-        length=len("".join(text.split())),
+        length=len("".join(text.split())) if found.macros else length,
     )
 
 
@@ -84,9 +86,9 @@ def _assuming_own_macros(source: Source) -> str:
     return variant(source, tuple((name, name in macros) for name in sorted(set(_TESTED.findall(source.text))))).text
 
 
-def _counts(text: str) -> dict[str, tuple[float, float]]:
-    """Each function's cost, and its reads of the input."""
-    counts: dict[str, tuple[float, float]] = {}
+def _counts(text: str) -> dict[str, tuple[float, float, int]]:
+    """Each function's cost, its reads of the input, and its length with that of the functions that it calls."""
+    counts: dict[str, tuple[float, float, int]] = {}
     depth, name, start = 0, "", 0
     for mark in _FUNCTION.finditer(text):
         if not depth:
@@ -98,10 +100,11 @@ def _counts(text: str) -> dict[str, tuple[float, float]]:
         calls = re.findall(r"\b(\w+)\s*\(", body)
         cost = len(_OPERATOR.findall(body)) / _OPERATORS_IN_A_DRAW + sum(_SLOW_CALLS.get(call, 0) for call in calls)
         reads: float = sum(call in _PIXEL_READS for call in calls)
-        for inner_cost, inner_reads in (counts[call] for call in calls if call in counts):
-            cost, reads = cost + inner_cost, reads + inner_reads
+        length = len("".join(body.split()))
+        for inner_cost, inner_reads, inner_length in (counts[call] for call in calls if call in counts):
+            cost, reads, length = cost + inner_cost, reads + inner_reads, length + inner_length
         rounds = _ROUNDS_OF_A_LOOP ** min(calls.count("for") + calls.count("while"), 3)
-        counts[name] = rounds * cost, rounds * reads
+        counts[name] = rounds * cost, rounds * reads, length
     return counts
 
 

@@ -142,6 +142,11 @@ class Description:
     def maps_to_display(self) -> bool:
         return any(part.is_plain and part._class_setting("maps_to_display") is True for part in self.parts())
 
+    @property
+    def maps_color(self) -> bool:
+        """A subclass may have another shader, so it must say so again."""
+        return vars(type(self.each)).get("maps_color") is True
+
     def _hiders(self) -> list["Description"]:
         limited = {id(inner.each) for part in self.parts() if part.common("mask") is not None for inner in part.parts()}
         parts = (part for part in self.parts() if "hides" in part.overrides)
@@ -198,7 +203,7 @@ class Description:
 
     def _signals(self) -> list[Signal]:
         own = type(self.each).signals(self.each) if "signals" in self.overrides else ()
-        return [*own, *(value for value in self.settings().values() if isinstance(value, Signal))]
+        return [*own, *(as_used(name, value) for name, value in self.settings().items() if isinstance(value, Signal))]
 
     @property
     def measuring_signals(self) -> list[Signal]:
@@ -360,6 +365,11 @@ class Description:
 
 def describe(each: Any) -> Description:
     return Description(each)
+
+
+def as_used(parameter: str, signal: Signal) -> Signal:
+    """In doubt, a mask covers more. But `person` is the mask of what stays in view."""
+    return signal.narrowed if parameter == "person" else signal
 
 
 def signal_range(signal: Signal, rate: float) -> tuple[int, int]:

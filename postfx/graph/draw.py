@@ -125,3 +125,5 @@ class Draw:
     label: str = ""
     shaded: Size | None = None
     """The size of the picture, if each fragment shades several of its pixels."""
+    unpacks_to: tuple[tuple[RenderTexture, RenderTexture], RenderTexture, int] | None = None
+    """If its targets hold packed rows: the even and the odd ones, the texture that they go to, and their first row."""

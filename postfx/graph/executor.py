@@ -12,6 +12,7 @@ from ..gl.resources import ResourceCache
 from ..gl.samplers import volume_name
 from ..gl.screen import Screen
 from ..gl.texture import GLTexture
+from ..gl.transfer import DirectTransfers
 from .draw import Draw, Read, RenderTexture, Upload
 from .profile import Stopwatch
 
@@ -58,6 +59,10 @@ class Executor:
             corner = target.left, target.bottom
         program.use(draw.values)
         draw_call(resources, program, bindings, (*corner, *draw.size), draw.state, draw.mesh)
+        if draw.unpacks_to:
+            assert isinstance(resources.transfers, DirectTransfers)
+            halves, texture, first_row = draw.unpacks_to
+            resources.transfers.interleave([*map(self.storage, halves)], self.storage(texture, True), first_row)
         if stopwatch:
             stopwatch.lap_draw(draw.label)
 

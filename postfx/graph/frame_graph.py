@@ -1,6 +1,5 @@
 """The whole graph of one frame: the conversion on the way in, the chain's passes, and the conversion on the way out."""
 
-import sys
 from collections.abc import Generator
 from typing import Any
 
@@ -8,7 +7,6 @@ import numpy as np
 
 from ..gl.arrays import FORMAT_OF, Array
 from ..gl.planes import Pixels, Planes, size_of
-from ..gl.texture import PACKED
 from ..signals.frame import Frame
 from .conversions import Conversions
 from .draw import RenderTexture, Size
@@ -19,7 +17,6 @@ from .record import Condition, Layer, Mode, record_all
 from .settings import InputSettings
 from .virtual import WHOLE, VirtualTexture, as_virtual, plane_format, region_of
 
-_WORTH_PACKING = 400_000  # pixels; for fewer, the longer compile is not paid back
 _DEPTHS = list(FORMAT_OF.values())
 
 Downloads = list[tuple[RenderTexture, Array]]
@@ -39,6 +36,10 @@ class FrameGraph(Graph):
         """Of the result."""
         self.before: RenderTexture | None = None
         """The input, lined up with the result, if that was asked for."""
+
+    def reduce_to(self, pixels: Pixels) -> None:
+        """Draws a smaller copy of the input in its place."""
+        self.pixels, self.size = pixels, size_of(pixels)
 
     def resolve(self, is_dry: bool = False) -> None:
         """Works out signals and reads files."""
@@ -81,11 +82,13 @@ class FrameGraph(Graph):
         self, out: Pixels | None, is_hardware: bool = False, keeps_before: bool = False
     ) -> Generator[Condition, None, Downloads]:
         """With no `out`, the result is one texture for a screen. Call it inside `recording`."""
-        mode = self._mode(out, is_hardware)
+        mode, self.is_software = self._mode(out, is_hardware), not is_hardware
         conversions = Conversions(self.settings, mode)
         picture = conversions.from_input(self.pixels, self.order, out)
         before = picture._drawn() if keeps_before else None
-        picture, warps, *_ = yield from record_all(self, self.nodes, Layer(picture, is_input=True), mode)
+        picture, warps, *_ = yield from record_all(
+            self, self.nodes, Layer(picture, is_input=self.settings.scale == 1), mode
+        )
         is_for_display = self.settings.rolls_off and any(node.maps_to_display for node in self.nodes)
         picture = conversions.to_output(picture, self.frame.opaque, is_for_display)
         if self.nodes and self.settings.dithers and mode.format != "rgba8" and _format_of(out) == "rgba8":
@@ -99,7 +102,7 @@ class FrameGraph(Graph):
             and (band := _changed_band(picture, self.pixels, out))
         ):
             return _record_band(as_virtual(picture), self.pixels, out, band)
-        return record_output(picture, out, self.order, packs=not is_hardware)
+        return record_output(picture, out, self.order, packs=self.is_worth_packing(self.size))
 
 
 def _changed_band(picture: RenderTexture, source: Planes, out: Planes) -> range | None:
@@ -149,10 +152,8 @@ def record_output(picture: RenderTexture, out: Pixels | None, order: str = "rgb"
         return _record_planes(last if last.fits_blocks else as_virtual(last._drawn()), out, out.blocks())
     if out is not None and packs and last.stages and last.fits_blocks and _can_pack(out):
         words = out.reshape(len(out), -1).view(np.uint32).reshape(len(out), -1, out.shape[2])
-        halves = [(RenderTexture(size[0] // 4, size[1] // 2, PACKED), words[first::2]) for first in (0, 1)]
-        last.uniforms |= {"pf_bgr": order == "bgr", "pf_has_alpha": out.shape[2] == 4}
-        last.draw_into(tuple(texture for texture, _ in halves), "bytes")
-        return halves
+        halves = last.draw_packed(is_bgr=order == "bgr", has_alpha=out.shape[2] == 4, is_upward=False)
+        return [(half, words[first::2]) for first, half in enumerate(halves)]
     if last is picture or picture.format != _format_of(out):
         last.format = _format_of(out)
         picture = last._drawn()
@@ -160,9 +161,7 @@ def record_output(picture: RenderTexture, out: Pixels | None, order: str = "rgb"
 
 
 def _can_pack(out: Array) -> bool:
-    height, width = out.shape[:2]
-    is_plain = out.dtype == np.uint8 and out.flags.c_contiguous and sys.byteorder == "little"
-    return is_plain and width % 4 == height % 2 == 0 and width * height >= _WORTH_PACKING
+    return out.dtype == np.uint8 and out.flags.c_contiguous and out.shape[1] % 4 == len(out) % 2 == 0
 
 
 def dry_run(graph: FrameGraph, out: Pixels | None, is_hardware: bool = False) -> FrameGraph:

@@ -2,13 +2,13 @@
 
 import functools
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..gl.declarations import declarations, isolated, prefix
 from ..gl.source import Source, join
 from .analysis import analysis
 
-InputLayout = Literal["texture", "region", "planes", "blocks"]
+InputLayout = Literal["texture", "region", "planes", "blocks", "colors"]
 OutputLayout = Literal["texture", "yuv", "bytes"]
 _READERS = ("source_pixel", "source_in_block")
 
@@ -24,6 +24,16 @@ class Stage(NamedTuple):
     clamps: bool = False
     rounds: bool = False
     """Whether its result is rounded to 8 bits, as the texture after it would be if it were drawn alone."""
+    maps_color: bool = False
+    """Whether its colour depends on nothing but the pixel's colour, and it leaves alpha alone."""
+    is_tabled: bool = False
+    """Whether a table may take its place. It then takes and gives whole bytes, so that either way is the same."""
+    mask_fits: bool = False
+    """Whether its mask has a texel for each pixel, and so needs no filtering."""
+
+
+StageInUse = tuple[Stage, dict[str, Any], str]
+"""With its uniforms and its label."""
 
 
 class Fusion(NamedTuple):
@@ -53,7 +63,7 @@ def fragment(fusion: Fusion, writes: OutputLayout, target_clamps: bool) -> Sourc
         last = stages[-1]
         # Blending needs the clamp for its own sake.
         clamps = last.clamps and not (target_clamps and last.blend == "normal")
-        stages = (*stages[:-1], last._replace(clamps=clamps, rounds=False))
+        stages = (*stages[:-1], last._replace(clamps=clamps, rounds=last.is_tabled and writes == "yuv"))
     # One stage from YUV to YUV has nothing to match, and is spared the rounding to RGB.
     rounds_input = bool(stages) and fusion.stages[0].rounds and not (writes == "yuv" and len(stages) == 1)
     code = _chain(fusion._replace(stages=stages), rounds_input)
@@ -95,6 +105,8 @@ def _chain(fusion: Fusion, rounds_input: bool) -> list[Source | str]:
     parts += ["#define PF_HAS_ALPHA"] if fusion.has_alpha else []
     parts += [own_shader("mixing.glsl"), own_shader(f"read_{fusion.layout}.glsl")]
     body = ["    color = pf_rounded(color);"] if is_yuv and rounds_input else []
+    if fusion.stages and fusion.stages[0].is_tabled and fusion.layout != "colors":
+        body = ["    color = pf_rounded(color);"]
     last_reader = max((n for n, each in enumerate(facts, 1) if each.reads), default=0)
     for n, stage in enumerate(fusion.stages, 1):
         found = declarations(stage.source)
@@ -104,7 +116,9 @@ def _chain(fusion: Fusion, rounds_input: bool) -> list[Source | str]:
             macros += _READERS
             body = [f"    color = pf_before{n}(color, uv);"]
         parts.append(f"uniform float pf_opacity{n}; uniform sampler2D pf_mask{n};")
-        amount = f"pf_opacity{n} * pf_coverage(pf_mask{n}, uv)" if stage.masked else f"pf_opacity{n}"
+        texel = f"texelFetch(pf_mask{n}, ivec2(uv * resolution), 0)"
+        texel = texel if stage.mask_fits else f"textureLod(pf_mask{n}, uv, 0.0)"
+        amount = f"pf_opacity{n} * pf_coverage({texel})" if stage.masked else f"pf_opacity{n}"
         # What is worked out several times for each pixel must be as short as it can be.
         mixes = stage.fades or not (fusion.is_specialized or last_reader > 1)
         if "discard" in found.words:  # it drops this pass's result, not the whole group's

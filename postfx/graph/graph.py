@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -25,7 +26,9 @@ from .settings import InputSettings
 
 T = TypeVar("T")
 
+_WORTH_PACKING, _WORTH_PACKING_LIVE = 400_000, 100_000  # pixels
 _current: ContextVar["Graph | None"] = ContextVar("graph", default=None)
+_scale: ContextVar[float] = ContextVar("scale", default=1.0)  # it holds where a pass is asked its size, with no graph
 
 
 class Graph:
@@ -41,6 +44,10 @@ class Graph:
         self.calls_users_code = True
         self.is_specialized = False
         """Whether it may be compiled in that an opacity is 1, so that changing it compiles again."""
+        self.is_software = False
+        """Whether the driver's cost is in its fragments, so that it pays to shade blocks and to bake tables."""
+        self.is_rehearsal = False
+        """Whether it is drawn only so that its programs are compiled."""
         self.format = "rgba8"
         """What `temporary` gives by default."""
         self.float_format = "rgba32f"
@@ -51,6 +58,13 @@ class Graph:
 
     def use(self, executor: Executor) -> None:
         self.executor, self.compiles = executor, functools.partial(executor.resources.compiles, FULL_SCREEN)
+
+    def is_worth_packing(self, size: Size) -> bool:
+        """Whether bytes are drawn in blocks of 4x2 pixels. For a small picture the longer compile is not paid back."""
+        (width, height), least = size, _WORTH_PACKING_LIVE if self.settings.is_live else _WORTH_PACKING
+        return (
+            self.is_software and sys.byteorder == "little" and width % 4 == height % 2 == 0 and width * height >= least
+        )
 
     def add(self, draw: Draw) -> None:
         """For a draw that a pass asks for. What it reads may not have been drawn yet."""
@@ -68,6 +82,17 @@ class Graph:
     def run(self) -> None:
         if self.executor:
             self.executor.run(self.draws, self.texture, self.stopwatch)
+
+    @contextmanager
+    def unprofiled(self) -> Iterator[None]:
+        """For draws that are made once, and so are no part of a frame's usual time."""
+        self.run()
+        yield
+        stopwatch, self.stopwatch = self.stopwatch, None
+        self.run()
+        if stopwatch:
+            self.stopwatch = stopwatch
+            stopwatch.restart()
 
     def read_back(self, texture: RenderTexture, out: Array) -> Array:
         """Runs the graph this far, and waits for it."""
@@ -106,10 +131,11 @@ def _flat(color: tuple[float, ...]) -> Array:
 
 @contextmanager
 def recording(graph: Graph | None) -> Iterator[None]:
-    token = _current.set(graph)
+    token, scale_token = _current.set(graph), _scale.set(graph.settings.scale if graph else _scale.get())
     try:
         yield
     finally:
+        _scale.reset(scale_token)
         _current.reset(token)
 
 
@@ -135,6 +161,11 @@ def temporary(width: int, height: int, format: str | None = None) -> RenderTextu
 def current_time() -> float:
     """The time of the frame being drawn, in seconds and in double precision."""
     return current_graph().frame.time
+
+
+def pixel_scale() -> float:
+    """The share of its size at which the frame is being drawn: 1, unless a live run draws smaller to keep its rate."""
+    return _scale.get()
 
 
 def read_asset(path: str | os.PathLike[str], reader: Callable[..., T], *arguments: Hashable) -> T:

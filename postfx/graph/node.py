@@ -15,8 +15,9 @@ from ..parameters.declaration import BasePass
 from ..parameters.parameter import computed, for_sampling
 from ..signals.frame import Frame
 from ..signals.signal import Signal
-from .description import Description
+from .description import Description, as_used
 from .draw import Size
+from .graph import pixel_scale
 from .window import FrameWindow
 
 _CONSTANT = frozenset({float, int, bool, str, tuple, type(None)})
@@ -76,6 +77,8 @@ class Node(Description):
         for name, value in self.values.items():
             if type(value) not in _CONSTANT:
                 self.values[name] = self._resolved(name, value, frame)
+        if (scale := pixel_scale()) != 1:
+            self.values = {name: self.parameters[name].scaled(value, scale) for name, value in self.values.items()}
 
     def resolve_all(self, nodes: Sequence["Node"], size: Size, frame: Frame | None) -> tuple[list["Node"], Size]:
         """Those of its inner passes that are awake, and the size of their result."""
@@ -92,7 +95,7 @@ class Node(Description):
     def _resolved(self, name: str, value: Any, frame: Frame | None) -> Any:
         parameter = self.parameters[name]
         if isinstance(value, Signal):
-            self.signals[name] = value
+            value = self.signals[name] = as_used(name, value)
             if value.kind == "shape" or (frame and value.measured_after):
                 return None  # that needs the picture at this pass
         if callable(value) and not isinstance(value, BasePass):

@@ -18,7 +18,7 @@ from .buffers import kept_buffer
 from .calling import caller_of
 from .description import Kind, LightRange
 from .draw import RenderTexture
-from .graph import Graph, active_graph, current_graph
+from .graph import Graph, active_graph, current_graph, pixel_scale
 from .node import Node, serial
 from .placement import placed_point
 from .record import previous_output, record_within
@@ -65,6 +65,7 @@ class Pass(BasePass, metaclass=_PassType):
         purpose: ClassVar[str]
         light_range: ClassVar[LightRange]
         maps_to_display: ClassVar[bool]
+        maps_color: ClassVar[bool]
 
     kind = None
     """It is "pixel" if each pixel of the result comes from one of the input, "filter" if it reads others but things
@@ -76,6 +77,8 @@ class Pass(BasePass, metaclass=_PassType):
     back after it, except for "flat", which is "display" for a pass that is meant to flatten highlights."""
     maps_to_display = False
     """Whether it brings all light within white, so that an SDR output needs no roll-off."""
+    maps_color = False
+    """Whether a pixel's colour depends only on its colour before, and alpha stays. It can then be baked in a table."""
     frame_range = (0, 0)
     """The first and the last offset that it gives to `source_at`."""
     keeps_history: ClassVar[bool] = False
@@ -123,14 +126,16 @@ class Pass(BasePass, metaclass=_PassType):
         declared = declaration_of(self)
         parameter, value = declared.parameter(name), getattr(self, name)
         if not callable(value):
-            return value
+            return parameter.scaled(value, pixel_scale())
         if (graph := active_graph()) is None:
             raise ParameterError(
                 f"{declared.label}: '{name}' cannot change from frame to frame, because it is needed before the first."
             )
         if graph.node and graph.node.each is self:
             return graph.node.values[name]
-        return value if isinstance(value, Pass) else computed(declared.label, parameter, value, graph.frame)
+        if isinstance(value, Pass):
+            return value
+        return parameter.scaled(computed(declared.label, parameter, value, graph.frame), pixel_scale())
 
     def travelled(self, name: str) -> float:
         """The time multiplied by a speed parameter. In a live run, it does not leap when the speed is set."""

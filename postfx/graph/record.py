@@ -7,13 +7,15 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from ..gl.declarations import declarations
 from ..gl.source import Source, parse
 from ..parameters.parameter import computed
 from ..plugins import is_built_in
 from ..signals.signal import shape_pixels
 from .analysis import analysis, declared_frames, keywords_of, variant
-from .draw import Read, RenderTexture, cleared
+from .draw import Read, RenderTexture, Size, cleared
 from .footage import footage_at
 from .fusion import Stage, own_shader
 from .graph import Graph, current_graph
@@ -242,9 +244,19 @@ def _mixed(node: Node, base: RenderTexture, code: Source | None, values: dict[st
     opacity, blend, mask = node.mixing
     fades = mask is not None or opacity != 1
     stage = Stage(code or _DRAWN, blend, mask is not None, fades, mode.clamps, mode.format == "rgba8")
+    if code and node.maps_color:
+        stage = stage._replace(maps_color=True)
+    if mask is not None and _size_of(node.values["mask"]) == base.size:
+        stage = stage._replace(mask_fits=True)
     if fades:
         values = {**values, "pf_opacity": node.values["opacity"] if opacity != 1 else 1.0, "mask": node.values["mask"]}
     return with_stage(base, stage, values, node.label if code else f"mix {node.label}", mode.format, mode.fuse)
+
+
+def _size_of(texture: Any) -> Size | None:
+    if isinstance(texture, np.ndarray):
+        return (texture.shape[1], texture.shape[0]) if texture.ndim == 2 else None
+    return texture.size if isinstance(texture, RenderTexture) else None
 
 
 def record_within(graph: Graph, each: Any, src: RenderTexture, dst: RenderTexture) -> None:

@@ -122,6 +122,7 @@ class Renderer:
             tone_map=self._converter.tone_mapped,
             rate=settings.rate,
             input_time=settings.input_time,
+            model_every=settings.model_every,
             neighbours=self.frames,
         )
         if settings.sound:
@@ -139,14 +140,28 @@ class Renderer:
             self.profile.add("signals", clock.perf_counter() - began)
 
     def prepare(
-        self, chain: Any, settings: InputSettings, pixels: Pixels, time: float, order: str = "rgb"
+        self,
+        chain: Any,
+        settings: InputSettings,
+        pixels: Pixels,
+        time: float,
+        order: str = "rgb",
+        reduced: Pixels | None = None,
+        studied: Frame | None = None,
     ) -> FrameGraph:
-        """`begin` and `resolve`, for a frame that does not wait for later ones."""
+        """`begin` and `resolve`, for a frame that does not wait for later ones.
+
+        If it is `reduced`, that is drawn, and signals still see the whole. `studied` has some of them worked out.
+        """
         graph = self.begin(chain, settings, pixels, time, order=order)
+        if reduced is not None:
+            graph.reduce_to(reduced)
+        if studied:
+            graph.frame.learn_from(studied)
         self.resolve(graph)
         if kept := graph.lookback:
             frame = graph.frame
-            if isinstance(pixels, np.ndarray):  # its owner may reuse it
+            if isinstance(pixels, np.ndarray) and not studied:  # its owner may reuse it
                 frame.keep_pixels(functools.partial(self._converter.rgb, pixels.copy(), order, settings.tone_map))
             self.frames[frame.index] = frame
         self.drop_frames_before(graph.frame.index - kept)

@@ -42,6 +42,10 @@ class InputSettings:
     """In place of the chain's own."""
     specialized: bool = False
     is_live: bool = False
+    scale: float = 1.0
+    """The share of the input's size at which it is drawn."""
+    model_every: int = 1
+    """How many frames there are for each run of a model that can be spared."""
     rate: float = 30.0
     input_time: float | None = None
     """The frame's time in a file that is played live."""

@@ -14,9 +14,11 @@ from ..gl.arrays import FORMAT_OF, Array
 from ..gl.planes import Pixels, Planes
 from ..gl.source import Source
 from ..gl.state import TEXTURE_UNITS
+from ..gl.texture import PACKED
 from .analysis import Analysis, analysis
+from .color_tables import with_tables
 from .draw import Draw, Read, RenderTexture, Size, Upload, uploaded
-from .fusion import Fusion, InputLayout, OutputLayout, Stage, fragment, inlined, uniform_names
+from .fusion import Fusion, InputLayout, OutputLayout, Stage, StageInUse, fragment, inlined, uniform_names
 from .graph import Graph, current_graph
 
 Region = tuple[float, float, float, float]
@@ -27,6 +29,7 @@ WHOLE: Region = (0.0, 0.0, 1.0, 1.0)
 _MOST_EXTRA_WORK = 1.7  # about what it costs to write a picture and read it again
 _STAGE_COST, _YUV_COST = 0.09, 0.6
 _SHARED_BY = 4  # pixels of a block, for each read that they have in common
+_GATHERED = 32  # pixels
 _INPUT_UNITS = 5
 # A compiler's time grows with the square of a program's length, and a block holds eight copies of the code.
 _MOST_STAGES, _CODE_LIMIT, _BLOCK_CODE_LIMIT = 64, 40_000, 12_000
@@ -38,8 +41,7 @@ class VirtualTexture(RenderTexture):
         self.layout = layout
         self.uniforms = uniforms
         """Those that belong to no stage, such as the input."""
-        self.stages: list[tuple[Stage, dict[str, Any], str]] = []
-        """Each with its uniforms and its label."""
+        self.stages: list[StageInUse] = []
         self.purpose = "convert"
         self.is_virtual = True
 
@@ -73,15 +75,17 @@ class VirtualTexture(RenderTexture):
         is_short = sum(facts.length for facts in members) <= _BLOCK_CODE_LIMIT
         return is_short and all(facts.can_repeat for facts in members)
 
-    def _fusion(self, graph: Graph) -> Fusion:
-        stages = tuple([stage for stage, _, _ in self.stages])
-        return Fusion(stages, self.layout, not graph.frame.opaque, graph.is_specialized)
+    def _fusion(self, graph: Graph) -> tuple[Fusion, list[StageInUse]]:
+        used = self.stages if self.layout == "colors" else with_tables(graph, self.stages, self.size, _fill_table)
+        stages = tuple([stage for stage, _, _ in used])
+        is_specialized = graph.is_specialized or graph.is_worth_packing(self.size)
+        return Fusion(stages, self.layout, not graph.frame.opaque, is_specialized), used
 
-    def _values(self, graph: Graph, size: Size) -> dict[str, Any]:
+    def _values(self, graph: Graph, stages: list[StageInUse], size: Size) -> dict[str, Any]:
         supplied = graph.supplied(self.size)
         values = {**self.uniforms, **supplied, "resolution": size}
         supplied["pf_opacity"] = 1.0
-        for n, (stage, own, _) in enumerate(self.stages, 1):
+        for n, (stage, own, _) in enumerate(stages, 1):
             for compiled, name in uniform_names(stage.source, n):
                 values[compiled] = own[name] if name in own else supplied.get(name)
         return values
@@ -95,17 +99,22 @@ class VirtualTexture(RenderTexture):
         if not self.is_virtual or reader.filters or reader.uses_color or reader.reads_frames:
             return None
         samplers = sum(facts.samplers + 1 for facts in (*self._facts(), reader))
-        reads = reader.reads * math.prod(size) / math.prod(self.size)
+        shrink = math.prod(self.size) / math.prod(size)
+        # A loop's rounds are a guess. One that gathers many pixels into one hardly reads any of them twice.
+        reads = min(reader.reads / shrink, 1.0) if shrink >= _GATHERED else reader.reads / shrink
         if samplers > TEXTURE_UNITS - _INPUT_UNITS or not self._can_inline(reads, reader.uses_blocks):
             return None
         graph = current_graph()
-        program = inlined(self._fusion(graph), effect)
-        return (program, self._values(graph, size) | {"pf_size": self.size}) if graph.compiles(program) else None
+        fusion, stages = self._fusion(graph)
+        if not graph.compiles(program := inlined(fusion, effect)):
+            return None
+        return program, self._values(graph, stages, size) | {"pf_size": self.size}
 
     def draw_into(self, target: RenderTexture | tuple[RenderTexture, ...], writes: OutputLayout = "texture") -> None:
         graph = current_graph()
         first = target[0] if isinstance(target, tuple) else target
-        program = fragment(self._fusion(graph), writes, not first.format.endswith("f"))
+        fusion, stages = self._fusion(graph)
+        program = fragment(fusion, writes, not first.format.endswith("f"))
         if len(self.stages) > 1 and not graph.compiles(program):
             # Apart, either the pass at fault is named, or all compile and only their company was the trouble.
             before = VirtualTexture(self.size, self.format, self.layout, self.uniforms)
@@ -113,17 +122,39 @@ class VirtualTexture(RenderTexture):
             self.layout, self.uniforms = "texture", {**self.uniforms, "pf_source": before._drawn()}
             self.draw_into(target, writes)
             return
-        values, label = (
-            self._values(graph, self.size),
-            " + ".join([label for _, _, label in self.stages]) or self.purpose,
-        )
+        values = self._values(graph, stages, self.size)
+        label = " + ".join([label for _, _, label in self.stages]) or self.purpose
         graph.draws.append(Draw(program, target, first.size, {}, values, label=label, shaded=self.size))
+
+    def draw_packed(self, is_bgr: bool, has_alpha: bool, is_upward: bool) -> tuple[RenderTexture, RenderTexture]:
+        """In blocks, as bytes: the upper row of each, and the lower."""
+        upper, lower = (RenderTexture(self.width // 4, self.height // 2, PACKED) for _ in range(2))
+        self.uniforms |= {"pf_bgr": is_bgr, "pf_has_alpha": has_alpha, "pf_upward": is_upward}
+        self.draw_into((upper, lower), "bytes")
+        return upper, lower
+
+    def _draw_through_blocks(self, target: RenderTexture, first_row: int = 0) -> None:
+        """A software driver shades blocks so much more quickly that it pays to copy the result."""
+        upper, lower = self.draw_packed(is_bgr=False, has_alpha=True, is_upward=True)
+        draw = current_graph().draws[-1]
+        draw.unpacks_to = (lower, upper), target, first_row
 
     def _drawn(self) -> RenderTexture:
         if self.is_virtual:
-            self.draw_into(self)
+            is_work = self.stages or self.layout in ("planes", "blocks")
+            if is_work and self.format == "rgba8" and current_graph().is_worth_packing(self.size) and self.fits_blocks:
+                self._draw_through_blocks(self)
+            else:
+                self.draw_into(self)
             self.is_virtual, self.stages, self.uniforms = False, [], {}
         return self
+
+
+def _fill_table(table: RenderTexture, rows: range, stages: list[StageInUse]) -> None:
+    part = VirtualTexture((table.width, len(rows)), "rgba8", "colors", {"pf_first_color": rows.start * table.width})
+    part.stages = list(stages)
+    with current_graph().unprofiled():
+        part._draw_through_blocks(table, rows.start)
 
 
 def as_virtual(picture: RenderTexture) -> VirtualTexture:

@@ -51,8 +51,8 @@ def unpack(data: bytes) -> Chain:
                 written[file].write_bytes(file[1])
             return written[file]
 
-    chain: Chain
-    chain, model_files = Unpacker(io.BytesIO(data)).load()
+    unpacked: tuple[Chain, models.ModelFiles] = Unpacker(io.BytesIO(data)).load()
+    chain, model_files = unpacked
     models.receive(model_files)
     for folder in folders:
         weakref.finalize(chain, folder.cleanup)

@@ -64,8 +64,8 @@ class Controls:
             self._restart_profile()
         self._follow_mouse()
         drew, self._stale = session.step(0.01, self._stale), False
-        if session.after and session.after.size != self._fitted:
-            self._fitted = session.after.size
+        if session.after and session.size != self._fitted:
+            self._fitted = session.size
             window.fit(self._fitted)
         message, panel = self._message(), self._panel
         since = time.perf_counter() - self._shown[1]
@@ -158,7 +158,7 @@ class Controls:
 
     def _show(self, message: str) -> None:
         session, renderer = self._session, self._session.renderer
-        with renderer.drawing():
+        with session.pacer.working(renderer), renderer.drawing():
             self._window.draw(session.after, None if self._split is None else session.before, self._split or 0, message)
             if (peak := session.sound_level) is not None:
                 self._window.draw_meter(peak)

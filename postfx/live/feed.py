@@ -39,6 +39,8 @@ class Arrival:
     settings: InputSettings
     moment: float
     """When it arrived, by `time.perf_counter`: on Windows the monotonic clock ticks only every 16 ms."""
+    missed: int = 0
+    """How many frames before it were never taken."""
 
     @property
     def stamp(self) -> float:
@@ -93,10 +95,6 @@ class Feed:
     def _timed(self, frame: Arrival, moment: float) -> Arrival:
         heard_at = moment if self._has_microphone else frame.settings.sound_time
         return replace(frame, moment=moment, settings=replace(frame.settings, sound_time=heard_at))
-
-    @property
-    def has_frame(self) -> bool:
-        return self._newest is not None
 
     def close(self) -> None:
         self._stop.set()
@@ -157,7 +155,8 @@ class Feed:
                 heard_at = float(picture.time + (0 if source.is_live else self._origin)) if self.ring_buffer else None
                 in_file = None if source.is_live else float(picture.time)
                 heard = replace(settings, sound=self.ring_buffer, sound_time=heard_at, input_time=in_file)
-                captured = Arrival(replace(picture, time=self._origin + picture.time), heard, self.last_arrival)
+                missed = self._newest.missed + 1 if self._newest else 0
+                captured = Arrival(replace(picture, time=self._origin + picture.time), heard, self.last_arrival, missed)
                 self._newest = self._timed(captured, self.last_arrival)
                 self._changed.notify()
             if self._stop.is_set():

@@ -14,7 +14,9 @@ def letterbox(picture: tuple[int, int], room: tuple[int, int]) -> tuple[int, int
     """Left, bottom, width and height of the largest centred copy of the picture that fits."""
     scale = min(room[0] / picture[0], room[1] / picture[1])
     width, height = (max(round(side * scale), 1) for side in picture)
-    if room[0] - width <= 2 and room[1] - height <= 2:  # the same shape, but for rounding
+    if room[0] - width <= 2 + 4 * (scale > 1) and room[1] - height <= 2 + 4 * (
+        scale > 1
+    ):  # the same shape, but for rounding
         width, height = room
     return (room[0] - width) // 2, (room[1] - height) // 2, width, height
 

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
-from ..gl.planes import size_of
+from ..gl.planes import Pixels, Planes, size_of
 from ..graph.draw import RenderTexture
 from ..graph.graph import temporary
 from ..graph.renderer import Renderer
 from ..media.extras import ADDED, Extras, Track
+from ..media.scaling import enlarge_into, resized
 from ..media.sound.playback import Playback
 from ..media.source import Picture
 from ..media.threads import Consumer
 from ..media.writing.formats import Output
 from ..media.writing.sinks import Sink, blank_frame
+from ..media.yuv import to_rgb
 from ..sound.ring_buffer import RingBuffer
 from .letterbox import present
 
@@ -48,7 +50,7 @@ class Outlet:
         if not self._sink:
             self._sink = self._open(self.name, self._output, Extras((Track(ADDED),) * bool(self._ring_buffer)))
             self._playback = Playback(self._ring_buffer, self._began or 0) if self._ring_buffer else None
-        self._sink.write(picture)
+        self._sink.write(replace(picture, frame=self._enlarged(picture.frame)))
         if self._playback:
             self._sink.carry(self._playback.until(picture.time))
 
@@ -66,14 +68,31 @@ class Outlet:
         self._last = picture
         self._writer.put(picture)
 
-    def send(self, renderer: Renderer, texture: RenderTexture, stamp: float) -> None:
-        if not self._writer.busy:
-            frame = blank_frame(self._output)
-            if texture.size != (size := size_of(frame)):  # the chain's size has changed, and an encoder's cannot
-                with renderer.drawing():
-                    present(texture, texture := temporary(*size), size)
-            renderer.read(texture, frame)
-            self._put(Picture(frame, self._since_start(stamp), 1 / self._output.info.rate))
+    @property
+    def is_behind(self) -> bool:
+        """Whether frames are waiting for the encoder."""
+        return self._sink is not None and self._writer.waiting > 1
+
+    def send(self, renderer: Renderer, texture: RenderTexture, size: tuple[int, int], stamp: float) -> None:
+        """`size` is the picture's own. The texture may be a smaller copy, which the writer's thread enlarges."""
+        if self._writer.busy:
+            return
+        output = self._output
+        if size != (room := (output.info.width, output.info.height)):  # the chain's size changed; an encoder's cannot
+            with renderer.drawing():
+                present(texture, texture := temporary(*room), room)
+        elif texture.size != size and (output.width, output.height) == size:
+            width, height = texture.size
+            output = replace(output, width=width, height=height, info=replace(output.info, width=width, height=height))
+        renderer.read(texture, frame := blank_frame(output))
+        self._put(Picture(frame, self._since_start(stamp), 1 / self._output.info.rate))
+
+    def _enlarged(self, frame: Pixels) -> Pixels:
+        if size_of(frame) == (size := (self._output.info.width, self._output.info.height)):
+            return frame
+        if isinstance(frame, Planes) and isinstance(large := blank_frame(self._output), Planes):
+            return enlarge_into(frame, large)
+        return resized(to_rgb(frame, 4) if isinstance(frame, Planes) else frame, size)
 
     def _hold(self, stamp: float) -> None:
         if self._last and (now := self._since_start(stamp)) > self._last.time + _STALL:

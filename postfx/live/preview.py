@@ -26,6 +26,7 @@ from .feed import EndOfFeed, Feed
 from .looks import Looks
 from .outlets import Outlet
 from .own_loop import OwnLoop
+from .quality import Quality
 from .session import OutletMaker, Session
 
 _GIVE_UP_SECONDS = 10
@@ -48,6 +49,7 @@ def preview(
     overwrite: bool = False,
     looks: Sequence[Pass | str | os.PathLike[str]] = (),
     mic: bool | str | None = False,
+    quality: Quality = "auto",
     order: Order = "rgb",
 ) -> int:
     """Shows a chain on a camera, file, URL or "testcard" until the user quits. Returns the number of frames drawn.
@@ -58,6 +60,7 @@ def preview(
     chain, framing, rate = as_chain(chain), parse_framing(size, fit, mirror), parse_rate(fps)
     name = os.fsdecode(source) if isinstance(source, (str, bytes, os.PathLike)) else None
     check_choice("order", order, ("rgb", "bgr"))
+    check_choice("quality", quality, ("auto", "full"))
     if frames is not None and frames < 1:
         raise ParameterError(f"'frames' takes a whole number from 1, not {frames!r}.")
     on_keys = Looks(looks)
@@ -94,7 +97,7 @@ def preview(
             from .window import Window
 
             view = stack.enter_context(closing(Window(fit_size(framing.size, 960, 540))))
-        session = Session(chain, feed, window_context() if window else shared_context(), outlets, on_keys)
+        session = Session(chain, feed, window_context() if window else shared_context(), outlets, on_keys, quality)
         stack.callback(session.close, hold_last_frame=window)
         if record:
             session.start_recording(record, Guard(overwrite))
@@ -102,15 +105,14 @@ def preview(
             step = stack.enter_context(closing(Controls(view, session))).step
             if fullscreen:
                 view.toggle_full_screen()
-        while session.frames != frames and (step() if window else _step_unseen(session, frames)):
+        while session.frames != frames and (step() if window else _step_unseen(session)):
             pass
     return session.frames
 
 
-def _step_unseen(session: Session, frames: int | None) -> bool:
+def _step_unseen(session: Session) -> bool:
     since = max(session.feed.last_arrival, session.feed.patient_until)
-    is_last = session.frames + 1 == frames
-    if not session.step(0.05, overlaps=not is_last) and time.perf_counter() > since + _GIVE_UP_SECONDS:
+    if not session.step(0.05) and time.perf_counter() > since + _GIVE_UP_SECONDS:
         raise MediaError(f"{session.feed.name} has given no frame for {_GIVE_UP_SECONDS} seconds.")
     return True
 

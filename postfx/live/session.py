@@ -6,8 +6,8 @@ import logging
 import re
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from fractions import Fraction
 from pathlib import Path
 
@@ -26,11 +26,14 @@ from ..media.writing.outputs import claimed
 from ..signals.assets import Assets
 from ..signals.frame import Frame
 from ..staging import Guard, staged
-from .feed import Arrival, Feed
+from .feed import Feed
 from .looks import Looks
 from .outlets import Outlet
 from .own_loop import OwnLoop
+from .pacer import Pacer
+from .quality import Quality
 from .reload import Watcher, adopt, reloaded
+from .study import Studied, Study
 
 OutletMaker = Callable[[tuple[int, int]], Outlet]
 
@@ -58,6 +61,7 @@ class Session:
         context: Context,
         outlets: list[OutletMaker],
         looks: Looks | None = None,
+        quality: Quality = "auto",
     ) -> None:
         self.chain, self.feed, self.looks = chain, feed, looks or Looks(())
         self.renderer = Renderer(context, Assets(self.complain))
@@ -68,7 +72,11 @@ class Session:
         self.after: RenderTexture | None = None
         self.drawn: Frame | None = None
         """The frame that `after` shows."""
-        self._frame: Arrival | None = None
+        self.size = (0, 0)
+        """Of the result, even while it is drawn smaller."""
+        self.pacer = Pacer(quality)
+        self._study = Study(feed)
+        self._frame: Studied | None = None
         self._clock = self._paused_for = Fraction(0)
         self._arrivals: deque[float] = deque(maxlen=30)
         self._watcher = Watcher(chain, self.looks.all)
@@ -76,8 +84,6 @@ class Session:
         self._failure = self._refusal = ""
         self._said: set[str] = set()
         self._makers = outlets
-        self._unsent: float | None = None
-        """The stamp of the frame that `after` shows, until it has gone to the outlets."""
         self._stamp_lead = 0.0
         self._outlets: list[Outlet] = []
         self._record: OutletMaker | None = None
@@ -122,21 +128,19 @@ class Session:
         _log.info(message)
         self._message = (message, time.perf_counter() + _MESSAGE_SECONDS)
 
-    def step(self, timeout: float, stale: bool = False, overlaps: bool = False) -> bool:
-        """Draws the next frame, or the same one if it is `stale` or a file changed. Returns whether it drew.
-
-        If it `overlaps` and has fallen behind, a frame is sent only after the next one's signals are worked out, for
-        the driver can draw meanwhile.
-        """
-        frame = self.feed.take(timeout)
+    def step(self, timeout: float, stale: bool = False) -> bool:
+        """Draws the next frame, or the same one if it is `stale` or a file changed. Returns whether it drew."""
+        self._study.level = self.pacer.level
+        frame = self._study.take(timeout)
         if frame:
-            self._arrivals.append(frame.moment)
-            self._stamp_lead = frame.stamp - frame.moment
+            arrival = frame.arrival
+            self._arrivals.append(arrival.moment)
+            self._stamp_lead = arrival.stamp - arrival.moment
             if self.paused and self._frame:  # a pause stops the effects' clock as well
-                self._paused_for = frame.picture.time - self._clock
+                self._paused_for = arrival.picture.time - self._clock
             else:
-                self._frame, self._clock = frame, frame.picture.time - self._paused_for
-        if self._unsent is None and (not frame or frame is not self._frame):
+                self._frame, self._clock = frame, arrival.picture.time - self._paused_for
+        if not frame or frame is not self._frame:
             for outlet in self._open_outlets:
                 outlet.keep_up(self._now)
         changed = self._watcher.saved()
@@ -144,54 +148,50 @@ class Session:
             return False
         if not self.after and self.looks.names:
             self._rehearse()
-        if changed:
-            self._send()
-        if not (changed and self._reload(changed)):
-            self._draw_or_hold()
         if frame is self._frame:
-            self.frames += 1
-            self._unsent = frame.stamp
-        if not (overlaps and self.feed.has_frame):
-            self._send()
+            self.pacer.next_frame(frame, any(outlet.is_behind for outlet in self._open_outlets))
+        with self.pacer.working(self.renderer):
+            if not (changed and self._reload(changed)):
+                self._draw_or_hold()
+            if frame is self._frame:
+                self.frames += 1
+                self._send(frame.arrival.stamp)
         return True
 
     def _rehearse(self) -> None:
         """Draws each look once, since a driver finishes compiling only then."""
         for chain in self.looks.rehearsals(self.chain):
-            self._draw(chain)
+            for with_tables in (False, True):
+                graph = self._prepare(chain)
+                graph.is_rehearsal = with_tables
+                self.renderer.draw(graph, self.shows_before)
         self.renderer.executor.resources.keep_programs()
         self.renderer.forget()
-        self.before = self.after = None
-
-    def _draw(self, chain: Chain) -> None:
-        self._paint(self._prepare(chain))
 
     def _prepare(self, chain: Chain) -> FrameGraph:
         assert self._frame
-        return self.renderer.prepare(chain, self._frame.settings, self._frame.picture.drawable, float(self._clock))
+        arrival, _, reduced, studied, _ = self._frame
+        pixels, time = arrival.picture.drawable, float(self._clock)
+        return self.renderer.prepare(chain, arrival.settings, pixels, time, reduced=reduced, studied=studied)
 
-    def _paint(self, graph: FrameGraph) -> None:
+    def _draw(self, chain: Chain) -> None:
         """Only a frame that has been through the whole chain ever becomes `after`."""
+        graph, whole = self._prepare(chain), describe(chain)
+        input_size = graph.frame.width, graph.frame.height
+        size = graph.size if graph.settings.scale == 1 else chain.output_size(*input_size)
         self.after = self.renderer.draw(graph, self.shows_before)
-        self.before, self.drawn = graph.before, graph.frame
+        self.before, self.drawn, self.size = graph.before, graph.frame, size
+        self._study.signals = [signal for signal in whole.all_signals if signal.runs_a_model]
+        self.pacer.fit(whole, input_size)
 
     def complain(self, message: str) -> None:
         _log.warning(message)
         self._message = (message, time.perf_counter() + _MESSAGE_SECONDS)
 
     def _draw_or_hold(self) -> None:
-        graph, self._failure = None, ""
-        with self._holding():
-            graph = self._prepare(self.looks.after(self.chain, self.looks.all))
-        self._send()
-        if graph:
-            with self._holding():
-                self._paint(graph)
-
-    @contextmanager
-    def _holding(self) -> Iterator[None]:
+        self._failure = ""
         try:
-            yield
+            self._draw(self.looks.after(self.chain, self.looks.all))
         except FAULTS as error:
             if not self.after:
                 raise
@@ -223,20 +223,19 @@ class Session:
         self.say(f"Reloaded {', '.join(sorted(path.name for path in changed))}")
         return True
 
-    def _send(self) -> None:
-        stamp, self._unsent = self._unsent, None
-        if stamp is None or not self.after:
+    def _send(self, stamp: float) -> None:
+        if not self.after:
             return
         while self._makers:
-            self._outlets.append(self._makers.pop()(self.after.size))
+            self._outlets.append(self._makers.pop()(self.size))
         if self._record and not self._recording:
-            self._recording = self._record(self.after.size)
+            self._recording = self._record(self.size)
         for outlet in self._open_outlets:
-            outlet.send(self.renderer, self.after, stamp)
+            outlet.send(self.renderer, self.after, self.size, stamp)
 
     def screenshot(self) -> None:
         if self.after:
-            array, name = np.empty((self.after.height, self.after.width, 3), np.uint8), fresh_name("png")
+            array, name = np.empty((*self.size[::-1], 3), np.uint8), fresh_name("png")
             self.renderer.read(self.after, array)
             with staged(Path(name), Guard(overwrite=False)) as part:
                 part.write_bytes(encode_picture(array, "PNG", {}))
@@ -258,7 +257,7 @@ class Session:
                 self.say(f"Saved {recording.name}")
 
     def close(self, hold_last_frame: bool) -> None:
-        with closing(self.renderer), self._claim, ExitStack() as stack:
+        with closing(self._study), closing(self.renderer), self._claim, ExitStack() as stack:
             # Each is finished even if another fails; the recording first.
             for outlet in self._open_outlets:
                 stack.callback(outlet.close, self._now if hold_last_frame else None)

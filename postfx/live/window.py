@@ -149,8 +149,8 @@ class Window:
         if not all(size):  # minimized
             return
         self._box = letterbox(picture.size if picture else size, size)
-        if picture and picture._storage and picture.size == tuple(size) and not before:
-            Screen().copy(picture._storage)
+        if picture and picture._storage and self._box == (0, 0, *size) and not before:
+            Screen().copy(picture._storage, size)
         else:
             present(picture, Screen(), size, before, split)
         if message:

@@ -91,6 +91,10 @@ class Consumer(_Worker, Generic[T]):
         """Whether `put` would wait."""
         return self._queue.full() and not self._error
 
+    @property
+    def waiting(self) -> int:
+        return self._queue.qsize()
+
     def put(self, item: T) -> None:
         self._put(item)
 

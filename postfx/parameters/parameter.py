@@ -71,6 +71,8 @@ class Parameter:
     """Whether a vector may be given short, as Unity's scripts give a Vector2 to a float4."""
     is_switch: bool = False
     """Whether a number also takes true and false, because Unity has no other way to declare one."""
+    in_pixels: bool = False
+    """Whether it is a length that must shrink when a live run draws smaller."""
     starts_at: str = ""
     """For a texture: the parameter that holds the time at which a video begins to play."""
 
@@ -79,6 +81,14 @@ class Parameter:
         """What a slider covers; None if there is no useful one."""
         low, high = self.slider or (self.minimum, self.maximum)
         return None if low is None or high is None or high - low > 10**6 else (low, high)
+
+    def scaled(self, value: Any, scale: float) -> Any:
+        """For a picture that is drawn at that share of its size."""
+        if scale == 1 or not (self.in_pixels and value):
+            return value
+        if isinstance(value, tuple):
+            return tuple(part * scale for part in value)
+        return max(round(value * scale), 1) if self.kind == "int" else value * scale
 
     def check(self, value: Any, owner: str) -> Any:
         """The value in its normal form. What a function or a signal gives is checked by `hold`."""
@@ -266,14 +276,18 @@ class Parameter:
         return existing(value)
 
 
-def param(default: Any, /, *details: Any, slider: tuple[float, float] | None = None, log: bool = False) -> Any:
+def param(
+    default: Any, /, *details: Any, slider: tuple[float, float] | None = None, log: bool = False, pixels: bool = False
+) -> Any:
     """A dataclass field that is a parameter: `param(default, minimum, maximum, help)` or `param(default, help)`.
 
-    `slider` is the useful range, which the panel spans; with `log`, logarithmically.
+    `slider` is the useful range, which the panel spans; with `log`, logarithmically. A number that is in `pixels`
+    shrinks with the picture when a live run draws smaller.
     """
     if len(details) not in (1, 3):
         raise TypeError("Write param(default, minimum, maximum, help) or param(default, help).")
-    return dataclasses.field(default=default, metadata={"postfx": (*(None, None, *details)[-3:], slider, log)})
+    limits_and_help = (None, None, *details)[-3:]
+    return dataclasses.field(default=default, metadata={"postfx": (*limits_and_help, slider, log, pixels)})
 
 
 @functools.cache
@@ -290,7 +304,7 @@ def declared_parameters(cls: type) -> dict[str, Parameter]:
 
 
 def _from_field(field: dataclasses.Field[Any], hint: Any) -> Parameter:
-    minimum, maximum, help, slider, log = field.metadata["postfx"]
+    minimum, maximum, help, slider, log, in_pixels = field.metadata["postfx"]
     choices: tuple[str, ...] = ()
     if typing.get_origin(hint) is Annotated:
         kind = hint.__metadata__[0]
@@ -308,7 +322,7 @@ def _from_field(field: dataclasses.Field[Any], hint: Any) -> Parameter:
     if kind == "color" and minimum is None:
         minimum, maximum = 0, 1
     parameter = Parameter(field.name, kind, field.default, minimum, maximum, help, size, choices, slider, log)
-    return dataclasses.replace(parameter, default=parameter.check(field.default, "The default"))
+    return dataclasses.replace(parameter, default=parameter.check(field.default, "The default"), in_pixels=in_pixels)
 
 
 def computed(label: str, parameter: Parameter, source: Any, frame: Frame) -> Any:

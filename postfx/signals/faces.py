@@ -129,6 +129,7 @@ def _counted(frame: Frame, faces: list["Tracked"]) -> list["Tracked"]:
 class FaceSignal(Signal):
     time_range = (-_REACH, _REACH)
     second_look = "add"
+    runs_a_model = True
 
     @property
     def models(self) -> tuple[str, ...]:

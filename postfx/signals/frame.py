@@ -68,6 +68,8 @@ class Frame:
     """The usual number of frames a second."""
     input_time: float | None = None
     """Its time in the file that a live run is playing."""
+    model_every: int = 1
+    """How many frames there are for each run of a model that can be spared."""
     findings: dict[str, Any] = field(default_factory=dict, repr=False)
     """What signals have seen, for a render's report."""
     neighbours: Neighbours = field(default_factory=Neighbours, repr=False)
@@ -86,6 +88,12 @@ class Frame:
         """The same, but with a fourth channel if that spares a copy."""
         return self.once("packed", self.read_pixels)
 
+    @property
+    def packed_as_drawn(self) -> Array:
+        """The same, at the size at which it is drawn."""
+        reduced: Array | None = self.known("reduced")
+        return self.packed if reduced is None else reduced
+
     def at(self, offset: int) -> "Frame":
         """The frame so many before or after this one, or the nearest that there is. Declare it in `frame_range`."""
         between = range(self.index + offset, self.index, -1 if offset > 0 else 1)
@@ -103,6 +111,10 @@ class Frame:
         """What `once` has given for that key, or None."""
         return self._known.get(key, (None,))[0]
 
+    def learn_from(self, other: "Frame") -> None:
+        """Takes what has been worked out for the same picture."""
+        self._known |= other._known
+
     def can_see(self, offset: int) -> bool:
         """Whether a later frame has come, or never will."""
         return self.index + offset in self.neighbours or not self.neighbours.is_open
@@ -110,7 +122,7 @@ class Frame:
     def keep_pixels(self, read_pixels: Callable[[], Array]) -> None:
         """Reads them from elsewhere from now on."""
         self.read_pixels = read_pixels
-        for key in ("pixels", "packed"):
+        for key in ("pixels", "packed", "reduced"):
             self._known.pop(key, None)
 
     def retire(self) -> None:

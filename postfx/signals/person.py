@@ -26,6 +26,7 @@ class _Matte(Signal):
     kind = "mask"
     frame_range = (-_BEFORE, _AFTER)
     second_look = "replace"
+    runs_a_model = True
 
     def __post_init__(self) -> None:
         vars(self).update(model=None if self.model is None else existing(self.model))
@@ -39,19 +40,34 @@ class Person(_Matte):
     """A mask of where people are."""
 
     def value(self, frame: Frame) -> Array:
+        return self._mask(frame, widens=True)
+
+    def _mask(self, frame: Frame, widens: bool) -> Array:
         from ..vision import matte, people  # these load OpenCV
 
-        coarse = people.without_strays(self._steadied(frame))
-        return read_only(matte.fitted(frame.packed, self._segmentation(frame).small, coarse))
+        now = self._segmentation(frame)
+        coarse = frame.once((self, "coarse"), lambda: people.without_strays(self._steadied(frame)))
+        if frame.model_every > 1:
+            coarse = people.with_margin(coarse, now.doubt, widens)
+        return read_only(matte.fitted(frame.packed_as_drawn, now.small, coarse))
 
     def _segmentation(self, frame: Frame) -> "Segmentation":
         from ..vision import network, people
 
+        key = self, "segmentation"
+
         def segmented() -> "Segmentation":
-            first = people.segment(frame.packed, frame.read(self.model, network.from_file) if self.model else None)
+            before = frame.at(-1).known(key) if frame.model_every > 1 else None
+            if before and before.age + 1 < frame.model_every and not may_be_unrelated(frame.at(-1), frame):
+                carried, step = people.carried(before, frame.packed_as_drawn)
+                if people.is_trusted(carried):
+                    frame.once((self, "step", -1), lambda: step)
+                    return carried
+            model = frame.read(self.model, network.from_file) if self.model else None
+            first = people.segment(frame.packed_as_drawn, model)
             return first if self.model or frame.is_live else people.with_second_opinion(first, frame.packed)
 
-        return frame.once((self, "segmentation"), segmented)
+        return frame.once(key, segmented)
 
     def _steadied(self, frame: Frame) -> Array:
         from ..vision import people
@@ -73,19 +89,34 @@ class Person(_Matte):
     def __invert__(self) -> Signal:
         return Background(self.model)
 
+    @property
+    def narrowed(self) -> Signal:
+        return _SurelyPerson(self.model)
+
+
+class _SurelyPerson(_Matte):
+    """It differs from `Person` only while a live run spares the model."""
+
+    has_text = False
+
+    def value(self, frame: Frame) -> Array:
+        person = Person(self.model)
+        mask: Array = person._mask(frame, widens=False) if frame.model_every > 1 else person(frame)
+        return mask
+
 
 class Background(_Matte):
     """A mask of where people are not."""
 
     def value(self, frame: Frame) -> Array:
-        return read_only(~(~self)(frame))
+        return read_only(~self.inverse_of(frame))
 
     def __invert__(self) -> Signal:
         return Person(self.model)
 
     @property
     def inverse_of(self) -> Signal:
-        return ~self
+        return _SurelyPerson(self.model)
 
 
 @dataclass(frozen=True)
@@ -109,3 +140,7 @@ class PersonTop(Signal):
 
     def moved(self, looks: Sequence[tuple[Frame, Mover]]) -> tuple[float, float] | None:
         return super().moved(looks) if self(looks[-1][0]) else None
+
+
+def uses_person_model(signals: Sequence[Signal]) -> bool:
+    return any(isinstance(signal, _Matte) for signal in signals)

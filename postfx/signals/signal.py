@@ -44,6 +44,8 @@ class Signal(ABC):
     """Names that text gives in place of the class's, with their summaries. The name is the first argument."""
     fewest_arguments: ClassVar[int] = 1
     """That text may give, if it gives any."""
+    runs_a_model: ClassVar[bool] = False
+    """Whether it is slow, and needs only the input's frames. A live run then works it out on another thread."""
     uses_audio: ClassVar[bool] = False
     """Whether it may read the frame's sound."""
 
@@ -73,6 +75,11 @@ class Signal(ABC):
     def inverse_of(self) -> "Signal | None":
         """The mask that this one turns inside out. That is the one that follows a pass."""
         return None
+
+    @property
+    def narrowed(self) -> "Signal":
+        """The same mask, but it leaves out what is in doubt."""
+        return self
 
     def moved(self, looks: Sequence[tuple[Frame, Mover]]) -> Any:
         """A point's value further along a chain, from the input and then from any second look."""

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
+from ..media.scaling import scaled
 from .flow import grey
-from .network import scaled
 
 _PIXELS = 512 * 288
 _CELLS = 180  # each gives one point, so that a busy subject has no more say than the room that it takes

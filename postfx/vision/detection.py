@@ -15,8 +15,8 @@ import numpy as np
 
 from ..errors import MediaError
 from ..gl.arrays import Array
+from ..media.scaling import scaled
 from . import blazeface, models
-from .network import scaled
 
 _HINT, _FOUND, _SURE = 0.3, 0.62, 0.72  # scores
 _CLOSE_UP, _CLOSE_UP_FACE = 128, 56  # pixels

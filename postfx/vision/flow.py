@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from .network import scaled
+from ..media.scaling import scaled
 
 _WORTH_HALVING = 320 * 180  # pixels
 _LEAST_SIDE = 48  # DIS fails, or crashes, on less

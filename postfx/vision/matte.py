@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from .network import scaled
+from ..media.scaling import scaled
 
 _COLOUR_NOISE = 16.0  # levels
 _CONTRAST = 1.35

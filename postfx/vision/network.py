@@ -11,6 +11,7 @@ import numpy as np
 from .. import limits
 from ..errors import MediaError
 from ..gl.arrays import Array
+from ..media.scaling import scaled
 from . import models, signatures
 
 _OPEN_PIXELS = 512 * 288  # for a model that takes any size
@@ -72,13 +73,6 @@ def from_file(path: Path) -> Network:
     if path.stat().st_size > limits.MODEL_BYTES:
         raise MediaError(f"{path} is larger than the limit for a model, {limits.MODEL_BYTES >> 20} MiB.")
     return Network(str(path), path.read_bytes())
-
-
-def scaled(picture: Array, size: tuple[int, int]) -> Array:
-    """Without aliasing. Halving is the one averaging that OpenCV does quickly."""
-    while (across := 1 + (picture.shape[1] >= 2 * size[0])) * (down := 1 + (picture.shape[0] >= 2 * size[1])) > 1:
-        picture = cv2.resize(picture, (picture.shape[1] // across, picture.shape[0] // down))
-    return cv2.resize(picture, size)
 
 
 def rgb_at(picture: Array, size: tuple[int, int]) -> Array:

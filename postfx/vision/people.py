@@ -15,6 +15,8 @@ _NOISE, _MISMATCH = 5.0, 22.0  # levels of difference, where the flow should hav
 _DECAY = 0.85  # for each frame further away
 _DOUBTFUL, _CONVINCING = 0.55, 0.7  # the share of a patch of which the model is sure
 _DISPUTED = 0.06  # frame heights in from the edge
+_MOST_DOUBT = 0.04  # of the frame
+_MARGIN, _DOUBT_MARGIN = 1, 8  # pixels of the model's mask
 _SPECK = 0.002  # of the frame
 
 
@@ -22,6 +24,10 @@ class Segmentation(NamedTuple):
     mask: Array
     small: Array
     """What the model saw."""
+    age: int = 0
+    """Frames since the model ran, if the mask has been carried along the motion instead."""
+    doubt: Array | None = None
+    """From 0 to 1: where the motion did not explain a change since then."""
 
 
 class Step(NamedTuple):
@@ -72,6 +78,33 @@ def step(near: Segmentation, far: Segmentation) -> Step:
     motion = flow.between(flow.grey(a), flow.grey(b))
     left = cv2.blur(cv2.absdiff(a, flow.warped(b, motion)).max(axis=2), (3, 3)).astype(np.float32)
     return Step(motion, np.clip((_MISMATCH - left) / (_MISMATCH - _NOISE), 0, 1), cv2.resize(far.mask, size))
+
+
+def carried(before: Segmentation, rgb: Array) -> tuple[Segmentation, Step]:
+    """A mask moved on to the next picture, with the step back."""
+    now = before._replace(small=rgb_at(rgb, (before.small.shape[1], len(before.small))))
+    back = step(now, before)
+    doubt = 1 - back.trust
+    if before.doubt is not None:
+        doubt = np.maximum(doubt, flow.warped(before.doubt, back.flow))
+    return Segmentation(flow.warped(before.mask, back.flow), now.small, before.age + 1, doubt), back
+
+
+def is_trusted(segmentation: Segmentation) -> bool:
+    return segmentation.doubt is None or float(segmentation.doubt.mean()) < _MOST_DOUBT
+
+
+def with_margin(mask: Array, doubt: Array | None, widens: bool) -> Array:
+    """Wider, or else narrower: by a little everywhere, so that the edge holds still, and by more where in doubt."""
+
+    def moved(values: Array, pixels: int, outward: bool) -> Array:
+        return (cv2.dilate if outward else cv2.erode)(values, np.ones((2 * pixels + 1,) * 2, np.uint8))
+
+    near = moved(mask, _MARGIN, widens)
+    if doubt is None:
+        return near
+    result: Array = near + moved(doubt, _MARGIN, True) * (moved(mask, _DOUBT_MARGIN, widens) - near)
+    return result
 
 
 def steadied(now: Segmentation, *directions: Sequence[Step]) -> Array:

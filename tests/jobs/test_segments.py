@@ -332,6 +332,6 @@ def test_a_lost_scheduler_is_named_and_the_render_resumes(film, cluster):
 def test_workers_leave_nothing_in_the_temporary_folder(plain, monkeypatch):
     Path("temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(Path("temporary").absolute()))
-    render(Invert(), plain, "out.mkv", jobs=2, segment=0.5)
+    render(Invert(), plain, "out.mkv", jobs=2)
     assert len(times("out.mkv")) == 50
     assert not list(Path("temporary").iterdir())

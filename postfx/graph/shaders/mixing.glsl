@@ -16,8 +16,8 @@ vec3 pf_difference(vec3 base, vec3 top) { return abs(base - top); }
 vec3 pf_lighten(vec3 base, vec3 top) { return max(base, top); }
 vec3 pf_darken(vec3 base, vec3 top) { return min(base, top); }
 
-float pf_coverage(sampler2D mask, vec2 uv) {
-    vec4 texel = clamp(textureLod(mask, uv, 0.0), 0.0, 1.0);
+float pf_coverage(vec4 mask) {
+    vec4 texel = clamp(mask, 0.0, 1.0);
     return dot(texel.rgb, vec3(0.2126, 0.7152, 0.0722)) * texel.a;
 }
 

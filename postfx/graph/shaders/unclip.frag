@@ -12,7 +12,7 @@ vec4 effect(vec4 color, vec2 uv) {
     float alike = 1.0 - smoothstep(0.01, 0.15, max(change.r, max(change.g, change.b)));
     if (flattens) {
         lit = color.rgb;
-        alike = 1.0 - opacity * pf_coverage(coverage, uv);
+        alike = 1.0 - opacity * pf_coverage(textureLod(coverage, uv, 0.0));
     }
     return vec4(mix(lit, color.rgb + (whole - clipped), alike), color.a);
 }

@@ -1,5 +1,5 @@
-// One fragment shades 4x2 pixels and writes each row as the bytes of an array, top row first.
-uniform bool pf_bgr, pf_has_alpha;
+// One fragment shades 4x2 pixels and writes each row as the bytes of an array, top row first unless `pf_upward`.
+uniform bool pf_bgr, pf_has_alpha, pf_upward;
 layout(location = 0) out uvec4 pf_upper;
 layout(location = 1) out uvec4 pf_lower;
 
@@ -16,6 +16,7 @@ uvec4 pf_row(ivec2 block, int y) {
 
 void main() {
     ivec2 block = ivec2(gl_FragCoord.xy);
+    block.y = pf_upward ? int(resolution.y) / 2 - 1 - block.y : block.y;
     pf_load_block(block);
     pf_upper = pf_row(block, 0);
     pf_lower = pf_row(block, 1);
