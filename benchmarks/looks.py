@@ -78,7 +78,7 @@ def _recorded(bench: Bench, frames: list[bytes], *arguments: str) -> tuple[float
             said = re.search(r"drawn at (\d+x\d+)", process.communicate()[1])
     stamps = times(path)
     count = np.count_nonzero((stamps >= _SETTLE_SECONDS) & (stamps < _SETTLE_SECONDS + _SECONDS))
-    return count / _SECONDS, said[1] if said else "full size"
+    return int(count) / _SECONDS, said[1] if said else "full size"
 
 
 def live_rates(bench: Bench, height: int, target: float) -> None:

@@ -60,6 +60,8 @@ class Feed:
         """Without a URL's password."""
         self.rate = rate or Fraction(30)
         self.last_arrival = time.perf_counter()
+        self.is_reduced = False
+        """Whether its frames will be made smaller, which is quickest while they are YUV."""
         self._address, self._framing, self._asked_rate = name, framing, rate
         self._camera = camera_of(name)
         self.patient_until = 0.0
@@ -142,7 +144,7 @@ class Feed:
         if self._asked_rate:
             items = (thinned if source.is_live else at_rate)(items, self._asked_rate)
         pictures = (
-            replace(item, drawable=converter.drawable(item.frame, lambda _: False))
+            replace(item, drawable=converter.drawable(item.frame, lambda _: self.is_reduced))
             for item in items
             if isinstance(item, Picture)
         )

@@ -23,7 +23,7 @@ class Pacer:
         self._size = (0, 0)
         self._last: Timing | None = None
         self._seconds = 0.0
-        self._has_said = False
+        self._has_said = self._can_spare_model = False
 
     @property
     def level(self) -> Level:
@@ -34,7 +34,8 @@ class Pacer:
         passes = tuple(part.label for part in chain.parts() if not part.is_group)
         if self._is_auto and (passes, size) != self._work:
             self._work, self._size, self._last = (passes, size), size, None
-            self._governor.start_over(ladder(size, uses_person_model(chain.all_signals)) if passes else [Level()])
+            self._can_spare_model = uses_person_model(chain.all_signals)
+            self._governor.start_over(ladder(size, self._can_spare_model) if passes else [Level()])
 
     @contextmanager
     def working(self, renderer: Renderer) -> Iterator[None]:
@@ -52,7 +53,8 @@ class Pacer:
         if self._last:
             governor.observe(self._last._replace(work=max(self._last.work, self._seconds)))
         is_current = frame.level == governor.level
-        self._last = Timing(arrival.moment, frame.seconds, arrival.missed, is_queued) if is_current else None
+        in_models = frame.seconds * self._can_spare_model  # faces are looked for in every frame, at full size
+        self._last = Timing(arrival.moment, in_models, arrival.missed, is_queued) if is_current else None
         self._seconds = 0.0
         if self.level.scale < 1 and not self._has_said and arrival.moment > governor.steady_since + _SETTLED:
             self._has_said = True

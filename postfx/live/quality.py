@@ -1,4 +1,4 @@
-"""Choosing how much of its work a live run gives up to keep its rate. It is arithmetic on timings, and draws nothing."""
+"""Choosing how much of its work a live run gives up to keep its rate. It is only arithmetic on timings."""
 
 import statistics
 from typing import Literal, NamedTuple
@@ -8,10 +8,10 @@ Size = tuple[int, int]
 
 _SCALES = (1.0, 5 / 6, 3 / 4, 2 / 3, 7 / 12, 1 / 2, 5 / 12, 1 / 3, 1 / 4)
 _SHORTEST_SIDE = 180  # pixels
-_MOST_FIXED = 0.12  # of a frame's work. Going down assumes that much, and going up none: each is the cautious guess
+_MOST_FIXED = 0.12  # of a frame's work. Going down assumes that much, to be safe
 _WINDOW, _FEWEST = 0.4, 3  # the seconds and frames that a judgement rests on
 # Shares of the time between two frames:
-_TOO_BUSY, _AIM, _ROOM = 0.85, 0.72, 0.68
+_TOO_BUSY, _AIM, _ROOM = 0.85, 0.72, 0.75
 _STARVING = 0.3  # with less, it is not the drawing that keeps an encoder behind
 _LEAST_GAIN = 0.9  # a smaller picture that takes more than this of the time is not worth having
 _PATIENCE, _MOST_PATIENCE = 1.0, 120.0  # seconds of room before it goes up
@@ -61,7 +61,7 @@ class Governor:
         self._levels = [self.level]
         self._timings: list[Timing] = []
         self._roomy_since: float | None = None
-        self._patience, self._raised_at = _PATIENCE, -_TRIAL
+        self._patience, self._raised_at, self._raised_from = _PATIENCE, -_TRIAL, self.level
         self._best_work: float | None = None
         """At the best level, when that was left."""
         self._is_futile = False
@@ -86,7 +86,7 @@ class Governor:
         if is_losing or (all(each.is_queued for each in rest) and work > _STARVING * interval):
             self._go_down(work, max(work / interval, _TOO_BUSY), timing.moment)
         else:
-            self._go_up(work / interval, timing.moment)
+            self._go_up(work, interval, timing.moment)
 
     def _go_down(self, work: float, load: float, now: float) -> None:
         self._roomy_since, place = None, self._levels.index(self.level)
@@ -96,21 +96,29 @@ class Governor:
             self._is_futile = True  # the time goes elsewhere
             self._move(self._levels[0], now)
         lower = self._levels[place + 1 :]
-        if lower and not self._is_futile:
-            if now - self._raised_at < _TRIAL:
-                self._patience, self._raised_at = min(8 * self._patience, _MOST_PATIENCE), -_TRIAL
+        if now - self._raised_at < _TRIAL and self._raised_from in lower:
+            self._patience, self._raised_at = min(8 * self._patience, _MOST_PATIENCE), -_TRIAL
+            self._move(self._raised_from, now)
+        elif lower and not self._is_futile:
             affordable = _AIM / load * self.level.cost(_MOST_FIXED)
             self._move(next((each for each in lower if each.cost(_MOST_FIXED) <= affordable), lower[-1]), now)
 
-    def _go_up(self, load: float, now: float) -> None:
+    def _expected_work(self, level: Level, work: float) -> float:
+        """At a better level: in proportion to its cost, or less if the timing at the best level says so."""
+        now, then = self.level.cost(0), level.cost(0)
+        if self._best_work is None:
+            return work * then / now
+        return min(work * then / now, work + max(self._best_work - work, 0) * (then - now) / (1 - now))
+
+    def _go_up(self, work: float, interval: float, now: float) -> None:
         higher = self._levels[: self._levels.index(self.level)]
-        best = next((each for each in higher if load * each.cost(0) <= _ROOM * self.level.cost(0)), None)
+        best = next((each for each in higher if self._expected_work(each, work) <= _ROOM * interval), None)
         if best is None:
             self._roomy_since = None
         elif self._roomy_since is None:
             self._roomy_since = now
         elif now - self._roomy_since >= self._patience:
-            self._roomy_since, self._raised_at = None, now
+            self._roomy_since, self._raised_at, self._raised_from = None, now, self.level
             self._move(best, now)
 
     def _move(self, level: Level, now: float) -> None:

@@ -3,6 +3,7 @@
 That goes on, on a thread, while the frame before it is drawn and encoded.
 """
 
+import functools
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,10 +15,11 @@ import numpy as np
 
 from ..errors import PostFXError
 from ..gl.arrays import read_only
-from ..gl.planes import Pixels, size_of
+from ..gl.planes import Pixels, Planes, size_of
 from ..graph.description import signal_range
 from ..graph.renderer import Renderer
 from ..media.scaling import resized
+from ..media.yuv import to_rgb
 from ..signals.frame import Frame
 from ..signals.signal import Signal
 from .feed import Arrival, Feed
@@ -36,11 +38,21 @@ class Studied(NamedTuple):
     seconds: float = 0.0
 
 
+def _is_plain(arrival: Arrival) -> bool:
+    """Whether signals can see it without a draw."""
+    pixels = arrival.picture.drawable
+    return (
+        pixels.planes[0] if isinstance(pixels, Planes) else pixels
+    ).dtype == np.uint8 and not arrival.settings.tone_map
+
+
 def reduced(arrival: Arrival, level: Level) -> Studied:
     """With no model run."""
     pixels = arrival.picture.drawable
     settings = replace(arrival.settings, scale=level.scale, model_every=level.model_every)
     smaller = None if level.scale == 1 else resized(pixels, level.size(size_of(pixels)))
+    if isinstance(smaller, Planes) and _is_plain(arrival):
+        smaller = to_rgb(smaller, 4, bottom_up=True)
     return Studied(replace(arrival, settings=settings), level, smaller)
 
 
@@ -56,6 +68,7 @@ class Study:
 
     def take(self, timeout: float) -> Studied | None:
         """The next frame. Work on the one after it begins only now, so that none waits in a queue."""
+        self._feed.is_reduced = self.level.scale < 1
         if not (self._pending or self._is_worth_a_thread):
             arrival = self._feed.take(timeout)
             return reduced(arrival, self.level) if arrival else None
@@ -81,9 +94,11 @@ class Study:
 
     def _with_models(self, studied: Studied) -> Frame | None:
         picture, settings, signals = studied.arrival.picture, studied.arrival.settings, self.signals
-        if not (isinstance(picture.drawable, np.ndarray) and picture.drawable.dtype == np.uint8) or settings.tone_map:
-            return None  # signals need a draw to see it
+        if not _is_plain(studied.arrival):
+            return None
         frame = self._renderer.begin(None, settings, picture.drawable, float(picture.time)).frame
+        if isinstance(picture.drawable, Planes):
+            frame.read_pixels = functools.partial(to_rgb, picture.drawable, 4)
         if isinstance(smaller := studied.reduced, np.ndarray):
             frame.once("reduced", lambda: read_only(np.ascontiguousarray(smaller)))
         self._renderer.frames[frame.index] = frame

@@ -15,7 +15,7 @@ _ANOTHER_PICTURE = 6  # mean difference in levels
 def _thumbnail(frame: Frame) -> Array:
     from ..vision import shots  # it loads OpenCV
 
-    return frame.once("thumbnail", lambda: shots.thumbnail(frame.packed))
+    return frame.once("thumbnail", lambda: shots.thumbnail(frame.packed_as_drawn))
 
 
 def is_cut(before: Frame, after: Frame) -> bool:

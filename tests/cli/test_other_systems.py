@@ -2,6 +2,7 @@
 
 import getpass
 import platform
+import re
 import sys
 import tomllib
 from fractions import Fraction
@@ -12,6 +13,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from postfx import read_frames
+from postfx.cli.main import run
 from postfx.extras import advice
 from postfx.media.source import VideoInfo
 from postfx.media.writing.encoders import Encoder, encoder_options
@@ -83,3 +85,13 @@ def test_h264_in_hardware_gets_8_bits_and_says_so():
     h264, hevc = (plan_output("video", "mp4", footage, Encoder(name)) for name in ("h264_nvenc", "hevc_nvenc"))
     assert (h264.deep, hevc.deep) == (False, True)
     assert "8 of the 10 bits" in h264.notices[0]
+
+
+@pytest.mark.slow
+def test_bench_gives_a_rate_for_each_look_at_each_size():
+    report = run("doctor --bench")
+    rates = re.findall(r"^  (\w+) +([\d.]+)$", report, re.MULTILINE)
+    assert [name for name, _ in rates[:3]] == ["invert", "cinematic", "matrix"]
+    assert all(float(rate) > 0 for _, rate in rates)
+    assert re.search(r"1080p transfers +up [\d.]+ GB/s, down [\d.]+ GB/s", report)
+    assert "libx264" in report and "4K transfers" in report
