@@ -43,7 +43,7 @@ run-packages:
 	@sh scripts/system-packages.sh libegl1 libegl-mesa0 libgl1 libopengl0 libgl1-mesa-dri libglib2.0-0
 
 test-packages: run-packages
-	@sh scripts/system-packages.sh ffmpeg git xvfb xdotool weston libglx-mesa0 libsm6 libxext6 glslang-tools \
+	@sh scripts/system-packages.sh ffmpeg git xvfb xdotool jwm weston libglx-mesa0 libsm6 libxext6 glslang-tools \
 		spirv-cross mesa-vulkan-drivers fonts-dejavu-core fonts-noto-color-emoji fonts-wqy-microhei fonts-lohit-deva libfribidi0 \
 		pulseaudio pulseaudio-utils libportaudio2 libasound2-plugins
 

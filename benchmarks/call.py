@@ -33,19 +33,19 @@ def _received(server: socket.socket) -> Iterator[tuple[bytes, float]]:
             yield chunk, time.monotonic()
 
 
-def streamed(frames: list[bytes], *effects: str) -> list[float]:
+def streamed(frames: list[bytes], *effects: str, seconds: float = WATCH_SECONDS) -> list[float]:
     """The delay of each frame, up to the first of its encoded bytes. They are decoded afterwards."""
     with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor(1) as pool:
         chunks, output = pool.submit(list, _received(server)), f"tcp://127.0.0.1:{server.getsockname()[1]}"
         with running(frames, "--no-window", "--output", output, *effect_flags(effects)) as (camera, _, _):
             began = time.monotonic()
-            time.sleep(WATCH_SECONDS)
+            time.sleep(seconds)
     data, moments = zip(*chunks.result(), strict=True)
     ends, delays = np.cumsum(list(map(len, data))), []
     with av.open(io.BytesIO(b"".join(data))) as stream:
         for packet in stream.demux(video=0):
             for frame in packet.decode():
-                if packet.pos and 0 <= (now := moments[ends.searchsorted(packet.pos, "right")]) - began < WATCH_SECONDS:
+                if packet.pos and 0 <= (now := moments[ends.searchsorted(packet.pos, "right")]) - began < seconds:
                     delays.append(delay(camera, number_in(frame.to_ndarray(format="rgb24")), now))
     return delays
 

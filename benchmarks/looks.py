@@ -104,8 +104,12 @@ def live_1080p(bench: Bench) -> None:
 def live_delays(bench: Bench) -> None:
     """A look would spoil the frames' numbers, so it is kept off the strip that holds them."""
     frames, below_strip = footage(bench, 720), "mask=@rect:0.5,0.4,1,0.8"
-    plain = np.nanmedian(streamed(frames))
-    added = {name: np.nanmedian(streamed(frames, f"{name}:{below_strip}")) - plain for name in looks()}
-    added["background"] = np.nanmedian(streamed(person(720), *RAIN_BEHIND)) - plain
+
+    def delay(source: list[bytes], *effects: str) -> float:
+        return float(np.nanmedian(streamed(source, *effects, seconds=3)))
+
+    plain = delay(frames)
+    added = {name: delay(frames, f"{name}:{below_strip}") - plain for name in looks()}
+    added["background"] = delay(person(720), *RAIN_BEHIND) - plain
     detail = ", ".join(f"`{name}` {frames:.1f}" for name, frames in added.items())
     report("720p, streamed: most frames of delay that a look adds", max(added.values()), detail, at_most=2)

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from .addresses import address_in, refusal
 from .errors import ParameterError
 
 
@@ -11,5 +12,6 @@ def existing(value: Any) -> Path:
     """It is made absolute, so that it still names the file after a change of folder or in another process."""
     path = Path(os.path.abspath(os.path.expanduser(value)))
     if not os.path.isfile(path):
-        raise ParameterError(f"there is no file {path}.")
+        address = address_in(os.fspath(value))
+        raise ParameterError(refusal(address) if address else f"there is no file {path}.")
     return path

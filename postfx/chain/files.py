@@ -2,8 +2,7 @@
 
 import functools
 import os
-import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
@@ -11,20 +10,22 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-import tomli_w
 
 from .. import limits
-from ..errors import ParameterError, PostFXError, suggestion
+from ..addresses import is_live_address, refusal
+from ..errors import ParameterError, PostFXError
 from ..graph.description import Description, describe
 from ..graph.passes import Group, Pass
 from ..parameters.declaration import COMMON, declaration_of, declare
 from ..parameters.parameter import Parameter, names_a_family
 from ..signals.keyframes import Keyframes
+from ..signals.live_source import LiveSource
 from ..signals.signal import Signal
 from ..signals.text import parse_signal, spelling
 from ..staging import staged
+from .documents import as_toml, at, check_keys, parse, read_text, relative
 from .migration import migrate
-from .names import effects, named_pass, names_pass
+from .names import effects, live_source, named_pass, names_pass
 from .shader_pass import ShaderPass
 
 G = TypeVar("G", bound=Group)
@@ -33,6 +34,7 @@ VERSION = 3
 """Each adds keys that the one before refused, and has other defaults, so one reader serves them all."""
 _SETTINGS: dict[str, tuple[Any, ...]] = {"precision": ("8bit", "float"), "fuse": (True, False)}
 """What each may be, its default first."""
+CHAIN_KEYS = ("pass", *_SETTINGS, *COMMON)
 
 
 class _Reading:
@@ -63,55 +65,36 @@ def _inside(path: Path) -> Iterator[_Reading]:
 
 
 def read_chain(path: Path, make: Callable[..., G]) -> G:
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(limits.CHAIN_FILE_BYTES + 1)
-    except OSError as error:
-        raise PostFXError(f"Cannot read the chain file {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise ParameterError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    chain = _from_text(text, path, make)
+    chain = chain_from_text(read_text(path, "chain file"), path, make)
     place, stored = path.absolute(), {**describe(chain).settings(), "passes": list(chain.passes)}
     declare(chain, replace(declaration_of(chain), label=path.name, path=place, files=(place,), stored=stored))
     return chain
 
 
-def _from_text(text: str, path: Path, make: Callable[..., G]) -> G:
-    if len(text) > limits.CHAIN_FILE_BYTES:
-        raise ParameterError(f"{path} is larger than the limit for a chain file, {limits.CHAIN_FILE_BYTES >> 20} MiB.")
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise ParameterError(f"{path} is not valid TOML: {error}.") from None
-    version = document.pop("version", None)
-    if type(version) is not int or version < 1:
-        raise ParameterError(f"{path}: a chain file begins with `version = {VERSION}`.")
-    if version > VERSION:
-        raise ParameterError(f"{path} is version {version}, and this postfx reads up to {VERSION}. Upgrade postfx.")
-    with _inside(path) as reading, _at(str(path)):
-        chain: G = _Reader(path.parent, make, reading, version).chain(document, depth=0)
+def chain_from_text(text: str, path: Path, make: Callable[..., G]) -> G:
+    """As if it were the file at `path`."""
+    document, version = parse(text, path, "chain file", VERSION)
+    if "source" in document:
+        raise ParameterError(f"{path} is a show file, and not a chain file. Start it with `postfx live --show`.")
+    return chain_from_table(document, path, make, version)
+
+
+def chain_from_table(
+    table: dict[str, Any], path: Path, make: Callable[..., G], version: int, is_show: bool = False
+) -> G:
+    """Only a show may name a camera, screen or URL, and not the chain files that it names."""
+    with _inside(path) as reading, at(str(path)):
+        chain: G = _Reader(path.parent, make, reading, version, is_show).chain(table, depth=0)
     return chain
 
 
-@contextmanager
-def _at(where: str) -> Iterator[None]:
-    try:
-        yield
-    except PostFXError as error:
-        raise type(error)(f"{where}{', ' if str(error).startswith('pass ') else ': '}{error}") from None
-
-
-def _check_keys(table: dict[str, Any], known: Sequence[str]) -> None:
-    for key in table.keys() - known:
-        raise ParameterError(f"unknown key '{key}'. {suggestion(key, known)}")
-
-
 class _Reader:
-    def __init__(self, folder: Path, make: Callable[..., Any], reading: _Reading, version: int) -> None:
+    def __init__(self, folder: Path, make: Callable[..., Any], reading: _Reading, version: int, is_show: bool) -> None:
         self._folder, self._make, self._reading, self._version = folder, make, reading, version
+        self._is_show = is_show
 
     def chain(self, table: dict[str, Any], depth: int) -> Any:
-        _check_keys(table, ("pass", *_SETTINGS, *COMMON))
+        check_keys(table, CHAIN_KEYS)
         settings = {key: table.pop(key) for key in _SETTINGS if key in table}
         for key, value in settings.items():
             if value not in _SETTINGS[key]:
@@ -121,7 +104,7 @@ class _Reader:
             raise ParameterError("begin each pass with [[pass]], in double brackets.")
         passes = []
         for number, each in enumerate(tables, 1):
-            with _at(f"pass {number}"):
+            with at(f"pass {number}"):
                 passes.append(self._pass(each, depth + 1))
         return self._with_values(self._make(*passes, **settings), table, depth)
 
@@ -143,16 +126,29 @@ class _Reader:
         declared = declaration_of(made)
         for key, value in table.items():
             parameter = declared.parameter(key)
-            with _at(f"{declared.label}: '{key}'"):
+            with at(f"{declared.label}: '{key}'"):
                 value = self._value(parameter, value, depth)
             setattr(made, key, parameter.check(value, declared.label))
         return made
 
+    def _live_address(self, value: Any) -> str | None:
+        if isinstance(value, dict) and not value.keys() & {"effect", "shader"}:
+            return str(value["source"]) if "source" in value else None
+        is_live = isinstance(value, str) and is_live_address(value) and not os.path.isfile(self._folder / value)
+        return value if is_live else None
+
     def _value(self, parameter: Parameter, value: Any, depth: int) -> Any:
+        if parameter.kind == "texture" and (address := self._live_address(value)):
+            if not self._is_show:
+                raise ParameterError(refusal(address))
+            if isinstance(value, str):
+                return live_source(value, lambda name: self._pass({"effect": name}, depth + 1))
+            check_keys(value, ("source", "pass"))
+            return LiveSource(address, *self.chain({"pass": value.get("pass", [])}, depth + 1).passes)
         if isinstance(value, dict) and parameter.kind == "texture" and value.keys() & {"effect", "shader", "pass"}:
             return self._pass(value, depth + 1)
         if isinstance(value, dict):
-            _check_keys(value, ("keys", "ease", "loop"))
+            check_keys(value, ("keys", "ease", "loop"))
             return Keyframes(**{"keys": [], **value})
         if not isinstance(value, str):
             return value
@@ -165,46 +161,34 @@ class _Reader:
         return self._folder / os.path.expanduser(value) if is_path else value
 
 
-def write_chain(path: Path, chain: Group, make: Callable[..., Group]) -> None:
+def chain_text(chain: Group, path: Path, make: Callable[..., Group]) -> str:
+    """What a file at `path` would hold."""
     whole = describe(chain)
-    list(whole.parts(off_too=True))  # which finds a pass that contains itself
-    text = _section({"version": VERSION, **_table(whole, path.absolute().parent)}, "pass")
+    for part in whole.parts(off_too=True):  # which finds a pass that contains itself
+        for name in (name for name, value in part.settings().items() if isinstance(value, LiveSource)):
+            raise ParameterError(f"{part.label}: a chain file cannot hold the live source in '{name}'. Save a show.")
+    text = as_toml({"version": VERSION, **pass_table(whole, path.absolute().parent)})
     try:
-        data = text.encode()
-        _from_text(text, path, make)
+        text.encode()
+        chain_from_text(text, path, make)
     except (PostFXError, UnicodeError) as error:
         raise ParameterError(f"The chain was not saved, because it would not load again: {error}") from None
+    return text
+
+
+def write_chain(path: Path, chain: Group, make: Callable[..., Group]) -> None:
+    data = chain_text(chain, path, make).encode()
     with staged(path) as part:
         part.write_bytes(data)
 
 
-def _section(table: dict[str, Any], heading: str) -> str:
-    """A table's lines, and then a section for each of its passes."""
-    passes = table.pop("pass") if isinstance(table.get("pass"), list) and table["pass"] else []
-    if "version" in table:
-        table.pop("pass", None)
-    text = "".join(f"{key} = {_toml(value)}\n" for key, value in table.items())
-    return text + "".join(f"\n[[{heading}]]\n{_section(each, f'{heading}.pass')}" for each in passes)
-
-
-def _toml(value: Any) -> str:
-    """A value on one line, as a person would write it."""
-    if isinstance(value, Keyframes):
-        value = {"keys": value.keys, "ease": value.ease, "loop": value.loop}
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_toml(each)}' for key, each in value.items())} }}"
-    if isinstance(value, (tuple, list)):
-        return f"[{', '.join(map(_toml, value))}]"
-    return tomli_w.dumps({"v": value}, multiline_strings=True).removeprefix("v = ").removesuffix("\n")
-
-
-def _table(each: Description, folder: Path) -> dict[str, Any]:
+def pass_table(each: Description, folder: Path) -> dict[str, Any]:
     values = {name: _stored(each, name, value, folder) for name, value in each.changed().items()}
     if isinstance(chain := each.each, Group):
         settings = {key: getattr(chain, key) for key in _SETTINGS if getattr(chain, key) != _SETTINGS[key][0]}
-        return {**settings, **values, "pass": [_table(member, folder) for member in each.members(off_too=True)]}
+        return {**settings, **values, "pass": [pass_table(member, folder) for member in each.members(off_too=True)]}
     if each.declared.path:
-        key, name = "effect", _relative(each.declared.path, folder)
+        key, name = "effect", relative(each.declared.path, folder)
     elif each.declared.text is not None:
         key, name = "shader", each.declared.text
     elif effects().get(each.label) is type(each.each):
@@ -220,10 +204,13 @@ def _table(each: Description, folder: Path) -> dict[str, Any]:
 
 def _stored(each: Description, name: str, value: Any, folder: Path) -> Any:
     if isinstance(value, Pass):
-        return _table(describe(value), folder)
+        return pass_table(describe(value), folder)
+    if isinstance(value, LiveSource):
+        passes = [pass_table(describe(inner), folder) for inner in value.passes]
+        return {"source": value.address, "pass": passes} if passes else value.address
     if isinstance(value, Path):
-        return _relative(value, folder)
-    if isinstance(value, Signal) and (text := spelling(value, lambda file: _relative(file, folder))):
+        return relative(value, folder)
+    if isinstance(value, Signal) and (text := spelling(value, lambda file: relative(file, folder))):
         return text
     if isinstance(value, np.ndarray):
         remedy = "Save the array as a picture"
@@ -234,11 +221,3 @@ def _stored(each: Description, name: str, value: Any, folder: Path) -> Any:
     else:
         return value
     raise ParameterError(f"{each.label}: a chain file cannot hold the value of '{name}'. {remedy}.")
-
-
-def _relative(path: Path, folder: Path) -> str:
-    try:
-        text = Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # on another drive
-        return path.as_posix()
-    return text if "." in text and text[0] not in "#~@" else f"./{text}"

@@ -9,11 +9,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TypeVar
 
+from ..addresses import is_url
 from ..errors import ParameterError, ShaderError, suggestion
 from ..graph.passes import Group, Pass
 from ..parameters.declaration import declaration_of, declare
 from ..parameters.parameter import Parameter, declared_parameters
 from ..plugins import registered, registered_name
+from ..signals.live_source import LiveSource
 from .shader_pass import load_shader
 
 G = TypeVar("G", bound=Group)
@@ -78,4 +80,19 @@ def named_pass(name: str, folder: Path, load_chain: Callable[[Path], Group]) -> 
 def names_pass(parameter: Parameter, text: str, folder: Path = Path()) -> bool:
     """Whether a text gives a texture parameter an effect, a look, a shader or a chain file."""
     is_effect = (text in effects() or text in looks()) and not os.path.isfile(folder / text)
-    return parameter.kind == "texture" and (is_effect or text.lower().endswith(PASS_FILES))
+    return parameter.kind == "texture" and (is_effect or _is_file(text))
+
+
+def live_source(text: str, make_pass: Callable[[str], Pass]) -> LiveSource:
+    """From `ADDRESS[+PASS...]`. A URL may have a + of its own, so there only the name of a pass counts."""
+    address, *pieces = text.split("+")
+    if is_url(text):
+        names = [piece.partition(":")[0] for piece in pieces]
+        others = [n for n, name in enumerate(names, 1) if name not in (*effects(), *looks()) and not _is_file(name)]
+        kept = max(others, default=0)
+        address, pieces = "+".join([address, *pieces[:kept]]), pieces[kept:]
+    return LiveSource(address, *map(make_pass, pieces))
+
+
+def _is_file(name: str) -> bool:
+    return name.lower().endswith(PASS_FILES)

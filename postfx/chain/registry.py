@@ -5,13 +5,15 @@ import re
 from pathlib import Path
 from typing import Any
 
+from ..addresses import is_live_address
 from ..errors import ParameterError
 from ..graph.passes import Pass
 from ..parameters.declaration import Declaration, declaration_of
 from ..parameters.parameter import Parameter
+from ..signals.live_source import LiveSource
 from ..signals.text import spelling
 from .chain import Chain
-from .names import effects, looks, named_pass, names_pass
+from .names import effects, live_source, looks, named_pass, names_pass
 
 _KEY = r"\s*[A-Za-z_]\w*\s*="
 
@@ -23,6 +25,8 @@ def new_pass(name: str) -> Pass:
 
 def typed_value(parameter: Parameter, text: str, owner: str) -> Any:
     """What a text means on the command line or in the panel."""
+    if parameter.kind == "texture" and is_live_address(text):
+        return live_source(text, parse_effect)
     return new_pass(text) if names_pass(parameter, text) else parameter.parse(text, owner)
 
 
@@ -30,6 +34,8 @@ def as_text(value: Any) -> str:
     """For a field in which `typed_value` reads what is typed."""
     if isinstance(value, Pass):
         return declaration_of(value).label
+    if isinstance(value, LiveSource):
+        return "+".join([repr(value), *map(as_text, value.passes)])
     if callable(value):
         return spelling(value) or "(animated)"
     if isinstance(value, tuple):

@@ -77,6 +77,35 @@ def _add_rendering(command: argparse.ArgumentParser) -> None:
     add("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
 
 
+def _add_live(command: argparse.ArgumentParser) -> None:
+    """What is not given is None, and so is left to a show file."""
+    add, switch = command.add_argument, argparse.BooleanOptionalAction
+    add("source", nargs="?", metavar="SOURCE",
+        help="camera:N (default 0), camera:PART-OF-NAME, screen:N, a file, a URL or testcard")  # fmt: skip
+    add("--show", metavar="FILE", help="a whole set-up, as the panel saves it; flags override it")
+    _add_chain(command)
+    _add_output(command)
+    add("--looks", metavar="A,B,C",
+        help="looks or chain files for the keys 1 to 9, with 0 for none; they run after any -e")  # fmt: skip
+    add("--look", metavar="NAME", help="the one of --looks to start on, or none (default: the first)")
+    add("--fade", type=float, metavar="SECONDS", help="from one look to the next (default: 0.4)")
+    add("--mirror", action=switch, help="flip the camera left to right")
+    add("--window", action=switch, help="--no-window runs without a display")
+    add("--fullscreen", action=switch, help="start in full screen")
+    add("--monitor", metavar="N", help="start in full screen on this one: a number from 0, or part of a name")
+    add("--mic", nargs="?", const=True, metavar="NAME",
+        help="listen to a microphone, for outputs and sound signals; part of a name chooses one")  # fmt: skip
+    add("--no-mic", action="store_false", dest="mic", default=None, help="leave out a show's microphone")
+    add("--record", metavar="FILE", help="record the result")
+    add("--no-record", action="store_const", const="", dest="record", help="leave out a show's recording")
+    add("--output", action="append", metavar="URL", help="send the result as a stream; repeat it for several")
+    add("--no-output", action="store_const", const=[], dest="output", help="leave out a show's streams")
+    add("--virtual-camera", action=switch, help="offer the result as a camera, for calls and OBS")
+    add("--quality", choices=("auto", "full"), type=str.lower,
+        help="auto (default) draws smaller when it must to keep the rate; full drops frames instead")  # fmt: skip
+    add("--frames", type=_count, metavar="N", help="stop after N frames")
+
+
 def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="postfx", description="Run OpenGL effects over a camera, video and stills.", epilog=_EXAMPLES)
     top.add_argument("--version", action="version", version=f"postfx {__version__}")
@@ -94,33 +123,7 @@ def parser() -> argparse.ArgumentParser:
     render.add_argument("--resume", action="store_true", help="keep finished segments, and continue from them")
     render.add_argument("--profile", action="store_true", help="show where a frame's time goes")
 
-    live = command("live", "show effects on a camera, in a window")
-    add = live.add_argument
-    add(
-        "source",
-        nargs="?",
-        default="camera:0",
-        metavar="SOURCE",
-        help="camera:N (default 0), camera:PART-OF-NAME, a file, a URL or testcard",
-    )
-    _add_chain(live)
-    _add_output(live)
-    add(
-        "--looks",
-        metavar="A,B,C",
-        help="looks or chain files for the keys 1 to 9, with 0 for none; it starts on the first, after any -e",
-    )
-    add("--mirror", action="store_true", help="flip the camera left to right")
-    add("--fullscreen", action="store_true", help="start in full screen")
-    add("--mic", nargs="?", const=True, default=False, metavar="NAME",
-        help="listen to a microphone, for outputs and sound signals; part of a name chooses one")  # fmt: skip
-    add("--record", metavar="FILE", help="record the result")
-    add("--output", metavar="URL", help="send the result as a stream")
-    add("--virtual-camera", action="store_true", help="offer the result as a camera, for calls and OBS")
-    add("--quality", choices=("auto", "full"), default="auto",
-        help="auto draws smaller when it must to keep the rate; full drops frames instead")  # fmt: skip
-    add("--no-window", action="store_true", help="run without a display")
-    add("--frames", type=_count, metavar="N", help="stop after N frames")
+    _add_live(command("live", "show effects on a camera, in a window"))
 
     batch = command("batch", "process many files or folders")
     batch.add_argument("inputs", nargs="+", metavar="INPUT", help="files, and folders to search")

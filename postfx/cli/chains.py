@@ -15,7 +15,11 @@ def chain_of(options: Namespace) -> Chain:
     else:
         chain = Chain(precision="float" if files and files[0].precision == "float" else "8bit")
     chain.passes += [*files, *map(parse_effect, options.effects)]
-    for part in describe(chain).parts(off_too=True) if options.precision else ():
-        if isinstance(part.each, Chain):
-            part.each.precision = options.precision
+    set_precision(chain, options.precision)
     return chain
+
+
+def set_precision(chain: Chain, precision: str | None) -> None:
+    for part in describe(chain).parts(off_too=True) if precision else ():
+        if isinstance(part.each, Chain):
+            part.each.precision = str(precision)

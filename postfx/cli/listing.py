@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..chain.catalog import summary
 from ..chain.chain import Chain, look
 from ..chain.names import by_purpose, effect_class, effects, look_summary, looks
 from ..chain.registry import new_pass
@@ -19,17 +20,12 @@ from ..graph.passes import Pass
 from ..graph.renderer import Renderer
 from ..graph.settings import InputSettings
 from ..parameters.declaration import COMMON
-from ..parameters.help import own_text
 from ..parameters.parameter import Parameter, declared_parameters
 from ..plugins import registered_name
 from ..signals.audio_signal import SILENCE
 from ..signals.keyframes import Keyframes
 from ..signals.signal import Signal
 from ..signals.text import spelling, usages
-
-
-def summary(effect: type[Pass]) -> str:
-    return own_text(effect).partition("\n")[0]
 
 
 def shown(value: Any) -> str:

@@ -45,7 +45,8 @@ def run(arguments: list[str]) -> int:
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Whatever sys.stderr is at this moment: a progress bar replaces it, to keep lines above itself.
-        print(f"{'note: ' * (record.levelno > logging.INFO)}{record.getMessage()}", file=sys.stderr)
+        is_note = record.levelno > logging.INFO and not hasattr(record, "is_plain")
+        print(f"{'note: ' * is_note}{record.getMessage()}", file=sys.stderr)
 
 
 def main() -> NoReturn:

@@ -5,7 +5,8 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,8 +61,8 @@ def open_driver() -> Driver:
     raise DriverError(f"No OpenGL 3.3 driver was found ({'; '.join(reasons)}). {INSTALL_HINT}")
 
 
-def create_window(width: int, height: int, title: str, *, visible: bool) -> Any:
-    """A GLFW window with a 3.3 core context, which is not yet current."""
+@contextmanager
+def _glfw_errors() -> Iterator[list[str]]:
     import glfw
 
     if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
@@ -69,24 +70,38 @@ def create_window(width: int, height: int, title: str, *, visible: bool) -> Any:
     reasons = ["no reason given"]
     hosts_callback = glfw.set_error_callback(lambda _, text: reasons.append(text.decode(errors="replace")))
     try:
-        # On macOS, GLFW would otherwise move into the application bundle.
-        glfw.init_hint(glfw.COCOA_CHDIR_RESOURCES, False)
-        glfw.init_hint(glfw.COCOA_MENUBAR, visible)  # the menu bar brings a Dock icon
-        window = None
-        if glfw.init():
-            glfw.default_window_hints()
-            glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
-            glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
-            glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
-            glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, True)
-            glfw.window_hint(glfw.SCALE_TO_MONITOR, True)
-            glfw.window_hint(glfw.DEPTH_BITS, 0)
-            glfw.window_hint(glfw.STENCIL_BITS, 0)
-            glfw.window_hint(glfw.VISIBLE, visible)
-            window = glfw.create_window(width, height, title, None, None)
-            glfw.default_window_hints()
+        yield reasons
     finally:
         glfw.set_error_callback(hosts_callback)
+
+
+def start_glfw(has_menu: bool = True) -> Any:
+    """The module, ready for use. On macOS a menu bar brings a Dock icon."""
+    import glfw
+
+    with _glfw_errors() as reasons:
+        glfw.init_hint(glfw.COCOA_CHDIR_RESOURCES, False)  # or it would move into the application bundle
+        glfw.init_hint(glfw.COCOA_MENUBAR, has_menu)
+        if not glfw.init():
+            raise DriverError(f"GLFW could not open a window: {reasons[-1]}.")
+    return glfw
+
+
+def create_window(width: int, height: int, title: str, *, visible: bool) -> Any:
+    """A GLFW window with a 3.3 core context, which is not yet current."""
+    glfw = start_glfw(has_menu=visible)
+    with _glfw_errors() as reasons:
+        glfw.default_window_hints()
+        glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
+        glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
+        glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
+        glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, True)
+        glfw.window_hint(glfw.SCALE_TO_MONITOR, True)
+        glfw.window_hint(glfw.DEPTH_BITS, 0)
+        glfw.window_hint(glfw.STENCIL_BITS, 0)
+        glfw.window_hint(glfw.VISIBLE, visible)
+        window = glfw.create_window(width, height, title, None, None)
+        glfw.default_window_hints()
     if not window:
         raise DriverError(f"GLFW could not open a window: {reasons[-1]}.")
     return window

@@ -95,7 +95,9 @@ def _ready_table(graph: Graph, run: list[StageInUse], fill: Filler) -> RenderTex
     stages = tuple(stage for stage, _, _ in run)
     values = tuple(_fingerprint(own.get(name)) for stage, own, _ in run for _, name in uniform_names(stage.source, 1))
     tables = resources.cached("color tables", _Tables, lambda _: None, _WAIT_AFTER_CHANGE)
-    wait = _WAIT_AFTER_CHANGE if stages in tables.baked else _WAIT
+    # A live run must not miss a frame, so it fills a table before it begins, or else a band at a time.
+    in_bands = graph.frame.is_live and (graph.frame.index > 0 or stages in tables.baked)
+    wait = 0 if graph.frame.is_live and not in_bands else _WAIT_AFTER_CHANGE if stages in tables.baked else _WAIT
     table = resources.cached((stages, values), lambda: _Table(run, frame + wait), tables.release)
     if graph.is_rehearsal:
         fill(unfilled := RenderTexture(_SIDE, _BAND, "rgba8"), range(_BAND), run)
@@ -104,7 +106,7 @@ def _ready_table(graph: Graph, run: list[StageInUse], fill: Filler) -> RenderTex
         table.texture, tables.count = RenderTexture(_SIDE, _SIDE, "rgba8"), tables.count + 1
         tables.baked.add(stages)
     if table.texture and table.last_frame != frame:
-        end = min(table.rows + _BAND, _SIDE) if graph.frame.is_live else _SIDE  # a live run must not miss a frame
+        end = min(table.rows + _BAND, _SIDE) if in_bands else _SIDE
         for first in range(table.rows, end, _BAND):
             fill(table.texture, range(first, first + _BAND), run)
         table.rows, table.last_frame = end, frame

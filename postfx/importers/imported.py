@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..addresses import is_live_address, refusal
 from ..errors import ParameterError, ShaderError
 from ..graph.graph import current_graph
 from ..graph.passes import Pass
@@ -24,6 +25,8 @@ def parse_json(text: str, path: Path) -> Any:
 
 def with_default(parameter: Parameter, default: Any, where: str) -> Parameter:
     """Widens the range to hold the default, which in real files it does not always."""
+    if parameter.kind == "texture" and isinstance(default, str) and is_live_address(default):
+        raise ShaderError(f"{where}: {refusal(default)}")
     try:
         default = replace(parameter, minimum=None, maximum=None).check(default, where)
     except ParameterError as error:

@@ -1,5 +1,6 @@
 """What the keys and the mouse do, and what the window shows."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from ..errors import PostFXError
 from ..extras import advice
 from ..graph.profile import Profile
 from .editor import Editor
+from .saving import Saver
 from .session import Session
 from .stand_in import StandIn
 from .window import Window
@@ -16,15 +18,17 @@ from .window import Window
 if TYPE_CHECKING:
     from .panel import Panel
 
-HELP = """space\tpause
+HELP = """h\thide the picture and mute the sound
+space\tpause
 b\tbefore and after; drag to move the split
 s\tscreenshot
 r\tstart or stop recording
 p, tab\tpanel
-f\tfull screen
+f\tfull screen; esc leaves it
 ctrl-z\tundo
 q, esc\tquit
 ?\tthese keys"""
+_HINT, _HINT_SECONDS = "Press p for the panel, and ? for the keys", 4
 _STALL_SECONDS = 1.5
 _PANEL_INTERVAL = 1 / 30
 _METER_INTERVAL = 0.1
@@ -32,10 +36,10 @@ _PROFILED_FRAMES = 30
 
 
 class Controls:
-    def __init__(self, window: Window, session: Session) -> None:
-        self._window, self._session = window, session
+    def __init__(self, window: Window, session: Session, editor: Editor, saver: Saver) -> None:
+        self._window, self._session, self._editor, self._saver = window, session, editor, saver
         self._panel: Panel | None = None
-        self._editor = Editor(session.chain, session.check)
+        self._hint_until = math.inf
         self._stand_in = StandIn(window, lambda: session.step(0.01))
         self._changes = 0
         self._split: float | None = None
@@ -52,21 +56,25 @@ class Controls:
         for key in keys:
             if key != "close" and self._panel and self._panel.has_keyboard:
                 continue
-            if key in ("q", "close") or (key == "escape" and not self._help):
+            if key in ("q", "close") or (key == "escape" and not (self._help or window.is_full_screen)):
                 return False
             with self._answering():
+                self._hint_until = 0
                 self._press(key)
         while window.dropped:
             with self._answering():
-                session.say(self._editor.drop(window.dropped.pop(0)))
+                session.messages.say(self._editor.drop(window.dropped.pop(0)))
         if self._changes != self._editor.changes:
             self._changes, self._stale = self._editor.changes, True
             self._restart_profile()
         self._follow_mouse()
         drew, self._stale = session.step(0.01, self._stale), False
-        if session.after and session.size != self._fitted:
+        if session.after and session.size != self._fitted and not window.is_full_screen:
             self._fitted = session.size
+            self._hint_until = min(self._hint_until, time.perf_counter() + _HINT_SECONDS)
             window.fit(self._fitted)
+        if 0 < self._hint_until < time.perf_counter():
+            self._hint_until, window.needs_drawing = 0, True
         message, panel = self._message(), self._panel
         since = time.perf_counter() - self._shown[1]
         is_due = (panel and panel.visible and since > _PANEL_INTERVAL) or (
@@ -82,7 +90,7 @@ class Controls:
         try:
             yield
         except PostFXError as error:
-            self._session.complain(str(error))
+            self._session.messages.complain(str(error))
 
     def _press(self, key: str) -> None:
         session = self._session
@@ -98,17 +106,21 @@ class Controls:
                 session.toggle_recording()
             case "p" | "tab":
                 self._toggle_panel()
-            case "f" | "f11":
-                self._window.toggle_full_screen()
-            case "?" | "h" | "escape":
+            case "h":
+                session.hide(not session.is_hidden)
+            case "?":
                 self._help = not self._help
+            case "escape" if self._help:
+                self._help = False
+            case "f" | "f11" | "escape":
+                self._toggle_full_screen()
             case "undo":
                 self._editor.undo()
             case "redo":
                 self._editor.redo()
             case _ if session.looks.names and key in self._looks():
                 session.looks.choose(int(key))
-                session.say(f"Look: {self._looks()[key]}")
+                session.messages.say(f"Look: {self._looks()[key]}")
                 self._restart_profile()
 
     def _looks(self) -> dict[str, str]:
@@ -118,13 +130,25 @@ class Controls:
     def _restart_profile(self) -> None:
         self._session.renderer.profile = Profile(_PROFILED_FRAMES) if self._panel and self._panel.visible else None
 
+    def _toggle_full_screen(self) -> None:
+        if not self._window.is_full_screen:
+            self._help, self._split, self._session.shows_before = False, None, False
+            if self._panel and self._panel.visible:
+                self._toggle_panel()
+        self._window.toggle_full_screen()
+
+    @property
+    def _is_picture_alone(self) -> bool:
+        """An audience may be watching a full screen. Whoever opens the panel there wants to see the rest."""
+        return self._window.is_full_screen and not (self._panel and self._panel.visible)
+
     def _toggle_panel(self) -> None:
         if self._panel is None:
             try:
                 from .panel import Panel
             except ImportError:
                 raise PostFXError(f"There is no panel. {advice('live')}") from None
-            self._panel = Panel(self._window, self._session, self._editor)
+            self._panel = Panel(self._window, self._session, self._editor, self._saver)
         self._panel.toggle()
         self._restart_profile()
 
@@ -148,19 +172,26 @@ class Controls:
             HELP: self._help,
             "   ".join(f"{key} {name}" for key, name in self._looks().items()): self._help
             and bool(session.looks.names),
-            session.error: True,
-            session.message: True,
-            f"Waiting for {session.feed.name} ...": waiting,
-            "Recording": session.is_recording,
-            "Paused": session.paused,
         }
+        if not self._is_picture_alone:
+            lines |= {
+                session.error: True,
+                session.messages.current: True,
+                f"Waiting for {session.feed.name} ...": waiting,
+                "Hidden and muted. Press h to come back": session.is_hidden,
+                "Recording": session.outputs.is_recording,
+                "Paused": session.paused,
+            }
         return "\n".join(line for line, is_shown in lines.items() if line and is_shown)
 
     def _show(self, message: str) -> None:
         session, renderer = self._session, self._session.renderer
         with session.pacer.working(renderer), renderer.drawing():
-            self._window.draw(session.after, None if self._split is None else session.before, self._split or 0, message)
-            if (peak := session.sound_level) is not None:
+            before = None if self._split is None or session.is_hidden else session.before
+            self._window.draw(session.shown, before, self._split or 0, message)
+            if time.perf_counter() < self._hint_until and not self._is_picture_alone:
+                self._window.draw_hint(_HINT)
+            if not self._is_picture_alone and (peak := session.sound_level) is not None:
                 self._window.draw_meter(peak)
         if self._panel:
             self._panel.draw()

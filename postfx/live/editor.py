@@ -44,6 +44,7 @@ class Editor:
         self._done: list[_Snapshot] = []
         self._undone: list[_Snapshot] = []
         self._gesture: Any = None
+        self._saved_after: _Snapshot | None = None
 
     @contextmanager
     def change(self, gesture: Any = None) -> Iterator[None]:
@@ -60,6 +61,13 @@ class Editor:
             self._done = [*self._done[-_REMEMBERED:], before]
         self._gesture, self._undone = gesture, []
         self.changes += 1
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self._saved_after is not (self._done[-1] if self._done else None)
+
+    def mark_saved(self) -> None:
+        self._saved_after, self._gesture = self._done[-1] if self._done else None, None
 
     def end_gesture(self) -> None:
         self._gesture = None

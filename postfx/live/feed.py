@@ -2,19 +2,19 @@
 
 import logging
 import os
-import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from ..addresses import is_url, screen_of, without_secrets
 from ..errors import MediaError, ParameterError
 from ..graph.settings import InputSettings, input_settings, light_notes
 from ..media.capture.cameras import CameraSource, ask_permission
 from ..media.capture.devices import camera_of
+from ..media.capture.screens import ScreenSource, check_permitted
 from ..media.convert import Converter
-from ..media.reading.containers import is_url
 from ..media.reading.sources import open_source
 from ..media.reading.video import VideoSource
 from ..media.sound.passing import overheard
@@ -56,14 +56,18 @@ class Feed:
         self.ring_buffer = microphone
         """Once there is a frame: its sound, if it has any."""
         self._has_microphone = microphone is not None
-        self.name = re.sub(r"//[^/]*@", "//", name) if is_url(name) else name
-        """Without a URL's password."""
+        self.name = without_secrets(name)
         self.rate = rate or Fraction(30)
         self.last_arrival = time.perf_counter()
         self.is_reduced = False
         """Whether its frames will be made smaller, which is quickest while they are YUV."""
-        self._address, self._framing, self._asked_rate = name, framing, rate
+        self.address, self._framing, self._asked_rate = name, framing, rate
         self._camera = camera_of(name)
+        self._screen = screen_of(name)
+        if self._screen is not None:
+            check_permitted()
+        self.fault = ""
+        """Why it was last opened again."""
         self.patient_until = 0.0
         """Until then the user may be answering the system's question about the camera."""
         if self._camera is not None and ask_permission(self._camera):
@@ -110,7 +114,8 @@ class Feed:
                     self._play(source)
             except Exception as error:
                 # A stream may not be up yet, and a camera that has worked may be plugged in again.
-                may_return = is_url(self._address) or (self._camera is not None and self._delivered)
+                is_device = self._camera is not None or self._screen is not None
+                may_return = is_url(self.address) or (is_device and self._delivered)
                 if not (
                     isinstance(error, (MediaError, ParameterError))
                     and (may_return or time.perf_counter() < self.patient_until)
@@ -119,17 +124,20 @@ class Feed:
                         self._error = error
                         self._changed.notify()
                     return
+                self.fault = str(error).replace(self.address, self.name)
                 self._stop.wait(_RETRY_SECONDS)
 
     def _open(self) -> MediaSource:
+        if self._screen is not None:
+            return ScreenSource(self.address, self._screen, self._framing, self._asked_rate)
         if self._camera is not None:  # one that is chosen by name may come back under another number
-            device = camera_of(self._address)
+            device = camera_of(self.address)
             return CameraSource(
-                self._address, self._camera if device is None else device, self._framing, self._asked_rate
+                self.address, self._camera if device is None else device, self._framing, self._asked_rate
             )
-        if not is_url(self._address):
-            return open_source(self._address, self._framing, self._asked_rate, length=Fraction(10**9))
-        source = VideoSource(self._address, self._framing, promptly=True)
+        if not is_url(self.address):
+            return open_source(self.address, self._framing, self._asked_rate, length=Fraction(10**9))
+        source = VideoSource(self.address, self._framing, promptly=True)
         if source.is_live:
             _log.info(f"{self.name} gives {source.stream.codec_context.width}x{source.stream.codec_context.height}")
         return source
@@ -151,7 +159,7 @@ class Feed:
         for picture in self._as_they_come(pictures) if source.is_live else self._paced(pictures, play_until):
             for notice in [notice for notice in source.notices if notice not in self._said]:
                 self._said.add(notice)
-                _log.warning(notice.replace(self._address, self.name))
+                _log.warning(notice.replace(self.address, self.name))
             with self._changed:
                 self.last_arrival, self._delivered = time.perf_counter(), True
                 heard_at = float(picture.time + (0 if source.is_live else self._origin)) if self.ring_buffer else None
@@ -163,7 +171,7 @@ class Feed:
                 self._changed.notify()
             if self._stop.is_set():
                 return
-        if self._address == "-":
+        if self.address == "-":
             raise EndOfFeed
         if source.is_live:
             raise MediaError(f"{self.name} has ended.")
@@ -176,9 +184,9 @@ class Feed:
         if not track or self._has_microphone:
             return source.read(), lambda _: None
         ring_buffer = self.ring_buffer = self.ring_buffer or RingBuffer()
-        if not os.path.isfile(self._address):
+        if not os.path.isfile(self.address):
             return overheard(source.read(tracks=True), track, ring_buffer, shift, source.is_live), lambda _: None
-        song = Song(self._address)  # read apart, since frames may be minutes from one another
+        song = Song(self.address)  # read apart, since frames may be minutes from one another
         decoder = Decoder(song.track, ring_buffer.write)
 
         def play_until(time: Fraction) -> None:
@@ -220,7 +228,7 @@ class Feed:
                     self._zero = time.perf_counter() - self._origin - picture.time
             if not end:
                 self._stop.wait(_RETRY_SECONDS)
-            wait_for(end if self._address == "-" else end - _SOUND_AHEAD / 2)  # a file is opened again in good time
+            wait_for(end if self.address == "-" else end - _SOUND_AHEAD / 2)  # a file is opened again in good time
         finally:
             self._origin += end
 

@@ -1,5 +1,6 @@
 """The looks on the keys 1 to 9, and the fade from one to another."""
 
+import math
 import os
 import time
 from collections.abc import Iterator, Sequence
@@ -8,12 +9,12 @@ from pathlib import Path
 
 from ..chain.chain import Chain
 from ..chain.registry import new_pass
-from ..errors import ParameterError
+from ..errors import ParameterError, suggestion
 from ..graph.description import describe
 from ..graph.passes import Effect, Pass
 from ..parameters.parameter import Number, Texture, param
 
-_FADE_SECONDS = 0.4
+FADE_SECONDS = 0.4
 _KEYS = 9
 _SHADER = Path(__file__).with_name("crossfade.frag")
 
@@ -34,15 +35,15 @@ class Crossfade(Effect):
 
 
 class Looks:
-    def __init__(self, looks: Sequence[Pass | str | os.PathLike[str]]) -> None:
+    def __init__(self, looks: Sequence[Pass | str | os.PathLike[str]], fade: float = FADE_SECONDS) -> None:
         if isinstance(looks, str):  # as on the command line; a file that exists is a file, even with a comma
-            looks = [looks] if os.path.isfile(looks) else [name.strip() for name in looks.split(",")]
+            looks = [looks] if os.path.isfile(looks) else [name.strip() for name in looks.split(",") if name]
         if len(looks) > _KEYS:
             raise ParameterError(f"--looks takes up to {_KEYS} looks, one for each key, not {len(looks)}.")
         self.all = Chain(Chain(), *(each if isinstance(each, Pass) else new_pass(os.fspath(each)) for each in looks))
         """By key, with an empty chain at 0. It is never drawn as a whole."""
         self._old = self._new = self._wanted = 1 if looks else 0
-        self._began = 0.0
+        self._fade, self._began = fade, -math.inf
 
     @property
     def names(self) -> list[str]:
@@ -53,16 +54,39 @@ class Looks:
     def is_changing(self) -> bool:
         return not self._old == self._new == self._wanted
 
-    def choose(self, key: int) -> None:
+    @property
+    def key(self) -> int:
+        """Of the look that is on, or is coming."""
+        return self._wanted
+
+    def key_of(self, name: str | int) -> int:
+        """From a look's name, or the key itself."""
+        keys = {"none": 0, **{each.casefold(): key for key, each in reversed(list(enumerate(self.names, 1)))}}
+        keys |= {str(key): key for key in range(len(self.names) + 1)}
+        if (key := keys.get(str(name).casefold().removesuffix(".toml"))) is None:
+            raise ParameterError(
+                f"There is no look '{name}' in this run. {suggestion(str(name), [*self.names, 'none'])}"
+            )
+        return key
+
+    def choose(self, key: int, at_once: bool = False) -> None:
         self._wanted = key
+        if at_once:
+            self._old = self._new = key
+
+    def with_current(self, chain: Chain) -> Chain:
+        """The chain, and after it the look that is on."""
+        return _joined(chain, self.all.passes[self._wanted]) if self._wanted else chain
 
     def _advance(self) -> float:
         """How far the fade is. One that has begun is finished first."""
-        if (now := time.perf_counter()) >= self._began + _FADE_SECONDS:
+        if (now := time.perf_counter()) >= self._began + self._fade:
             self._old = self._new
         if self._old == self._new != self._wanted:
             self._new, self._began = self._wanted, now
-        return min((now - self._began) / _FADE_SECONDS, 1)
+        if not self._fade:
+            self._old = self._new
+        return min((now - self._began) / self._fade, 1) if self._fade else 1
 
     def after(self, chain: Chain, looks: Chain) -> Chain:
         """What to draw now. `looks` is `all`, or a reloaded copy of it."""

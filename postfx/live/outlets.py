@@ -1,9 +1,13 @@
 """Sending live frames and sound somewhere without ever holding up the next frame."""
 
+import math
+import time as clock
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+from ..errors import MediaError
 from ..gl.planes import Pixels, Planes, size_of
 from ..graph.draw import RenderTexture
 from ..graph.graph import temporary
@@ -21,6 +25,7 @@ from .letterbox import present
 
 _QUEUE = 16
 _STALL = 0.5  # seconds
+_FIRST_WAIT, _LONGEST_WAIT, _STEADY = 0.5, 8.0, 1  # seconds
 
 
 class Outlet:
@@ -38,7 +43,10 @@ class Outlet:
     ) -> None:
         self.name = name
         self._output, self._open, self._ring_buffer = output, open, ring_buffer
+        self.has_opened = False
         self._began: float | None = None
+        self._origin = Fraction(0)
+        """The time at which the sink was opened, which is 0 to it."""
         self._last: Picture | None = None
         self._sink: Sink | None = None
         self._playback: Playback | None = None
@@ -49,15 +57,18 @@ class Outlet:
     def _write(self, picture: Picture) -> None:
         if not self._sink:
             self._sink = self._open(self.name, self._output, Extras((Track(ADDED),) * bool(self._ring_buffer)))
-            self._playback = Playback(self._ring_buffer, self._began or 0) if self._ring_buffer else None
-        self._sink.write(replace(picture, frame=self._enlarged(picture.frame)))
+            self._origin, self.has_opened = picture.time, True
+            if self._ring_buffer:
+                self._playback = Playback(self._ring_buffer, (self._began or 0) + float(self._origin))
+        time = picture.time - self._origin
+        self._sink.write(replace(picture, frame=self._enlarged(picture.frame), time=time))
         if self._playback:
-            self._sink.carry(self._playback.until(picture.time))
+            self._sink.carry(self._playback.until(time))
 
     def _finish(self) -> None:
         if self._sink and self._last:
             if self._playback:
-                self._sink.carry(self._playback.rest(self._last.time + self._last.duration))
+                self._sink.carry(self._playback.rest(self._last.time + self._last.duration - self._origin))
             self._sink.finish()
 
     def _since_start(self, stamp: float) -> Fraction:
@@ -94,20 +105,60 @@ class Outlet:
             return enlarge_into(frame, large)
         return resized(to_rgb(frame, 4) if isinstance(frame, Planes) else frame, size)
 
-    def _hold(self, stamp: float) -> None:
-        if self._last and (now := self._since_start(stamp)) > self._last.time + _STALL:
-            self._put(replace(self._last, time=now))
-
-    def keep_up(self, stamp: float) -> None:
-        """While no frame comes, the last is repeated now and then, so that the sound goes on."""
-        if self._ring_buffer and not self._writer.busy:
-            self._hold(stamp - 0.1)  # a frame that has just arrived must still come later
-
     def close(self, hold_until: float | None = None) -> None:
         """With `hold_until`, the last picture stays up to that stamp, as it did in the window."""
         try:
-            if hold_until is not None:
-                self._hold(hold_until)
+            if self._last and hold_until and (end := self._since_start(hold_until)) > self._last.time + _STALL:
+                self._put(replace(self._last, time=end))
             self._writer.finish()
         finally:
             self._writer.__exit__()
+
+
+class ReconnectingOutlet(Outlet):
+    """Once it has worked, it is opened again whenever it fails, after a wait that grows."""
+
+    def __init__(
+        self,
+        name: str,
+        output: Output,
+        open: Callable[[str, Output, Extras], Sink],
+        ring_buffer: RingBuffer | None,
+        complain: Callable[[str], None],
+    ) -> None:
+        self._complain = complain
+        self._wait, self._retry_at, self._is_lost = _FIRST_WAIT, 0.0, False
+        super().__init__(name, output, open, ring_buffer)
+
+    def send(self, renderer: Renderer, texture: RenderTexture, size: tuple[int, int], stamp: float) -> None:
+        is_opening = self._is_lost and not self._sink and self._writer.waiting  # for seconds, maybe, as frames grow old
+        if clock.monotonic() >= self._retry_at and not is_opening:
+            super().send(renderer, texture, size, stamp)
+
+    def _write(self, picture: Picture) -> None:
+        if clock.monotonic() < self._retry_at:
+            return
+        try:
+            super()._write(picture)
+        except MediaError as error:
+            if not self.has_opened:
+                raise
+            self._let_go(error)
+            return
+        if picture.time - self._origin > _STEADY:
+            self._wait = _FIRST_WAIT
+            if self._is_lost:
+                self._is_lost = False
+                self._complain(f"Sending to {self.name} works again.")
+
+    def _let_go(self, error: MediaError) -> None:
+        if not self._is_lost:
+            self._complain(f"{error} It is tried again until it works, and the rest goes on.")
+        sink, self._sink, self._is_lost, self._retry_at = self._sink, None, True, math.inf
+        if sink:
+            sink.close()
+        self._retry_at, self._wait = clock.monotonic() + self._wait, min(2 * self._wait, _LONGEST_WAIT)
+
+    def _finish(self) -> None:
+        with suppress(MediaError):
+            super()._finish()

@@ -16,7 +16,7 @@ from .feed import Arrival, EndOfFeed
 
 
 class OwnLoop:
-    name, patient_until, is_reduced = NAME, math.inf, False
+    name, address, fault, patient_until, is_reduced = NAME, None, "", math.inf, False
 
     def __init__(self, source: MediaSource, microphone: RingBuffer | None) -> None:
         self.ring_buffer, self.rate, self.last_arrival = microphone, source.info.rate, time.perf_counter()

@@ -1,6 +1,6 @@
 """The Dear ImGui panel, beside the picture: a toolbar, the passes, and where the time goes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,30 +9,36 @@ from slimgui import imgui
 from slimgui.integrations.glfw import GlfwRenderer
 
 from ..chain.chain import Chain
-from ..chain.names import effects, looks
 from ..chain.registry import new_pass
 from ..errors import PostFXError
 from ..graph.description import Description, describe
 from ..graph.passes import Pass
 from .captions import FONT
 from .editor import Editor
+from .picker import Picker
+from .saving import Saver
 from .session import Session
 from .widgets import Row
 from .window import Window
 
 _WIDTH, _LETTER = 340, 18  # points
 _FOOTER_LINES = 3
+_FILE, _SHOW_FILE = "look.toml", "show.toml"
+_MIXING = ("opacity", "blend", "mask")
 _FIXED = imgui.WindowFlags.NO_DECORATION | imgui.WindowFlags.NO_MOVE | imgui.WindowFlags.NO_SCROLL_WITH_MOUSE
 
 
 class Panel:
-    def __init__(self, window: Window, session: Session, editor: Editor) -> None:
+    def __init__(self, window: Window, session: Session, editor: Editor, saver: Saver) -> None:
         self.visible = False
         self.has_keyboard = False
         """Whether a field or a list is open."""
         self._window, self._session, self._editor = window, session, editor
-        self._file = "look.toml"
-        self._confirmed: str | None = None
+        self._saver, self._picker = saver, Picker()
+        self._unfolded: set[tuple[int, str]] = set()
+        """Each pass's id with a parameter that is not folded away."""
+        self._file = _FILE
+        self._confirmed: tuple[str, object] | None = None
         self._context = imgui.create_context()
         imgui.get_io().ini_filename = None
         imgui.get_io().fonts.add_font_from_memory_ttf(FONT.read_bytes(), _LETTER)
@@ -42,6 +48,9 @@ class Panel:
         style = imgui.get_style()
         style.window_border_size, style.frame_rounding, style.frame_padding = 0, 3, (4, 2)
         style.colors[imgui.Col.WINDOW_BG] = (0.09, 0.09, 0.11, 1)
+        style.colors[imgui.Col.POPUP_BG] = (0.14, 0.14, 0.17, 1)
+        for handle in (imgui.Col.SLIDER_GRAB, imgui.Col.SLIDER_GRAB_ACTIVE):  # a row draws its own, under the digits
+            style.colors[handle] = (0, 0, 0, 0)
         style.scale_all_sizes(self._scale)
         style.font_scale_main = self._scale
 
@@ -89,14 +98,14 @@ class Panel:
         try:
             yield
         except PostFXError as error:
-            self._session.complain(str(error))
+            self._session.messages.complain(str(error))
         finally:
             if indent:
                 imgui.unindent(8 * self._scale)
             imgui.pop_id()
 
     def _toolbar(self) -> None:
-        button, chosen = (48 * self._scale, 0), None
+        button = (48 * self._scale, 0)
         imgui.set_next_item_width(-2 * (button[0] + imgui.get_style().item_spacing[0]))
         _, self._file = imgui.input_text("##file", self._file)
         imgui.same_line()
@@ -104,10 +113,7 @@ class Panel:
         imgui.same_line()
         saves = imgui.button("Save", button)
         imgui.set_next_item_width(-2 * (button[0] + imgui.get_style().item_spacing[0]))
-        if imgui.begin_combo("##add", "Add a pass", imgui.ComboFlags.HEIGHT_LARGE):
-            for name in (*effects(), *looks()):
-                chosen = name if imgui.selectable(name)[0] else chosen
-            imgui.end_combo()
+        chosen = self._picker.draw(imgui.get_window_width() - 2 * imgui.get_style().window_padding[0])
         for label, action in (("Undo", self._editor.undo), ("Redo", self._editor.redo)):
             imgui.same_line()
             if imgui.button(label, button):
@@ -117,23 +123,29 @@ class Panel:
                 self._editor.chain.passes.append(new_pass(chosen))
         if loads:
             self._editor.load(Path(self._file))
-            self._session.say(f"Loaded {self._file}")
+            self._session.looks.choose(0)  # the file holds the whole picture
+            self._session.messages.say(f"Loaded {self._file}")
         if saves:
-            self._save()
+            self._save(self._file, self._saver.save_chain)
 
-    def _save(self) -> None:
-        path = Path(self._file).expanduser()
-        if path.exists() and self._confirmed != self._file:
-            self._confirmed = self._file
-            self._session.say(f"{self._file} exists. Press Save again to replace it.")
+    def _save(self, name: str, save: Callable[[Path], None]) -> None:
+        path = Path(name).expanduser()
+        if path.exists() and self._confirmed != (name, save):
+            self._confirmed = name, save
+            self._session.messages.say(f"{name} exists. Press again to replace it.")
             return
-        self._editor.chain.save(path)
-        self._confirmed = self._file
-        self._session.say(f"Saved {self._file}")
+        save(path)
+        self._confirmed = name, save
+        self._session.messages.say(f"Saved {name}")
 
     def _timings(self) -> None:
-        imgui.begin_child("timings")
+        imgui.begin_child("timings", window_flags=imgui.WindowFlags.ALWAYS_VERTICAL_SCROLLBAR)
+        imgui.align_text_to_frame_padding()
         imgui.text(f"{self._session.rate:.0f} frames a second")
+        imgui.same_line(imgui.get_content_region_avail()[0] - (width := 84 * self._scale))
+        with self._section("show"):
+            if imgui.button("Save show", (width, 0)):
+                self._save(_SHOW_FILE if self._file == _FILE else self._file, self._saver.save_show)
         for step, milliseconds in sorted((self._session.renderer.profile or {}).items(), key=lambda pair: -pair[1]):
             imgui.text_disabled(f"{milliseconds:.1f} ms  {step}")
         imgui.end_child()
@@ -169,14 +181,25 @@ class Panel:
                     chain.passes.insert(to, each.each)
 
     def _parameters(self, each: Description) -> None:
+        # One that has been in use stays, or it would vanish from under the pointer at its default.
+        self._unfolded |= {(id(each.each), name) for name in each.changed()}
+        folded = [
+            name for name in _MIXING if name in each.declared.common and (id(each.each), name) not in self._unfolded
+        ]
         for name, value in each.settings().items():
-            if name == "enabled" and name in each.declared.common:
+            if name in folded or (name == "enabled" and name in each.declared.common):
                 continue
             with self._section(name):
                 Row(self._editor, each, name, self._session.drawn).draw()
             if isinstance(value, Pass):
                 with self._section(f"{name} pass", indent=True):
                     self._parameters(describe(value))
+        if folded:
+            imgui.align_text_to_frame_padding()
+            imgui.push_style_color(imgui.Col.TEXT, (0.8, 0.82, 0.86, 0.85))
+            if imgui.selectable(f"+ {', '.join(folded)}")[0]:
+                self._unfolded |= {(id(each.each), name) for name in folded}
+            imgui.pop_style_color()
         if isinstance(each.each, Chain):
             with self._section("passes", indent=True):
                 self._passes(each.each)

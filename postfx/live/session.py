@@ -1,13 +1,10 @@
 """A chain running on a feed: drawing each new frame, reloading, and sending the result on."""
 
-import functools
-import itertools
 import logging
 import re
 import time
 from collections import deque
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
 
@@ -17,40 +14,30 @@ from ..chain.chain import Chain, as_chain
 from ..errors import PostFXError
 from ..gl.context import Context
 from ..graph.description import describe
-from ..graph.draw import RenderTexture
+from ..graph.draw import RenderTexture, array_texture
 from ..graph.frame_graph import FrameGraph
 from ..graph.renderer import Renderer
 from ..media.stills.encode import encode_picture
-from ..media.writing.live_sinks import open_recording, plan_live, recording_format
-from ..media.writing.outputs import claimed
 from ..signals.assets import Assets
 from ..signals.frame import Frame
 from ..staging import Guard, staged
+from .card import card
+from .faults import FAULTS, named
 from .feed import Feed
 from .looks import Looks
-from .outlets import Outlet
+from .messages import Messages
+from .outputs import Outputs, fresh_name
 from .own_loop import OwnLoop
 from .pacer import Pacer
 from .quality import Quality
 from .reload import Watcher, adopt, reloaded
+from .side_sources import SideSources
 from .study import Studied, Study
 
-OutletMaker = Callable[[tuple[int, int]], Outlet]
-
-_MESSAGE_SECONDS = 3
-FAULTS = (PostFXError, ArithmeticError, AttributeError, LookupError, OSError, RuntimeError, TypeError, ValueError)
-"""What goes wrong in a pass or a function. An exception of a program's own is its way to end the run."""
+# Seconds with no new frame, after which outputs get the last one again: as it is, and if it has changed.
+_STALL, _SHORT_STALL = 0.5, 0.2
+_REPEAT_LAG = 0.1  # seconds; a frame that has just arrived must still come later than a repeated one
 _log = logging.getLogger("postfx")
-
-
-def _named(error: Exception) -> str:
-    return str(error) if isinstance(error, PostFXError) else f"A pass failed with {error!r}."
-
-
-def fresh_name(extension: str) -> str:
-    stem = time.strftime("postfx-%Y%m%d-%H%M%S")
-    names = (f"{stem}{f'-{n}' * (n > 1)}.{extension}" for n in itertools.count(1))
-    return next(name for name in names if not Path(name).exists())
 
 
 class Session:
@@ -59,14 +46,19 @@ class Session:
         chain: Chain,
         feed: Feed | OwnLoop,
         context: Context,
-        outlets: list[OutletMaker],
+        outputs: Outputs | None = None,
         looks: Looks | None = None,
         quality: Quality = "auto",
+        messages: Messages | None = None,
     ) -> None:
         self.chain, self.feed, self.looks = chain, feed, looks or Looks(())
-        self.renderer = Renderer(context, Assets(self.complain))
+        self.messages = messages or Messages()
+        self.outputs = outputs or Outputs(feed, self.messages)
+        self.renderer = Renderer(context, Assets(self.messages.complain))
+        self.pacer = Pacer(quality)
         self.frames = 0
         self.paused = False
+        self.is_hidden = False
         self.shows_before = False
         self.before: RenderTexture | None = None
         self.after: RenderTexture | None = None
@@ -74,8 +66,9 @@ class Session:
         """The frame that `after` shows."""
         self.size = (0, 0)
         """Of the result, even while it is drawn smaller."""
-        self.pacer = Pacer(quality)
         self._study = Study(feed)
+        self._sides = SideSources(feed.address, context, self.messages)
+        self.renderer.assets.read_live = self._sides.picture
         self._frame: Studied | None = None
         self._clock = self._paused_for = Fraction(0)
         self._arrivals: deque[float] = deque(maxlen=30)
@@ -83,13 +76,8 @@ class Session:
         self._unloaded: set[Path] = set()
         self._failure = self._refusal = ""
         self._said: set[str] = set()
-        self._makers = outlets
-        self._stamp_lead = 0.0
-        self._outlets: list[Outlet] = []
-        self._record: OutletMaker | None = None
-        self._claim = ExitStack()
-        self._recording: Outlet | None = None
-        self._message = ("", 0.0)
+        self._stamp_lead = self._new_at = self._repeat_at = 0.0
+        self._is_unsent = self._is_stale = False
         whole = describe(Chain(chain, self.looks.all))
         for note in (*whole.unsupplied, *whole.idle_settings(None)):
             _log.warning(note)
@@ -99,69 +87,93 @@ class Session:
         return (len(self._arrivals) - 1) / max(time.perf_counter() - self._arrivals[0], 1e-3) if self._arrivals else 0.0
 
     @property
-    def _now(self) -> float:
+    def now(self) -> float:
         """As a stamp."""
         return time.perf_counter() + self._stamp_lead
 
     @property
-    def _open_outlets(self) -> list[Outlet]:
-        return [*self._outlets, *filter(None, [self._recording])]
-
-    @property
     def sound_level(self) -> float | None:
         """The peak of the last moment, if there is a sound."""
-        return float(np.abs(self.feed.ring_buffer.latest(self._now, 4096)).max()) if self.feed.ring_buffer else None
+        return float(np.abs(self.feed.ring_buffer.latest(self.now, 4096)).max()) if self.feed.ring_buffer else None
 
     @property
     def error(self) -> str:
         return self._refusal or self._failure
 
     @property
-    def is_recording(self) -> bool:
-        return self._record is not None
+    def shown(self) -> RenderTexture | None:
+        """What the window and every output get."""
+        return array_texture(card(*self.size)) if self.is_hidden and self.after else self.after
 
-    @property
-    def message(self) -> str:
-        return self._message[0] if time.perf_counter() < self._message[1] else ""
+    def hide(self, is_hidden: bool) -> None:
+        if is_hidden != self.is_hidden:
+            self.is_hidden, self._is_stale = is_hidden, True
+            self._mute()
+            self.renderer.forget()  # what passes and signals remember is from before the gap
 
-    def say(self, message: str) -> None:
-        _log.info(message)
-        self._message = (message, time.perf_counter() + _MESSAGE_SECONDS)
+    def _mute(self) -> None:
+        if self.feed.ring_buffer and self._frame:
+            self.feed.ring_buffer.mute(self.is_hidden, self.now - (0 if self.frames else _STALL))
 
     def step(self, timeout: float, stale: bool = False) -> bool:
         """Draws the next frame, or the same one if it is `stale` or a file changed. Returns whether it drew."""
-        self._study.level = self.pacer.level
-        frame = self._study.take(timeout)
-        if frame:
-            arrival = frame.arrival
-            self._arrivals.append(arrival.moment)
-            self._stamp_lead = arrival.stamp - arrival.moment
-            if self.paused and self._frame:  # a pause stops the effects' clock as well
-                self._paused_for = arrival.picture.time - self._clock
-            else:
-                self._frame, self._clock = frame, arrival.picture.time - self._paused_for
-        if not frame or frame is not self._frame:
-            for outlet in self._open_outlets:
-                outlet.keep_up(self._now)
-        changed = self._watcher.saved()
-        if not self._frame or not (changed or stale or self.looks.is_changing or frame is self._frame):
+        is_new = self._take(timeout)
+        if not self._frame:
             return False
-        if not self.after and self.looks.names:
+        self._mute()
+        changed, is_due = self._watcher.saved(), not is_new and self._is_due_again()
+        sides_go_on = is_due and self._sides.in_use and not self.paused
+        draws = bool(is_new or changed or stale or self._is_stale or sides_go_on or self.looks.is_changing)
+        if is_new and not self.after and self.looks.names:
             self._rehearse()
-        if frame is self._frame:
-            self.pacer.next_frame(frame, any(outlet.is_behind for outlet in self._open_outlets))
-        with self.pacer.working(self.renderer):
-            if not (changed and self._reload(changed)):
-                self._draw_or_hold()
-            if frame is self._frame:
-                self.frames += 1
-                self._send(frame.arrival.stamp)
+        if is_new and not self.is_hidden:
+            self.pacer.next_frame(self._frame, self.outputs.is_behind)
+        if draws:
+            with self.pacer.working(self.renderer):
+                if not (changed and self._reload(changed)) and not (self.is_hidden and self.after):
+                    self._draw_or_hold()
+                self._is_unsent, self._is_stale = True, False
+                if is_new:
+                    self.frames += 1
+                    self._send(self._frame.arrival.stamp)
+                    self._new_at = time.perf_counter()
+        if is_due:
+            self._send(self.now - _REPEAT_LAG)
+        return draws
+
+    def _take(self, timeout: float) -> bool:
+        """Whether there is a new frame to draw."""
+        self._study.level = self._sides.level = self.pacer.level
+        if not (frame := self._study.take(timeout)):
+            return False
+        arrival = frame.arrival
+        self._arrivals.append(arrival.moment)
+        self._stamp_lead = arrival.stamp - arrival.moment
+        if self.paused and self._frame:  # a pause stops the effects' clock as well
+            self._paused_for = arrival.picture.time - self._clock
+            return False
+        self._frame = self._sides.main = frame
+        self._clock = arrival.picture.time - self._paused_for
         return True
+
+    def _is_due_again(self) -> bool:
+        """While no frame comes, outputs go on at their rate, so that servers and calls stay connected."""
+        now, interval = time.perf_counter(), float(1 / self.feed.rate)
+        stall = _SHORT_STALL if self._is_unsent or self._sides.in_use else _STALL + interval
+        if now < max(self._new_at + stall, self._repeat_at):
+            return False
+        self._repeat_at = max(self._repeat_at + interval, now)
+        return True
+
+    def _send(self, stamp: float) -> None:
+        if picture := self.shown:
+            self.outputs.send(self.renderer, picture, self.size, stamp)
+            self._is_unsent = False
 
     def _rehearse(self) -> None:
         """Draws each look once, since a driver finishes compiling only then."""
         for chain in self.looks.rehearsals(self.chain):
-            for with_tables in (False, True):
+            for with_tables in (True, False):
                 graph = self._prepare(chain)
                 graph.is_rehearsal = with_tables
                 self.renderer.draw(graph, self.shows_before)
@@ -176,6 +188,7 @@ class Session:
 
     def _draw(self, chain: Chain) -> None:
         """Only a frame that has been through the whole chain ever becomes `after`."""
+        began = time.perf_counter()
         graph, whole = self._prepare(chain), describe(chain)
         input_size = graph.frame.width, graph.frame.height
         size = graph.size if graph.settings.scale == 1 else chain.output_size(*input_size)
@@ -183,10 +196,8 @@ class Session:
         self.before, self.drawn, self.size = graph.before, graph.frame, size
         self._study.signals = [signal for signal in whole.all_signals if signal.runs_a_model]
         self.pacer.fit(whole, input_size)
-
-    def complain(self, message: str) -> None:
-        _log.warning(message)
-        self._message = (message, time.perf_counter() + _MESSAGE_SECONDS)
+        self._sides.has_begun = True
+        self._sides.close_unused(began)
 
     def _draw_or_hold(self) -> None:
         self._failure = ""
@@ -195,7 +206,7 @@ class Session:
         except FAULTS as error:
             if not self.after:
                 raise
-            self._failure = f"{_named(error)} The last good frame is held."
+            self._failure = f"{named(error)} The last good frame is held."
             if (kind := re.sub(r"[-\d.e+]*\d", "", self._failure)) not in self._said:  # a time or a value may be in it
                 self._said.add(kind)
                 _log.warning(self._failure)
@@ -206,7 +217,7 @@ class Session:
             if self._frame:
                 self._draw(self.looks.after(self.chain, self.looks.all))
         except FAULTS as error:
-            raise PostFXError(_named(error)) from None
+            raise PostFXError(named(error)) from None
 
     def _reload(self, changed: set[Path]) -> bool:
         self._unloaded = changed = changed | self._unloaded
@@ -214,50 +225,29 @@ class Session:
             candidate, looks = (as_chain(reloaded(each, changed)) for each in (self.chain, self.looks.all))
             self._draw(self.looks.after(candidate, looks))
         except FAULTS as error:
-            self._refusal = _named(error)
+            self._refusal = named(error)
             _log.warning(self._refusal)
             return False
         adopt(self.chain, candidate)
         adopt(self.looks.all, looks)
         self._refusal, self._failure, self._unloaded = "", "", set()
-        self.say(f"Reloaded {', '.join(sorted(path.name for path in changed))}")
+        self.messages.say(f"Reloaded {', '.join(sorted(path.name for path in changed))}")
         return True
 
-    def _send(self, stamp: float) -> None:
-        if not self.after:
-            return
-        while self._makers:
-            self._outlets.append(self._makers.pop()(self.size))
-        if self._record and not self._recording:
-            self._recording = self._record(self.size)
-        for outlet in self._open_outlets:
-            outlet.send(self.renderer, self.after, self.size, stamp)
-
     def screenshot(self) -> None:
-        if self.after:
+        if picture := self.shown:
             array, name = np.empty((*self.size[::-1], 3), np.uint8), fresh_name("png")
-            self.renderer.read(self.after, array)
+            self.renderer.read(picture, array)
             with staged(Path(name), Guard(overwrite=False)) as part:
                 part.write_bytes(encode_picture(array, "PNG", {}))
-            self.say(f"Saved {name}")
-
-    def start_recording(self, name: str, guard: Guard) -> None:
-        self._claim.enter_context(claimed(name, "video", guard))
-        format, opener = recording_format(name), functools.partial(open_recording, guard=guard)
-        self._record = lambda size: Outlet(name, plan_live(format, size, self.feed.rate), opener, self.feed.ring_buffer)
+            self.messages.say(f"Saved {name}")
 
     def toggle_recording(self) -> None:
-        if self._record is None:
-            self.start_recording(fresh_name("mp4"), Guard(overwrite=False))
-            return
-        recording, self._recording, self._record = self._recording, None, None
-        with self._claim:
-            if recording:
-                recording.close(hold_until=self._now)
-                self.say(f"Saved {recording.name}")
+        if not self.outputs.is_recording:
+            self.outputs.start_recording(fresh_name("mp4"), Guard(overwrite=False))
+        elif name := self.outputs.stop_recording(self.now):
+            self.messages.say(f"Saved {name}")
 
     def close(self, hold_last_frame: bool) -> None:
-        with closing(self._study), closing(self.renderer), self._claim, ExitStack() as stack:
-            # Each is finished even if another fails; the recording first.
-            for outlet in self._open_outlets:
-                stack.callback(outlet.close, self._now if hold_last_frame else None)
+        with closing(self._study), closing(self._sides), closing(self.renderer):
+            self.outputs.close(self.now if hold_last_frame else None)

@@ -65,6 +65,7 @@ class Study:
         self._renderer = Renderer()  # it numbers the frames and links them, and draws nothing
         self._thread = ThreadPoolExecutor(1, "postfx-study")
         self._pending: Future[Studied | None] | None = None
+        self._is_closed = False
 
     def take(self, timeout: float) -> Studied | None:
         """The next frame. Work on the one after it begins only now, so that none waits in a queue."""
@@ -86,8 +87,9 @@ class Study:
         return isinstance(self._feed, Feed) and bool(self.signals)
 
     def _next(self) -> Studied | None:
-        if not (arrival := self._feed.take(_POLL)):
-            return None
+        while not (arrival := self._feed.take(_POLL)):
+            if self._is_closed:
+                return None
         began, studied = time.perf_counter(), reduced(arrival, self.level)
         frame = self._with_models(studied)
         return studied._replace(frame=frame, seconds=time.perf_counter() - began)
@@ -111,4 +113,5 @@ class Study:
         return frame
 
     def close(self) -> None:
+        self._is_closed = True
         self._thread.shutdown()

@@ -13,9 +13,20 @@ from ..parameters.parameter import ANIMATED, Parameter, computed
 from ..signals.frame import Frame
 from ..signals.text import signals
 from .editor import Editor
-from .session import FAULTS
+from .faults import FAULTS
 
 _LABEL = 0.31  # of the panel's width
+
+
+def _draw_handles(shares: list[float]) -> None:
+    """A bar along the bottom of each part of the last item, where it covers no digit."""
+    (left, _), (right, bottom), style = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_style()
+    gap, height = style.item_inner_spacing[0], round(imgui.get_frame_height() / 7)
+    width, color = (right - left + gap) / len(shares) - gap, imgui.get_color_u32(imgui.Col.CHECK_MARK)
+    for n, share in enumerate(shares):
+        start = left + n * (width + gap)
+        end = start + max(share * width, height)
+        imgui.get_window_draw_list().add_rect_filled((start, bottom - height), (end, bottom), color)
 
 
 def _slider(parameter: Parameter, value: Any) -> tuple[bool, Any]:
@@ -26,6 +37,7 @@ def _slider(parameter: Parameter, value: Any) -> tuple[bool, Any]:
         flags = imgui.SliderFlags.LOGARITHMIC if parameter.log else imgui.SliderFlags.NONE
         text = "%d" if number is int else "%.4f" if span[1] - span[0] < 0.5 else "%.3f"
         changed, value = getattr(imgui, f"slider_{suffix}")("##value", current, *map(number, span), text, flags)
+        _draw_handles([parameter.share(part) for part in np.ravel(value)])
     else:
         changed, value = getattr(imgui, f"drag_{suffix}")("##value", current, 0.2 if number is int else 0.01)
     return changed, value

@@ -11,6 +11,7 @@ import glfw
 from ..errors import DriverError
 from ..gl.binding import current_binding
 from ..gl.drivers import create_window, has_display
+from ..gl.monitors import monitor_number, monitors
 from ..gl.screen import Screen
 from ..graph.draw import RenderTexture
 from ..graph.material import Material, draw_material
@@ -31,11 +32,13 @@ _NAMED_KEYS = {glfw.KEY_ESCAPE: "escape", glfw.KEY_TAB: "tab", glfw.KEY_F11: "f1
 class Window:
     """Its context is current from when it opens until it closes."""
 
-    def __init__(self, size: tuple[int, int]) -> None:
+    def __init__(self, size: tuple[int, int], monitor: int | str | None = None) -> None:
+        """`monitor` is the one for full screen; by default, that on which the window lies."""
         if not has_display():
             raise DriverError("There is no display to open a window on. Pass --no-window, with --record or --output.")
+        self._monitor = None if monitor is None else monitor_number(monitor)
         self._host = current_binding()
-        self.handle: Any = create_window(*size, "postfx (press ? for keys)", visible=True)
+        self.handle: Any = create_window(*size, "postfx (press p for the panel, ? for the keys)", visible=True)
         if self._host:
             self._host.unbind()
         glfw.make_context_current(self.handle)
@@ -106,6 +109,7 @@ class Window:
     def set_aside(self, points: int) -> None:
         """The window grows by as much, as far as the monitor has room."""
         self._aside, self.needs_drawing = points, True
+        self._show_pointer()
         if not self._windowed and (monitor := glfw.get_primary_monitor()):
             width, height = glfw.get_window_size(self.handle)
             left, _, room, _ = glfw.get_monitor_workarea(monitor)
@@ -125,16 +129,29 @@ class Window:
             self._widened = min(self._aside, room[0] - width)
             glfw.set_window_size(self.handle, width + self._widened, height)
 
+    @property
+    def is_full_screen(self) -> bool:
+        return self._windowed is not None
+
     def toggle_full_screen(self) -> None:
         if self._windowed:
             glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)
             self._windowed = None
-        elif monitor := glfw.get_primary_monitor():
+        else:
             place = (0, 0) if self._on_wayland else glfw.get_window_pos(self.handle)
-            self._windowed = (*place, *glfw.get_window_size(self.handle))
-            mode = glfw.get_video_mode(monitor)
+            box, found = (*place, *glfw.get_window_size(self.handle)), monitors()
+            is_chosen = self._monitor is not None and self._monitor < len(found)  # it may have been unplugged
+            monitor = found[self._monitor or 0] if is_chosen else max(found, key=lambda each: each.overlap(*box))
             glfw.set_window_attrib(self.handle, glfw.AUTO_ICONIFY, False)  # a projector stays lit without the focus
-            glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
+            glfw.set_window_monitor(
+                self.handle, monitor.handle, 0, 0, monitor.width, monitor.height, monitor.refresh_rate
+            )
+            self._windowed = box
+        self._show_pointer()
+
+    def _show_pointer(self) -> None:
+        is_hidden = self._windowed and not self._aside
+        glfw.set_input_mode(self.handle, glfw.CURSOR, glfw.CURSOR_HIDDEN if is_hidden else glfw.CURSOR_NORMAL)
 
     def pressed_at(self) -> tuple[float, float] | None:
         """The pointer in the picture's uv, while its left button is down."""
@@ -158,6 +175,13 @@ class Window:
             text = caption(message, letter, size[0] - 2 * letter)
             place = Screen(size[0] - text.shape[1] - letter // 2, letter // 2)
             draw_material(_CAPTION, None, place, (text.shape[1], text.shape[0]), {"text": text})
+
+    def draw_hint(self, hint: str) -> None:
+        """At the top of the picture."""
+        (left, bottom, width, height), letter = self._box, round(17 * glfw.get_window_content_scale(self.handle)[0])
+        text = caption(hint, letter, width)
+        place = Screen(left + (width - text.shape[1]) // 2, bottom + height - len(text) - letter // 2)
+        draw_material(_CAPTION, None, place, (text.shape[1], len(text)), {"text": text})
 
     def draw_meter(self, peak: float) -> None:
         unit = round(6 * glfw.get_window_content_scale(self.handle)[0])

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import math
 import numbers
 import os
 import re
@@ -15,12 +16,14 @@ from typing import Annotated, Any, Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ..addresses import is_live_address
 from ..errors import ParameterError, suggestion
 from ..gl.arrays import as_frame, channels_last
 from ..gl.foreign import as_numpy, is_array_like
 from ..paths import existing
 from ..signals.frame import Frame
 from ..signals.keyframes import Keyframes
+from ..signals.live_source import LiveSource
 from ..signals.signal import PerFrame, Signal, evaluate
 from ..signals.text import parse_signal, spelling
 
@@ -81,6 +84,14 @@ class Parameter:
         """What a slider covers; None if there is no useful one."""
         low, high = self.slider or (self.minimum, self.maximum)
         return None if low is None or high is None or high - low > 10**6 else (low, high)
+
+    def share(self, value: float) -> float:
+        """How far along its slider a value lies, from 0 to 1."""
+        low, high = self.span or (0, 1)
+        value = min(max(value, low), high)
+        if self.log and low > 0:
+            return math.log(value / low) / math.log(high / low)
+        return (value - low) / (high - low) if high > low else 0.0
 
     def scaled(self, value: Any, scale: float) -> Any:
         """For a picture that is drawn at that share of its size."""
@@ -273,7 +284,7 @@ class Parameter:
             return value
         if isinstance(value, (tuple, list)) or (isinstance(value, str) and _HEX.fullmatch(value)):
             return self._components(value, 4)
-        return existing(value)
+        return LiveSource(value) if isinstance(value, str) and is_live_address(value) else existing(value)
 
 
 def param(

@@ -6,6 +6,7 @@ from .flicker import Flicker
 from .frame import Frame
 from .from_frame import FromFrame
 from .input_time import InputTime
+from .live_source import LiveSource
 from .main_face import Face, FaceSize, FaceTilt
 from .motion import CameraStep, CameraSteps, Motion
 from .noise import Noise
@@ -32,6 +33,7 @@ __all__ = [
     "Frame",
     "FromFrame",
     "InputTime",
+    "LiveSource",
     "Motion",
     "Noise",
     "Person",

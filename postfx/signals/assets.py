@@ -32,6 +32,8 @@ class Assets:
         self._held: dict[Hashable, _Held] = {}
         self._used: set[Hashable] = set()
         self._said: set[str] = set()
+        self.read_live: Callable[[Any], Array] | None = None
+        """Gives a `LiveSource`'s picture, in a live run."""
         self.report: Callable[[Path, str, bool], None] | None = None
         """Takes a video, a note about it, and whether it tells of damage. With none, notes are logged once."""
 

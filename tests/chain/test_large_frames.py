@@ -75,8 +75,10 @@ def test_a_cut_has_the_whole_renders_pixels_though_its_table_comes_at_another_fr
 
 def test_a_live_run_fills_its_table_over_many_frames_with_no_change_in_the_picture(tables):
     cv2.imwrite("in.png", NOISE[:360, :640])
-    with closing(Watched(Chain(*graded()), "in.png")) as watched:
-        first = watched.next()
+    with closing(Watched(chain := Chain(Invert()), "in.png")) as watched:
+        watched.next()
+        chain.passes += graded()
+        first = watched.next(stale=True)
         assert all(np.array_equal(watched.next(stale=True), first) for _ in range(75))
     assert len(tables) == 1
 

@@ -209,12 +209,13 @@ def test_a_recording_plays_however_the_run_ends(camera, name, number, status):
     assert difference(corners(pictures(name)[-1]), 255 - CORNERS) <= 5
 
 
-def test_with_no_window_a_source_that_stays_away_ends_the_run(camera):
-    process = start("live", camera.url, "--no-window --record out.mp4")
+@pytest.mark.slow
+def test_with_no_window_a_source_that_stays_away_ends_a_run_of_so_many_frames(camera):
+    process = start("live", camera.url, "--no-window --frames 9000 --record out.mp4")
     wait_for(lambda: recorded("out.mp4"))
     camera.state = "gone"
     assert "no frame for 10 seconds" in finish(process, 1)
-    assert 0 < duration("out.mp4") < 9
+    assert 9 < duration("out.mp4") < 19
 
 
 def test_a_file_loops_at_its_own_pace(plain):

@@ -1,5 +1,6 @@
 """The panel, with a real pointer and real keys. It lies to the right of a 640x360 picture."""
 
+import signal
 import time
 from pathlib import Path
 
@@ -11,16 +12,19 @@ from Xlib import display as xlib
 from Xlib.protocol import event
 
 from postfx import Chain
-from postfx.chain.names import effects
+from postfx.chain.catalog import catalog, search
+from postfx.chain.names import effects, looks
 from postfx.live.captions import FONT
+from postfx.live.show_file import read_show
 from postfx.parameters.parameter import declared_parameters
-from postfx.passes import Grayscale
+from postfx.passes import Grayscale, Vignette
 from postfx.signals import Faces
-from support import ROOT, difference, flat, pictures, wait_for
+from support import ROOT, difference, finish, flat, pictures, wait_for
 from windows import CORNERS, PICTURE
 
 FILE, LOAD, SAVE, ADD, UNDO = (750, 19), (891, 19), (947, 19), (750, 45), (891, 45)
 SWITCH, DOWN, REMOVE, RESET, SLIDER, MENU = 659, 719, 749, 788, 838, 946
+UNFOLD, SAVE_SHOW = (700, 97), (915, 298)
 
 
 def row(number):
@@ -42,20 +46,21 @@ def test_it_lies_beside_the_picture_edits_and_saves_the_chain_and_stays_out_of_r
         window.click(DOWN, row(0))
         window.click(SWITCH, row(0))
         wait_for(lambda: np.ptp(display.screen[90, 560]) <= 1)
-        window.click(REMOVE, row(4))
+        window.click(REMOVE, row(2))
+        window.click(*UNFOLD)
         window.click(SLIDER, row(1))
         window.click(*ADD)
-        window.click(ADD[0], ADD[1] + 28)
+        window.type("vignet")
         grayscale, added = saved(window)
         window.quit()
-    assert (type(grayscale), grayscale.enabled, added) == (Grayscale, True, type(added)())
+    assert (type(grayscale), grayscale.enabled, added) == (Grayscale, True, Vignette())
     assert grayscale.opacity == pytest.approx(0.5, abs=0.03)
     recording = pictures("out.mkv")
     assert recording.shape[1:3] == (360, 640)
     assert recording[: len(recording) // 2, 20:170, 340:].std(axis=(1, 2)).max() < 2
 
 
-def test_it_has_a_control_for_every_kind_of_parameter(live):
+def test_it_opens_on_every_effect_and_sample(live):
     uniforms = "uniform float a = 1. / 3.; uniform vec4 color = vec4(.5) * 2.; uniform ivec2 c; uniform bool d; uniform mat2 e; uniform vec2 f = vec2(1) / 2.;"
     Path("a.frag").write_text(uniforms + "vec4 effect(vec4 c, vec2 uv) { return c; }")
     names = [*effects(), "a.frag", *map(str, (ROOT / "samples/shaders").iterdir())]
@@ -118,6 +123,7 @@ def test_a_signal_is_picked_or_typed_and_an_animated_value_is_shown(live, displa
         wait_for(lambda: difference(number, first) > 50)
         window.click(880, row(1))
         window.type("@between:0,900")
+        window.click(700, row(2))
         window.click(MENU, row(3))
         window.click(720, row(3) + 88)
         (invert,) = saved(window)
@@ -142,7 +148,7 @@ def test_a_chain_is_loaded_and_one_that_fails_changes_nothing(live):
 
 @pytest.mark.parametrize("place", [FILE, ADD, (SLIDER, row(2)), (MENU, row(1))])
 def test_escape_closes_a_field_or_list_before_it_quits(live, place):
-    with live("-e invert") as window:
+    with live("-e invert:opacity=0.9,blend=add") as window:
         window.open_panel()
         window.click(*place)
         window.press("Escape")
@@ -150,6 +156,44 @@ def test_escape_closes_a_field_or_list_before_it_quits(live, place):
         assert window.process.poll() is None
         window.press("Escape")
         assert window.process.wait(20) == 0
+
+
+def test_both_kinds_of_file_are_saved_with_the_look_that_is_on(live):
+    with live("-e invert --looks noir,vhs --fade 0 --mirror") as window:
+        window.open_panel()
+        window.press("2")
+        assert [type(each).__name__ for each in saved(window)] == ["Invert", "ColorGrade", "Tape", "Vignette"]
+        window.click(*SAVE_SHOW)
+        wait_for(Path("show.toml").exists)
+        assert "unsaved" not in window.quit()
+    show = read_show(Path("show.toml"))
+    assert (show.look, show.fade, show.mirror, len(show.looks), len(show.chain.passes)) == ("vhs", 0, True, 2, 1)
+
+
+@pytest.mark.parametrize("ending", ["q", "interrupt", "undone"])
+def test_edits_that_are_in_no_file_are_kept_however_the_run_ends(live, ending):
+    with live("-e invert -e vignette") as window:
+        window.open_panel()
+        window.click(REMOVE, row(0))
+        if ending == "undone":
+            window.click(*UNDO)
+        if ending == "interrupt":
+            window.process.send_signal(signal.SIGINT)
+        said = finish(window.process, 130) if ending == "interrupt" else window.quit()
+    kept = list(Path().glob("postfx-*.toml"))
+    assert [Chain.load(path).passes for path in kept] == [[Vignette()]] * (ending != "undone")
+    assert all(str(path.absolute()) in said for path in kept)
+
+
+def test_the_list_is_searched_by_name_group_and_help():
+    def names(query):
+        return [entry.name for entry in search(catalog(), query)]
+
+    assert set(names("")) == {*effects(), *looks()}
+    assert names("BLUR")[0] == "blur"
+    assert "chroma_key" in names("green screen")
+    assert names("lens blur")[0] == "lens_blur"
+    assert all(entry.help and entry.group for entry in catalog())
 
 
 def test_the_font_has_cyrillic_and_greek():

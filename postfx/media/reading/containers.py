@@ -1,7 +1,6 @@
 """Opening a file, URL or pipe with FFmpeg, and finding its picture."""
 
 import os
-import re
 from fractions import Fraction
 from typing import cast
 
@@ -10,6 +9,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from ... import limits
+from ...addresses import is_url
 from ...errors import MediaError
 from ..pyav import ANY_TAGS, fraction
 
@@ -18,10 +18,6 @@ _SEEKABLE = ("mov,", "matroska,", "mpegts", "nut", "flv", "mxf")
 _NOT_FOOTAGE = ("tty", "bin", "xbin", "adf", "idf", "hls", "dash", "concat")
 _LIVE = {"fpsprobesize": "0", "rtsp_transport": "tcp"}
 _QUICK_PROBE = {"probesize": "32768", "analyzeduration": "100000"}
-
-
-def is_url(name: str) -> bool:
-    return bool(re.match(r"[A-Za-z][A-Za-z0-9+]+://", name)) and not os.path.exists(name)
 
 
 def reason(error: Exception) -> str:

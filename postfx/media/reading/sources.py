@@ -3,12 +3,12 @@
 from fractions import Fraction
 from pathlib import Path
 
+from ...addresses import is_url
 from ...errors import MediaError
 from ..pattern import Pattern, matching
 from ..source import Framing, MediaSource
 from ..stills.decode import open_picture
 from ..stills.still import Still
-from .containers import is_url
 from .pictures import AnimationSource, SequenceSource, StillSource, TestCardSource
 from .video import VideoSource
 

@@ -1,6 +1,9 @@
 """Sinks for frames as they happen: a recording, a stream, a virtual camera."""
 
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -8,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from ...addresses import is_url, without_secrets
 from ...errors import MediaError, ParameterError
 from ...extras import advice
 from ...staging import Guard
 from ..extras import Extras
-from ..reading.containers import is_url, network_timeout
+from ..reading.containers import network_timeout
 from ..source import Picture, VideoInfo
 from .encoders import Encoder
 from .formats import CONTAINERS, Output, plan_output
@@ -37,7 +41,7 @@ def recording_format(name: str) -> str:
 def stream_format(url: str) -> str:
     if not is_url(url) or url.lower().startswith("file:"):
         raise ParameterError(
-            f"--output takes a URL, such as udp://127.0.0.1:5000, not '{url}'. For a file, use --record."
+            f"--output takes a URL, such as udp://127.0.0.1:5000, not '{without_secrets(url)}'. For a file, use --record."
         )
     return _STREAM_FORMATS.get(url.partition(":")[0].lower(), "mpegts")
 
@@ -51,15 +55,56 @@ def plan_live(format: str, size: tuple[int, int], rate: Fraction) -> Output:
     return replace(output, options={**output.options, **prompt, "g": str(max(round(2 * rate), 1))})
 
 
+class _Recording(VideoSink):
+    """If a write fails, as on a full disk, the file is cut back to its last whole piece."""
+
+    def __init__(self, name: str, output: Output, extras: Extras) -> None:
+        self._path, self._whole_bytes, self._has_failed = Path(name).absolute(), 0, False
+        super().__init__(name, output, f"file:{self._path}", extras, muxer=_RECORDING[output.format] | _PROMPT)
+
+    @contextmanager
+    def _writing(self, if_refused: str = "") -> Iterator[None]:
+        try:
+            with super()._writing(if_refused):
+                yield
+        except MediaError:
+            self._has_failed = True
+            raise
+        with suppress(OSError):
+            self._whole_bytes = self._path.stat().st_size
+
+    def finish(self, *, drain: bool = True) -> None:
+        whole_bytes = self._whole_bytes
+        super().finish(drain=drain)
+        # FFmpeg's MP4 writer does not tell of a failure in the last piece.
+        if _RECORDING[self.output.format] is _FRAGMENTS and not _ends_in_an_index(self._path):
+            self._whole_bytes, self._has_failed = whole_bytes, True
+            raise MediaError(f"Cannot write the last moment of {self.name}. The disk may be full.")
+
+    def close(self) -> None:
+        super().close()
+        if self._has_failed:
+            with suppress(OSError):
+                os.truncate(self._path, self._whole_bytes)
+
+
+def _ends_in_an_index(path: Path) -> bool:
+    with suppress(FileNotFoundError), path.open("rb") as file:  # the user may have moved it
+        file.seek(max(path.stat().st_size - 12, 0))
+        return file.read(4) == b"mfro"
+    return True
+
+
 def open_recording(name: str, output: Output, extras: Extras, guard: Guard) -> Sink:
     if Path(name).exists():  # it may have appeared while we waited for the first frame
         guard.check(Path(name))
-    return VideoSink(name, output, f"file:{Path(name).absolute()}", extras, muxer=_RECORDING[output.format] | _PROMPT)
+    return _Recording(name, output, extras)
 
 
-def open_stream(url: str, output: Output, extras: Extras) -> Sink:
+def open_stream(url: str, name: str, output: Output, extras: Extras) -> Sink:
+    """Messages use `name`, since the URL may hold a key."""
     try:
-        return VideoSink("the stream", output, url, extras, muxer=_PROMPT | network_timeout(url, 5))
+        return VideoSink(name, output, url, extras, muxer=_PROMPT | network_timeout(url, 5))
     except MediaError as error:  # FFmpeg reports a silent RTSP server as invalid data
         raise MediaError(f"{error} Check the URL, and that its server is running and answers.") from None
 

@@ -1,0 +1,114 @@
+"""Opening all that a show names, and going round until it ends."""
+
+import logging
+import os
+import time
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+from ..errors import MediaError
+from ..gl.context import shared_context, window_context
+from ..graph.description import describe
+from ..media.capture.microphones import Microphone
+from ..media.options import parse_framing, parse_rate
+from ..media.reading.given import given_source
+from ..media.source import fit_size
+from ..media.writing import live_sinks
+from ..media.writing.outputs import check_target
+from ..staging import Guard
+from .editor import Editor
+from .feed import EndOfFeed, Feed
+from .looks import Looks
+from .messages import Messages
+from .outputs import Outputs
+from .own_loop import OwnLoop
+from .saving import Saver
+from .session import Session
+from .show import Show
+
+_GIVE_UP_SECONDS, _AWAY_SECONDS = 10, 2
+_log = logging.getLogger("postfx")
+
+
+def run_show(show: Show, is_announced: bool = False) -> int:
+    """Returns the number of frames drawn. If it `is_announced`, it first says what it opens and where it sends."""
+    show.check()
+    looks = Looks(show.looks, show.fade)
+    if show.look is not None:
+        looks.choose(looks.key_of(show.look), at_once=True)
+    _check_outputs(show, looks)
+    for line in show.summary(looks) if is_announced else ():
+        _log.warning(line, extra={"is_plain": True})
+
+    with ExitStack() as stack, suppress(EndOfFeed):
+        feed, messages = _open_feed(show, stack), Messages()
+        if show.window:
+            from .controls import Controls  # these load GLFW, which a server may not be able to
+            from .window import Window
+
+            size = fit_size(parse_framing(show.size, show.fit).size, 960, 540)
+            window = stack.enter_context(closing(Window(size, show.monitor)))
+        outputs = Outputs(feed, messages, show.streams, show.virtual_camera, is_watched=show.window)
+        context = window_context() if show.window else shared_context()
+        session = Session(show.chain, feed, context, outputs, looks, show.quality, messages)
+        stack.callback(session.close, hold_last_frame=show.window)
+        editor = Editor(show.chain, session.check)
+        saver = Saver(show, editor, looks)
+        stack.callback(saver.keep_unsaved_edits)
+        if show.record:
+            outputs.start_recording(os.fspath(show.record), Guard(show.overwrite), is_required=True)
+        if show.window:
+            step = stack.enter_context(closing(Controls(window, session, editor, saver))).step
+            if show.fullscreen or show.monitor is not None:
+                window.toggle_full_screen()
+        else:
+            step = _Unseen(session, gives_up=show.frames is not None).step
+        while session.frames != show.frames and step():
+            pass
+    return session.frames
+
+
+def _check_outputs(show: Show, looks: Looks) -> None:
+    """Before a camera is switched on."""
+    if show.record:
+        live_sinks.recording_format(record := os.fspath(show.record))
+        inputs = [*([Path(show.address)] if show.address else []), *describe(show.chain).files]
+        check_target(record, "video", Guard(show.overwrite), [*inputs, *describe(looks.all).files])
+    for url in show.streams:
+        live_sinks.stream_format(url)
+    if show.virtual_camera:
+        live_sinks.virtual_camera_module()
+
+
+def _open_feed(show: Show, stack: ExitStack) -> Feed | OwnLoop:
+    framing, rate, ring_buffer = parse_framing(show.size, show.fit, show.mirror), parse_rate(show.fps), None
+    if show.has_microphone:
+        microphone = stack.enter_context(closing(Microphone("" if show.mic is True else str(show.mic))))
+        _log.info(f"Listening to the microphone '{microphone.name}'")
+        ring_buffer = microphone.ring_buffer
+    feed: Feed | OwnLoop
+    if show.address is None:
+        feed = OwnLoop(given_source(show.source, framing, rate, show.order, is_live=True), ring_buffer)
+    else:
+        feed = Feed(show.address, framing, rate, ring_buffer)
+    stack.callback(feed.close)
+    return feed
+
+
+class _Unseen:
+    """The loop of a run with no window. It waits for a source that has worked, unless it `gives_up`."""
+
+    def __init__(self, session: Session, gives_up: bool) -> None:
+        self._session, self._gives_up, self._is_away = session, gives_up, False
+
+    def step(self) -> bool:
+        session, feed = self._session, self._session.feed
+        session.step(0.01)
+        away = time.perf_counter() - max(feed.last_arrival, feed.patient_until)
+        if away > _GIVE_UP_SECONDS and (self._gives_up or not session.frames):
+            raise MediaError(f"{feed.name} has given no frame for {_GIVE_UP_SECONDS} seconds. {feed.fault}".strip())
+        is_away = away > _AWAY_SECONDS and bool(feed.fault)
+        if is_away != self._is_away and session.frames:
+            _log.warning(f"Waiting for {feed.name}. {feed.fault}" if is_away else f"{feed.name} is back.")
+        self._is_away = is_away
+        return True
