@@ -35,9 +35,10 @@ lint: .venv/.dev
 bench: .venv/.bench | test-packages
 	$(BIN)/python -m benchmarks $(ARGS)
 
-docs: .venv/.dev | run-packages
+docs: .venv/.dev | test-packages
 	$(BIN)/python tests/outside.py
 	POSTFX_MODELS=.cache/outside $(BIN)/python docs/generate.py
+	POSTFX_MODELS=$(CURDIR)/.cache/outside $(BIN)/python docs/screenshot.py
 
 run-packages:
 	@sh scripts/system-packages.sh libegl1 libegl-mesa0 libgl1 libopengl0 libgl1-mesa-dri libglib2.0-0
@@ -45,7 +46,7 @@ run-packages:
 test-packages: run-packages
 	@sh scripts/system-packages.sh ffmpeg git xvfb xdotool jwm weston libglx-mesa0 libsm6 libxext6 glslang-tools \
 		spirv-cross mesa-vulkan-drivers fonts-dejavu-core fonts-noto-color-emoji fonts-wqy-microhei fonts-lohit-deva libfribidi0 \
-		pulseaudio pulseaudio-utils libportaudio2 libasound2-plugins
+		pulseaudio pulseaudio-utils libportaudio2 libasound2-plugins chromium jackd2
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/system-packages.sh python3 python3-venv

@@ -9,7 +9,7 @@ import postfx.passes
 from postfx.gl.context import shared_context
 from tests import outside
 
-from . import arrays, call, faces, files, live, looks, motion, scale, sound, subtitles
+from . import arrays, call, clients, faces, files, live, looks, motion, scale, sound, subtitles
 from .measure import Bench
 
 GROUPS = {
@@ -35,6 +35,7 @@ GROUPS = {
     "live-1080p": looks.live_1080p,
     "live-delay": looks.live_delays,
     "call": call.rate_and_delay,
+    "serve": clients.serving,
     "sound": sound.signal_cost,
     "responses": live.responses,
     "length": scale.memory_against_length,

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .jobs.render import render
     from .jobs.writer import VideoWriter
     from .live.preview import preview
+    from .live.remote import Remote
     from .media.stills.decode import read_picture
     from .media.subtitles.files import read_subtitles
     from .notebook.tune import tune
@@ -50,6 +51,7 @@ __all__ = [
     "Pass",
     "PostFXError",
     "Ratio",
+    "Remote",
     "RenderTexture",
     "ShaderError",
     "ShaderPass",
@@ -90,6 +92,7 @@ _MODULES = {
     "jobs.writer": ("VideoWriter",),
     "jobs.render": ("render",),
     "live.preview": ("preview",),
+    "live.remote": ("Remote",),
     "media.stills.decode": ("read_picture",),
     "cues": ("Cue", "Cues", "TextRun"),
     "media.subtitles.files": ("read_subtitles",),

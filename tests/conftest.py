@@ -29,6 +29,7 @@ for variable in ("DISPLAY", "WAYLAND_DISPLAY"):
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
     os.environ["MESA_SHADER_CACHE_DIR"] = str(ROOT / ".cache")  # shared, so that a shader compiles once
 
 

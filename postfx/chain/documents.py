@@ -10,11 +10,13 @@ from typing import Any
 import tomli_w
 
 from .. import limits
+from ..confinement import check_file
 from ..errors import ParameterError, PostFXError, suggestion
 from ..signals.keyframes import Keyframes
 
 
 def read_text(path: Path, kind: str) -> str:
+    check_file(path)
     try:
         with path.open(encoding="utf-8-sig") as file:
             return file.read(limits.CHAIN_FILE_BYTES + 1)

@@ -13,6 +13,10 @@ _EXAMPLES = """examples:
   postfx render in.mp4 out.mp4 -e matrix_rain:rows=30 -e bloom
   postfx list bloom
 """
+_CONTROL_COMMANDS = (
+    "look NAME, set PASS.PARAMETER=VALUE, hide, show, status or quit; also add NAME, remove PASS, undo, redo, "
+    "record on|off, snapshot, pause and play"
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -101,6 +105,13 @@ def _add_live(command: argparse.ArgumentParser) -> None:
     add("--output", action="append", metavar="URL", help="send the result as a stream; repeat it for several")
     add("--no-output", action="store_const", const=[], dest="output", help="leave out a show's streams")
     add("--virtual-camera", action=switch, help="offer the result as a camera, for calls and OBS")
+    add("--serve", nargs="?", const=True, metavar="[HOST:]PORT",
+        help="serve a page that controls the run; only to this machine, unless a host is given")  # fmt: skip
+    add("--no-serve", action="store_false", dest="serve", default=None, help="leave out a show's page")
+    add("--osc", metavar="[HOST:]PORT", help="take parameters, looks and @osc signals over OSC")
+    add("--no-osc", action="store_false", dest="osc", default=None, help="leave out a show's OSC")
+    add("--midi", nargs="?", const=True, metavar="NAME", help="take @midi signals; part of a name chooses a port")
+    add("--no-midi", action="store_false", dest="midi", default=None, help="leave out a show's MIDI")
     add("--quality", choices=("auto", "full"), type=str.lower,
         help="auto (default) draws smaller when it must to keep the rate; full drops frames instead")  # fmt: skip
     add("--frames", type=_count, metavar="N", help="stop after N frames")
@@ -124,6 +135,11 @@ def parser() -> argparse.ArgumentParser:
     render.add_argument("--profile", action="store_true", help="show where a frame's time goes")
 
     _add_live(command("live", "show effects on a camera, in a window"))
+
+    control = command("control", "change your own run of `postfx live --serve`")
+    control.add_argument("verb", metavar="COMMAND", help=_CONTROL_COMMANDS)
+    control.add_argument("words", nargs="*", metavar="ARGUMENT")
+    control.add_argument("--run", type=_count, metavar="PORT", help="which run, if there are several")
 
     batch = command("batch", "process many files or folders")
     batch.add_argument("inputs", nargs="+", metavar="INPUT", help="files, and folders to search")

@@ -18,6 +18,7 @@ _LIBRARIES = ("numpy", "PyOpenGL", "glfw", "av")
 _EXTRAS = (
     ("panel", "slimgui", "live"),
     ("virtual camera", "pyvirtualcam", "virtualcam"),
+    ("MIDI", "rtmidi", "midi"),
     ("notebook controls", "ipywidgets", "notebook"),
     ("cluster", "distributed", "cluster"),
 )

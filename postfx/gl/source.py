@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .. import limits
+from ..confinement import check_file
 from ..errors import ShaderError, suggestion
 
 LIBRARY = Path(__file__).parent / "include"
@@ -54,6 +55,7 @@ def join(parts: Iterable[Source | str]) -> Source:
 
 
 def read_text(path: Path, limit: int = limits.SHADER_BYTES) -> str:
+    check_file(path)
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             text = file.read(limit + 1)

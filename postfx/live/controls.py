@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from ..errors import PostFXError
 from ..extras import advice
 from ..graph.profile import Profile
-from .editor import Editor
+from .commands import Commands
+from .looks import KEYS
 from .saving import Saver
-from .session import Session
 from .stand_in import StandIn
 from .window import Window
 
@@ -36,11 +36,12 @@ _PROFILED_FRAMES = 30
 
 
 class Controls:
-    def __init__(self, window: Window, session: Session, editor: Editor, saver: Saver) -> None:
-        self._window, self._session, self._editor, self._saver = window, session, editor, saver
+    def __init__(self, window: Window, commands: Commands, saver: Saver) -> None:
+        self._window, self._commands, self._saver = window, commands, saver
+        self._session, self._editor = commands.session, commands.editor
         self._panel: Panel | None = None
         self._hint_until = math.inf
-        self._stand_in = StandIn(window, lambda: session.step(0.01))
+        self._stand_in = StandIn(window, lambda: commands.session.step(0.01))
         self._changes = 0
         self._split: float | None = None
         self._help = False
@@ -65,7 +66,8 @@ class Controls:
             with self._answering():
                 session.messages.say(self._editor.drop(window.dropped.pop(0)))
         if self._changes != self._editor.changes:
-            self._changes, self._stale = self._editor.changes, True
+            self._changes = self._editor.changes
+            session.redraw_soon()
             self._restart_profile()
         self._follow_mouse()
         drew, self._stale = session.step(0.01, self._stale), False
@@ -93,21 +95,21 @@ class Controls:
             self._session.messages.complain(str(error))
 
     def _press(self, key: str) -> None:
-        session = self._session
+        session, commands = self._session, self._commands
         match key:
             case " ":
-                session.paused = not session.paused
+                commands.pause(not session.paused)
             case "b":
                 self._split = 0.5 if self._split is None else None
                 session.shows_before, self._stale = self._split is not None, True
             case "s":
-                session.screenshot()
+                commands.snapshot()
             case "r":
-                session.toggle_recording()
+                commands.record(not session.outputs.is_recording)
             case "p" | "tab":
                 self._toggle_panel()
             case "h":
-                session.hide(not session.is_hidden)
+                commands.hide(not session.is_hidden)
             case "?":
                 self._help = not self._help
             case "escape" if self._help:
@@ -115,17 +117,16 @@ class Controls:
             case "f" | "f11" | "escape":
                 self._toggle_full_screen()
             case "undo":
-                self._editor.undo()
+                commands.undo()
             case "redo":
-                self._editor.redo()
+                commands.redo()
             case _ if session.looks.names and key in self._looks():
-                session.looks.choose(int(key))
-                session.messages.say(f"Look: {self._looks()[key]}")
+                commands.look(int(key))
                 self._restart_profile()
 
     def _looks(self) -> dict[str, str]:
         """By key."""
-        return {**{str(key): name for key, name in enumerate(self._session.looks.names, 1)}, "0": "none"}
+        return {**{str(key): name for key, name in enumerate(self._session.looks.names[:KEYS], 1)}, "0": "none"}
 
     def _restart_profile(self) -> None:
         self._session.renderer.profile = Profile(_PROFILED_FRAMES) if self._panel and self._panel.visible else None
@@ -148,7 +149,7 @@ class Controls:
                 from .panel import Panel
             except ImportError:
                 raise PostFXError(f"There is no panel. {advice('live')}") from None
-            self._panel = Panel(self._window, self._session, self._editor, self._saver)
+            self._panel = Panel(self._window, self._commands, self._saver)
         self._panel.toggle()
         self._restart_profile()
 

@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..chain.chain import Chain, look
+from ..chain.chain import Chain
 from ..chain.names import PASS_FILES, effect_class
 from ..chain.registry import new_pass
-from ..errors import PostFXError
 from ..graph.description import Description, describe
 from ..graph.passes import Group, Pass
 from ..parameters.declaration import declaration_of, declare
@@ -19,8 +18,9 @@ _REMEMBERED = 100
 
 
 class _Snapshot:
-    def __init__(self, chain: Chain) -> None:
-        self._parts = [(part.each, _state(part), part.declared) for part in describe(chain).parts(off_too=True)]
+    def __init__(self, *passes: Pass) -> None:
+        parts = (part for each in passes for part in describe(each).parts(off_too=True))
+        self._parts = [(part.each, _state(part), part.declared) for part in parts]
 
     def restore(self) -> None:
         for each, state, declared in self._parts:
@@ -36,9 +36,9 @@ def _state(part: Description) -> dict[str, Any]:
 
 
 class Editor:
-    def __init__(self, chain: Chain, check: Callable[[], None]) -> None:
-        """`check` draws the chain, and raises if that fails."""
-        self.chain = chain
+    def __init__(self, chain: Chain, check: Callable[[], None], looks: Chain | None = None) -> None:
+        """`check` draws the chain, and raises if that fails. The passes of the `looks` can be changed too."""
+        self.chain, self._looks = chain, Chain() if looks is None else looks
         self.changes = 0
         self._check = check
         self._done: list[_Snapshot] = []
@@ -46,15 +46,26 @@ class Editor:
         self._gesture: Any = None
         self._saved_after: _Snapshot | None = None
 
+    def _snapshot(self) -> _Snapshot:
+        return _Snapshot(self.chain, *self._looks.passes)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._done)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
     @contextmanager
     def change(self, gesture: Any = None) -> Iterator[None]:
         """Changes of one `gesture`, such as a drag, are undone together. Any other is taken back if it fails."""
-        before = _Snapshot(self.chain)
+        before = self._snapshot()
         try:
             yield
             if gesture is None:
                 self._check()
-        except PostFXError:
+        except BaseException:
             before.restore()
             raise
         if gesture is None or gesture != self._gesture:
@@ -80,7 +91,7 @@ class Editor:
 
     def _go(self, toward: list[_Snapshot], behind: list[_Snapshot]) -> None:
         if toward:
-            behind.append(_Snapshot(self.chain))
+            behind.append(self._snapshot())
             toward.pop().restore()
             self._gesture = None
             self.changes += 1
@@ -93,10 +104,22 @@ class Editor:
         with self.change():
             vars(each).update({name: declaration_of(each).parameters[name].default for name in names})
 
-    def load(self, path: Path) -> None:
-        """In place of the chain."""
+    def add(self, each: Pass) -> None:
         with self.change():
-            adopt(self.chain, look(path.expanduser()))
+            self.chain.passes.append(each)
+
+    def remove(self, chain: Chain, index: int) -> None:
+        with self.change():
+            del chain.passes[index]
+
+    def move(self, chain: Chain, index: int, to: int) -> None:
+        if index != (to := min(max(to, 0), len(chain.passes) - 1)):
+            with self.change():
+                chain.passes.insert(to, chain.passes.pop(index))
+
+    def replace(self, chain: Chain) -> None:
+        with self.change():
+            adopt(self.chain, chain)
 
     def drop(self, path: Path) -> str:
         """Puts a file to the use that suits it, and says which. It only adds, so it never uncovers a face or a room."""
@@ -111,8 +134,7 @@ class Editor:
         else:
             self.set(behind, "image", path)
             return f"{path.name} is the background"
-        with self.change():
-            self.chain.passes.append(added)
+        self.add(added)
         return f"Added {path.name}"
 
 

@@ -41,6 +41,8 @@ class Arrival:
     """When it arrived, by `time.perf_counter`: on Windows the monotonic clock ticks only every 16 ms."""
     missed: int = 0
     """How many frames before it were never taken."""
+    seeks: int = 0
+    """How often the file had been sent to another time."""
 
     @property
     def stamp(self) -> float:
@@ -73,6 +75,11 @@ class Feed:
         if self._camera is not None and ask_permission(self._camera):
             _log.warning(f"Waiting for {self.name}. If the system asks, allow this program to use it.")
             self.patient_until = time.perf_counter() + _PERMISSION_SECONDS
+        self.duration: float | None = None
+        """Of a file that can be sent to another time."""
+        self._start: Fraction | None = None
+        """Where it is to go."""
+        self._seeks = 0
         self._newest: Arrival | None = None
         self._error: Exception | None = None
         self._delivered = False
@@ -101,6 +108,9 @@ class Feed:
     def _timed(self, frame: Arrival, moment: float) -> Arrival:
         heard_at = moment if self._has_microphone else frame.settings.sound_time
         return replace(frame, moment=moment, settings=replace(frame.settings, sound_time=heard_at))
+
+    def seek(self, time: float) -> None:
+        self._start = Fraction(min(max(time, 0), max((self.duration or 0) - 1.5 / self.rate, 0)))
 
     def close(self) -> None:
         self._stop.set()
@@ -148,15 +158,21 @@ class Feed:
         source.notices += light_notes(settings, self.name)
         if not (source.is_live or self._asked_rate):
             self.rate = source.info.rate
-        items, play_until = self._with_sound(source)
+        if isinstance(source, VideoSource) and source.info.duration and os.path.isfile(self.address):
+            self.duration = float(source.info.duration)
+        with self._changed:
+            self._seeks += self._start is not None
+            start, self._start = self._start or Fraction(0), None
+        self._origin -= start
+        items, play_until = self._with_sound(source, start)
         if self._asked_rate:
             items = (thinned if source.is_live else at_rate)(items, self._asked_rate)
         pictures = (
             replace(item, drawable=converter.drawable(item.frame, lambda _: self.is_reduced))
             for item in items
-            if isinstance(item, Picture)
+            if isinstance(item, Picture) and (not start or item.time + item.duration > start)
         )
-        for picture in self._as_they_come(pictures) if source.is_live else self._paced(pictures, play_until):
+        for picture in self._as_they_come(pictures) if source.is_live else self._paced(pictures, play_until, start):
             for notice in [notice for notice in source.notices if notice not in self._said]:
                 self._said.add(notice)
                 _log.warning(notice.replace(self.address, self.name))
@@ -166,7 +182,8 @@ class Feed:
                 in_file = None if source.is_live else float(picture.time)
                 heard = replace(settings, sound=self.ring_buffer, sound_time=heard_at, input_time=in_file)
                 missed = self._newest.missed + 1 if self._newest else 0
-                captured = Arrival(replace(picture, time=self._origin + picture.time), heard, self.last_arrival, missed)
+                timed = replace(picture, time=self._origin + picture.time)
+                captured = Arrival(timed, heard, self.last_arrival, missed, self._seeks)
                 self._newest = self._timed(captured, self.last_arrival)
                 self._changed.notify()
             if self._stop.is_set():
@@ -176,24 +193,26 @@ class Feed:
         if source.is_live:
             raise MediaError(f"{self.name} has ended.")
 
-    def _with_sound(self, source: MediaSource) -> tuple[Iterator[Item], Callable[[Fraction], None]]:
+    def _with_sound(self, source: MediaSource, start: Fraction) -> tuple[Iterator[Item], Callable[[Fraction], None]]:
         """Its items, and a call that puts a file's sound on the tape as far as a time."""
         track, shift = source.extras().sound, 0.0 if source.is_live else float(self._origin)
         if track and self._has_microphone:
             source.note(f"The microphone takes the place of the sound of {self.name}.")
         if not track or self._has_microphone:
-            return source.read(), lambda _: None
+            return source.read(start), lambda _: None
         ring_buffer = self.ring_buffer = self.ring_buffer or RingBuffer()
         if not os.path.isfile(self.address):
             return overheard(source.read(tracks=True), track, ring_buffer, shift, source.is_live), lambda _: None
         song = Song(self.address)  # read apart, since frames may be minutes from one another
+        if start:
+            song.go_to(start)
         decoder = Decoder(song.track, ring_buffer.write)
 
         def play_until(time: Fraction) -> None:
             decoder.hear(song.until(time + _SOUND_AHEAD), shift)
             ring_buffer.fall_silent(round((time + shift + _SOUND_AHEAD / 2) * RATE))
 
-        return source.read(), play_until
+        return source.read(start), play_until
 
     def _as_they_come(self, pictures: Iterable[Picture]) -> Iterator[Picture]:
         for picture in pictures:
@@ -201,7 +220,9 @@ class Feed:
                 self._origin = -picture.time
             yield picture
 
-    def _paced(self, pictures: Iterable[Picture], play_until: Callable[[Fraction], None]) -> Iterator[Picture]:
+    def _paced(
+        self, pictures: Iterable[Picture], play_until: Callable[[Fraction], None], start: Fraction
+    ) -> Iterator[Picture]:
         """At the pace of their timestamps, from when the first is taken."""
 
         def wait_for(due: Fraction) -> bool:
@@ -211,22 +232,24 @@ class Feed:
                 if now >= due:
                     self._zero += max(now - due - _BEHIND, 0)
                     break
-                if self._stop.wait(min(due - now, float(_SOUND_AHEAD))):
+                if self._stop.wait(min(due - now, float(_SOUND_AHEAD))) or self._start is not None:
                     return False
             play_until(due)
             return True
 
-        end = Fraction(0)
+        end = start
         try:
             for picture in pictures:
                 if not wait_for(picture.time):
                     return
                 yield picture
                 end = picture.time + picture.duration
+                if self._start is not None:
+                    return
                 if self._zero is None:
                     self._taken.wait()
                     self._zero = time.perf_counter() - self._origin - picture.time
-            if not end:
+            if end == start:
                 self._stop.wait(_RETRY_SECONDS)
             wait_for(end if self.address == "-" else end - _SOUND_AHEAD / 2)  # a file is opened again in good time
         finally:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..chain.chain import Chain
+from ..chain.names import looks as built_in_looks
 from ..chain.registry import new_pass
 from ..errors import ParameterError, suggestion
 from ..graph.description import describe
@@ -15,7 +16,7 @@ from ..graph.passes import Effect, Pass
 from ..parameters.parameter import Number, Texture, param
 
 FADE_SECONDS = 0.4
-_KEYS = 9
+KEYS = 9
 _SHADER = Path(__file__).with_name("crossfade.frag")
 
 
@@ -38,10 +39,12 @@ class Looks:
     def __init__(self, looks: Sequence[Pass | str | os.PathLike[str]], fade: float = FADE_SECONDS) -> None:
         if isinstance(looks, str):  # as on the command line; a file that exists is a file, even with a comma
             looks = [looks] if os.path.isfile(looks) else [name.strip() for name in looks.split(",") if name]
-        if len(looks) > _KEYS:
-            raise ParameterError(f"--looks takes up to {_KEYS} looks, one for each key, not {len(looks)}.")
+        if len(looks) > KEYS:
+            raise ParameterError(f"--looks takes up to {KEYS} looks, one for each key, not {len(looks)}.")
         self.all = Chain(Chain(), *(each if isinstance(each, Pass) else new_pass(os.fspath(each)) for each in looks))
         """By key, with an empty chain at 0. It is never drawn as a whole."""
+        self.given = len(looks)
+        """Those after them were chosen by name during the run."""
         self._old = self._new = self._wanted = 1 if looks else 0
         self._fade, self._began = fade, -math.inf
 
@@ -68,6 +71,22 @@ class Looks:
                 f"There is no look '{name}' in this run. {suggestion(str(name), [*self.names, 'none'])}"
             )
         return key
+
+    def add(self, look: Pass) -> int:
+        """Returns its key."""
+        self.all.passes.append(look)
+        return len(self.all.passes) - 1
+
+    @property
+    def current(self) -> Pass | None:
+        return self.all.passes[self._wanted] if self._wanted else None
+
+    @property
+    def may_hide(self) -> bool:
+        """Whether what is on, or is fading, may conceal something. Of a user's own look that cannot be known."""
+        looks = [self.all.passes[key] for key in {self._old, self._new, self._wanted} - {0}]
+        is_ours = all(describe(look).declared.path in built_in_looks().values() for look in looks)
+        return not is_ours or describe(Chain(*looks)).default_metadata == "private"
 
     def choose(self, key: int, at_once: bool = False) -> None:
         self._wanted = key
@@ -98,6 +117,7 @@ class Looks:
     def rehearsals(self, chain: Chain) -> Iterator[Chain]:
         """Between them they use every program that a key can call for."""
         none, *looks = self.all.passes
+        yield chain
         for look in looks:
             yield _joined(chain, look)
             yield _joined(chain, Crossfade(none, look))

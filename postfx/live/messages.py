@@ -7,6 +7,11 @@ _SECONDS = 3
 _log = logging.getLogger("postfx")
 
 
+def printable(text: str) -> str:
+    """What a stranger wrote must not be able to rub out a line on the terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
 class Messages:
     def __init__(self) -> None:
         self._latest = ("", 0.0)

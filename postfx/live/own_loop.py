@@ -16,6 +16,7 @@ from .feed import Arrival, EndOfFeed
 
 
 class OwnLoop:
+    duration = None
     name, address, fault, patient_until, is_reduced = NAME, None, "", math.inf, False
 
     def __init__(self, source: MediaSource, microphone: RingBuffer | None) -> None:

@@ -8,16 +8,14 @@ import glfw
 from slimgui import imgui
 from slimgui.integrations.glfw import GlfwRenderer
 
-from ..chain.chain import Chain
-from ..chain.registry import new_pass
+from ..chain.chain import Chain, look
 from ..errors import PostFXError
 from ..graph.description import Description, describe
 from ..graph.passes import Pass
 from .captions import FONT
-from .editor import Editor
+from .commands import Commands
 from .picker import Picker
 from .saving import Saver
-from .session import Session
 from .widgets import Row
 from .window import Window
 
@@ -29,11 +27,12 @@ _FIXED = imgui.WindowFlags.NO_DECORATION | imgui.WindowFlags.NO_MOVE | imgui.Win
 
 
 class Panel:
-    def __init__(self, window: Window, session: Session, editor: Editor, saver: Saver) -> None:
+    def __init__(self, window: Window, commands: Commands, saver: Saver) -> None:
         self.visible = False
         self.has_keyboard = False
         """Whether a field or a list is open."""
-        self._window, self._session, self._editor = window, session, editor
+        self._window, self._commands = window, commands
+        self._session, self._editor = commands.session, commands.editor
         self._saver, self._picker = saver, Picker()
         self._unfolded: set[tuple[int, str]] = set()
         """Each pass's id with a parameter that is not folded away."""
@@ -114,16 +113,14 @@ class Panel:
         saves = imgui.button("Save", button)
         imgui.set_next_item_width(-2 * (button[0] + imgui.get_style().item_spacing[0]))
         chosen = self._picker.draw(imgui.get_window_width() - 2 * imgui.get_style().window_padding[0])
-        for label, action in (("Undo", self._editor.undo), ("Redo", self._editor.redo)):
+        for label, action in (("Undo", self._commands.undo), ("Redo", self._commands.redo)):
             imgui.same_line()
             if imgui.button(label, button):
                 action()
         if chosen:
-            with self._editor.change():
-                self._editor.chain.passes.append(new_pass(chosen))
+            self._commands.add(chosen)
         if loads:
-            self._editor.load(Path(self._file))
-            self._session.looks.choose(0)  # the file holds the whole picture
+            self._commands.replace(look(Path(self._file).expanduser()))
             self._session.messages.say(f"Loaded {self._file}")
         if saves:
             self._save(self._file, self._saver.save_chain)
@@ -174,11 +171,10 @@ class Panel:
             self._editor.set(each.each, "enabled", not each.each.enabled)
         if is_reset:
             self._editor.reset(each.each, *each.parameters)
-        if is_removed or (to != index and 0 <= to < len(chain.passes)):
-            with self._editor.change():
-                del chain.passes[index]
-                if not is_removed:
-                    chain.passes.insert(to, each.each)
+        if is_removed:
+            self._editor.remove(chain, index)
+        elif to != index:
+            self._editor.move(chain, index, to)
 
     def _parameters(self, each: Description) -> None:
         # One that has been in use stays, or it would vanish from under the pointer at its default.

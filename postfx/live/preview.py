@@ -10,6 +10,7 @@ from ..graph.passes import Pass
 from ..media.source import Fit, RequestedSize
 from .looks import FADE_SECONDS
 from .quality import Quality
+from .remote import Remote
 from .run import run_show
 from .show import Show
 
@@ -35,12 +36,17 @@ def preview(
     fade: float = FADE_SECONDS,
     mic: bool | str | None = False,
     quality: Quality = "auto",
+    serve: bool | int | str | None = False,
+    osc: int | str | None = None,
+    midi: bool | str | None = False,
+    remote: Remote | None = None,
     order: Order = "rgb",
 ) -> int:
     """Shows a chain on a camera, screen, file, URL or "testcard" until the user quits. Returns the frames drawn.
 
     `source` may also be a picture in memory, or an iterable of frames or of `(seconds, frame)`, in `order`.
     The options are those of `postfx live`. Call it from the main thread, which is where windows have to be.
+    Other threads change the run through a `remote`.
     """
     chain = as_chain(chain)
     return run_show(Show(**locals()))

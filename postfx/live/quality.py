@@ -11,7 +11,7 @@ _SHORTEST_SIDE = 180  # pixels
 _MOST_FIXED = 0.12  # of a frame's work. Going down assumes that much, to be safe
 _WINDOW, _FEWEST = 0.4, 3  # the seconds and frames that a judgement rests on
 # Shares of the time between two frames:
-_TOO_BUSY, _AIM, _ROOM = 0.85, 0.72, 0.75
+_PLAINLY_TOO_BUSY, _TOO_BUSY, _AIM, _ROOM = 1.7, 0.85, 0.72, 0.75
 _STARVING = 0.3  # with less, it is not the drawing that keeps an encoder behind
 _LEAST_GAIN = 0.9  # a smaller picture that takes more than this of the time is not worth having
 _PATIENCE, _MOST_PATIENCE = 1.0, 120.0  # seconds of room before it goes up
@@ -64,7 +64,7 @@ class Governor:
         self._patience, self._raised_at, self._raised_from = _PATIENCE, -_TRIAL, self.level
         self._best_work: float | None = None
         """At the best level, when that was left."""
-        self._is_futile = False
+        self._is_futile = self._was_losing = False
 
     def start_over(self, levels: list[Level]) -> None:
         """For other work, of which nothing is known. The picture stays as it is until it has been timed."""
@@ -83,6 +83,10 @@ class Governor:
         work = statistics.median((a.work + b.work) / 2 for a, b in zip(timings[1:], rest, strict=False))
         is_losing = sum(each.missed for each in rest) > 0 and work > _TOO_BUSY * interval
         self._timings = timings[-1:]
+        # A run's first moments are its slowest, so a small shortfall must be seen twice.
+        was_losing, self._was_losing = self._was_losing, is_losing
+        if is_losing and not was_losing and self.level == Level() and work < _PLAINLY_TOO_BUSY * interval:
+            return
         if is_losing or (all(each.is_queued for each in rest) and work > _STARVING * interval):
             self._go_down(work, max(work / interval, _TOO_BUSY), timing.moment)
         else:

@@ -10,18 +10,22 @@ from ..errors import MediaError
 from ..gl.context import shared_context, window_context
 from ..graph.description import describe
 from ..media.capture.microphones import Microphone
+from ..media.capture.midi import MidiInputs
 from ..media.options import parse_framing, parse_rate
 from ..media.reading.given import given_source
 from ..media.source import fit_size
 from ..media.writing import live_sinks
 from ..media.writing.outputs import check_target
+from ..signals.knobs import Knobs
 from ..staging import Guard
-from .editor import Editor
+from .commands import Commands
 from .feed import EndOfFeed, Feed
+from .link import Link, Listener
 from .looks import Looks
 from .messages import Messages
 from .outputs import Outputs
 from .own_loop import OwnLoop
+from .remote import Remote
 from .saving import Saver
 from .session import Session
 from .show import Show
@@ -32,6 +36,14 @@ _log = logging.getLogger("postfx")
 
 def run_show(show: Show, is_announced: bool = False) -> int:
     """Returns the number of frames drawn. If it `is_announced`, it first says what it opens and where it sends."""
+    remote = show.remote or Remote()
+    try:
+        return _run(show, remote, is_announced)
+    finally:
+        remote._end()
+
+
+def _run(show: Show, remote: Remote, is_announced: bool) -> int:
     show.check()
     looks = Looks(show.looks, show.fade)
     if show.look is not None:
@@ -41,6 +53,12 @@ def run_show(show: Show, is_announced: bool = False) -> int:
         _log.warning(line, extra={"is_plain": True})
 
     with ExitStack() as stack, suppress(EndOfFeed):
+        listener = stack.enter_context(closing(Listener(*show.endpoints))) if any(show.endpoints) else None
+        knobs = Knobs(has_midi=bool(show.midi), has_osc=show.endpoints[1] is not None)
+        if show.midi:
+            stack.enter_context(closing(MidiInputs("" if show.midi is True else str(show.midi), knobs.turn)))
+        if listener:
+            listener.wait_until_listening()
         feed, messages = _open_feed(show, stack), Messages()
         if show.window:
             from .controls import Controls  # these load GLFW, which a server may not be able to
@@ -48,23 +66,30 @@ def run_show(show: Show, is_announced: bool = False) -> int:
 
             size = fit_size(parse_framing(show.size, show.fit).size, 960, 540)
             window = stack.enter_context(closing(Window(size, show.monitor)))
-        outputs = Outputs(feed, messages, show.streams, show.virtual_camera, is_watched=show.window)
+        is_watched = show.window or bool(show.endpoints[0])
+        outputs = Outputs(feed, messages, show.streams, show.virtual_camera, is_watched)
         context = window_context() if show.window else shared_context()
-        session = Session(show.chain, feed, context, outputs, looks, show.quality, messages)
+        session = Session(show.chain, feed, context, outputs, looks, show.quality, messages, knobs)
         stack.callback(session.close, hold_last_frame=show.window)
-        editor = Editor(show.chain, session.check)
-        saver = Saver(show, editor, looks)
+        commands = Commands(show, session)
+        saver = Saver(show, commands.editor, looks)
         stack.callback(saver.keep_unsaved_edits)
         if show.record:
             outputs.start_recording(os.fspath(show.record), Guard(show.overwrite), is_required=True)
         if show.window:
-            step = stack.enter_context(closing(Controls(window, session, editor, saver))).step
+            step = stack.enter_context(closing(Controls(window, commands, saver))).step
             if show.fullscreen or show.monitor is not None:
                 window.toggle_full_screen()
         else:
             step = _Unseen(session, gives_up=show.frames is not None).step
-        while session.frames != show.frames and step():
-            pass
+        remote.address = listener.page.url(listener.key) if listener and listener.page else None
+        remote._begin(commands)
+        link = stack.enter_context(closing(Link(listener, commands, remote))) if listener else None
+        if link:
+            link.announce()
+        while session.frames != show.frames and not commands.is_quitting and step():
+            commands.finish_learning()
+            remote._serve(link.publish if link else lambda _: None)
     return session.frames
 
 

@@ -4,6 +4,7 @@ import logging
 import re
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
@@ -12,14 +13,17 @@ import numpy as np
 
 from ..chain.chain import Chain, as_chain
 from ..errors import PostFXError
+from ..gl.arrays import Array
 from ..gl.context import Context
 from ..graph.description import describe
 from ..graph.draw import RenderTexture, array_texture
 from ..graph.frame_graph import FrameGraph
+from ..graph.passes import Pass
 from ..graph.renderer import Renderer
 from ..media.stills.encode import encode_picture
 from ..signals.assets import Assets
 from ..signals.frame import Frame
+from ..signals.knobs import Knobs
 from ..staging import Guard, staged
 from .card import card
 from .faults import FAULTS, named
@@ -50,6 +54,7 @@ class Session:
         looks: Looks | None = None,
         quality: Quality = "auto",
         messages: Messages | None = None,
+        knobs: Knobs | None = None,
     ) -> None:
         self.chain, self.feed, self.looks = chain, feed, looks or Looks(())
         self.messages = messages or Messages()
@@ -67,7 +72,10 @@ class Session:
         self.size = (0, 0)
         """Of the result, even while it is drawn smaller."""
         self._study = Study(feed)
-        self._sides = SideSources(feed.address, context, self.messages)
+        self.knobs = self.renderer.assets.knobs = knobs or Knobs()
+        self.viewers: list[Callable[[], None]] = []
+        """Each is called when `shown` goes to the outputs."""
+        self._sides = SideSources(feed.address, context, self.messages, self.knobs)
         self.renderer.assets.read_live = self._sides.picture
         self._frame: Studied | None = None
         self._clock = self._paused_for = Fraction(0)
@@ -105,6 +113,21 @@ class Session:
         """What the window and every output get."""
         return array_texture(card(*self.size)) if self.is_hidden and self.after else self.after
 
+    @property
+    def position(self) -> float | None:
+        """In the file that is playing."""
+        return self._frame.arrival.settings.input_time if self._frame else None
+
+    def pause(self, is_paused: bool) -> None:
+        """A file goes on from where it was."""
+        if self.paused and not is_paused and isinstance(self.feed, Feed) and self.feed.duration:
+            self.feed.seek(self.position or 0)
+        self.paused = is_paused
+
+    def redraw_soon(self) -> None:
+        """With the next frame or, if none comes, with the last."""
+        self._is_stale = True
+
     def hide(self, is_hidden: bool) -> None:
         if is_hidden != self.is_hidden:
             self.is_hidden, self._is_stale = is_hidden, True
@@ -123,7 +146,8 @@ class Session:
         self._mute()
         changed, is_due = self._watcher.saved(), not is_new and self._is_due_again()
         sides_go_on = is_due and self._sides.in_use and not self.paused
-        draws = bool(is_new or changed or stale or self._is_stale or sides_go_on or self.looks.is_changing)
+        stale = stale or (self._is_stale and time.perf_counter() > self._new_at + _SHORT_STALL / 2)
+        draws = bool(is_new or changed or stale or sides_go_on or self.looks.is_changing)
         if is_new and not self.after and self.looks.names:
             self._rehearse()
         if is_new and not self.is_hidden:
@@ -149,7 +173,10 @@ class Session:
         arrival = frame.arrival
         self._arrivals.append(arrival.moment)
         self._stamp_lead = arrival.stamp - arrival.moment
-        if self.paused and self._frame:  # a pause stops the effects' clock as well
+        if self._frame and arrival.seeks != self._frame.arrival.seeks:  # effects then have the time that a render has
+            self._paused_for = arrival.picture.time - Fraction(arrival.settings.input_time or 0)
+            self.renderer.forget()
+        elif self.paused and self._frame:  # a pause stops the effects' clock as well
             self._paused_for = arrival.picture.time - self._clock
             return False
         self._frame = self._sides.main = frame
@@ -168,6 +195,8 @@ class Session:
     def _send(self, stamp: float) -> None:
         if picture := self.shown:
             self.outputs.send(self.renderer, picture, self.size, stamp)
+            for viewer in self.viewers:
+                viewer()
             self._is_unsent = False
 
     def _rehearse(self) -> None:
@@ -218,6 +247,26 @@ class Session:
                 self._draw(self.looks.after(self.chain, self.looks.all))
         except FAULTS as error:
             raise PostFXError(named(error)) from None
+
+    def try_out(self, look: Pass) -> None:
+        """Draws the chain with a look, unseen, and raises what is wrong with it."""
+        try:
+            if self._frame:
+                self.renderer.draw(self._prepare(Chain(self.chain, look)))
+        except FAULTS as error:
+            raise PostFXError(named(error)) from None
+
+    def small_picture(self, longest_side: int, with_look: bool) -> Array | None:
+        """What the outputs get; or the same before the look. None while there is nothing that may be shown."""
+        if self.is_hidden or self._failure or not self.after:
+            return None
+        picture = self.renderer.draw(
+            self._prepare(self.looks.after(self.chain, self.looks.all) if with_look else self.chain)
+        )
+        scale = longest_side / max(self.size)
+        width, height = (max(round(side * scale), 1) for side in self.size)
+        self.renderer.read(picture, array := np.empty((height, width, 3), np.uint8))
+        return array
 
     def _reload(self, changed: set[Path]) -> bool:
         self._unloaded = changed = changed | self._unloaded

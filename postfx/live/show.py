@@ -4,6 +4,7 @@ import numbers
 import os
 from dataclasses import dataclass, field
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, get_args
 
 from ..addresses import without_secrets
@@ -12,9 +13,12 @@ from ..errors import ParameterError, check_choice
 from ..graph.description import describe
 from ..graph.passes import Pass
 from ..media.source import Fit, RequestedSize
+from ..remote.endpoints import Endpoint, parse_endpoint
 from ..signals.live_source import LiveSource
 from .looks import FADE_SECONDS, Looks
+from .messages import printable
 from .quality import Quality
+from .remote import Remote
 
 _LONGEST_FADE = 60  # seconds
 
@@ -41,6 +45,12 @@ class Show:
     record: str | os.PathLike[str] | None = None
     output: Any = ()
     virtual_camera: bool = False
+    serve: bool | int | str | None = False
+    osc: bool | int | str | None = None
+    midi: bool | str | None = False
+    remote: Remote | None = None
+    path: Path | None = field(default=None, compare=False)
+    """The file that it came from."""
     frames: int | None = None
     overwrite: bool = False
     order: Order = "rgb"
@@ -58,7 +68,13 @@ class Show:
     def has_microphone(self) -> bool:
         return self.mic is not None and self.mic is not False
 
+    @property
+    def endpoints(self) -> tuple[Endpoint | None, Endpoint | None]:
+        """Of the page, and of OSC."""
+        return parse_endpoint("serve", self.serve), parse_endpoint("osc", self.osc)
+
     def check(self) -> None:
+        _ = self.endpoints
         check_choice("order", self.order, get_args(Order))
         check_choice("quality", self.quality, get_args(Quality))
         if self.frames is not None and self.frames < 1:
@@ -77,20 +93,18 @@ class Show:
             "the virtual camera": self.virtual_camera,
         }
         lines = {
-            "Opens": [*dict.fromkeys(sources), *[microphone] * self.has_microphone],
+            "Opens": [*dict.fromkeys(sources), *[microphone] * self.has_microphone, *["MIDI"] * bool(self.midi)],
+            "Listens on": [
+                f"{each} for {use}" for each, use in zip(self.endpoints, ("the page", "OSC"), strict=True) if each
+            ],
             "Draws": [each.label for each in describe(self.chain).members()] or ["no effect"],
             "Looks": looks.names,
             "Sends to": [*(name for name, is_on in targets.items() if is_on), *map(without_secrets, self.streams)],
         }
-        return [f"{heading}: {', '.join(map(_printable, names))}" for heading, names in lines.items() if names]
+        return [f"{heading}: {', '.join(map(printable, names))}" for heading, names in lines.items() if names]
 
 
 def live_sources(each: Pass) -> list[LiveSource]:
     """Of passes that are switched off too."""
     values = (value for part in describe(each).parts(off_too=True) for value in part.settings().values())
     return [value for value in values if isinstance(value, LiveSource)]
-
-
-def _printable(text: str) -> str:
-    """A file must not be able to rub out a line of the summary."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)

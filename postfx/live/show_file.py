@@ -16,7 +16,7 @@ from ..graph.description import describe
 from ..graph.passes import Pass
 from ..media.options import parse_framing, parse_rate, parse_size
 from ..staging import staged
-from .looks import Looks
+from .looks import KEYS, Looks
 from .show import Show
 
 VERSION = 1
@@ -39,6 +39,9 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "record": _TEXT,
     "output": ((str, list), "a URL in quotes, or a list of them"),
     "virtual_camera": _TRUTH,
+    "serve": ((bool, int, str), 'true, a port, or "HOST:PORT"'),
+    "osc": ((int, str), 'a port, or "HOST:PORT"'),
+    "midi": ((bool, str), "true, false or a part of a name in quotes"),
 }
 
 
@@ -56,7 +59,7 @@ def _from_text(text: str, path: Path) -> Show:
         chain_from_table(table, path, Chain, _CHAIN_VERSIONS[version], is_show=True)
         for table in (document, {"pass": looks})
     )
-    show = Show(chain, looks=looks_chain.passes, **values)
+    show = Show(chain, looks=looks_chain.passes, path=path.absolute(), **values)
     with at(str(path)):
         show.check()
         parse_framing(show.size, show.fit)
@@ -85,18 +88,29 @@ def write_show(path: Path, show: Show, looks: Looks) -> None:
     if show.address is None:
         raise ParameterError("A show file cannot hold a program's own frames as its source.")
     folder, usual, size = path.absolute().parent, Show(), parse_size(show.size)
+    keys = list(range(1, looks.given + 1))
+    if looks.key > looks.given:  # one that was chosen by name gets the next key, or takes the last
+        keys = [*keys[: KEYS - 1], looks.key]
+    entries = tuple(_look_entry(looks.all.passes[key], folder) for key in keys)
     stored = replace(
         show,
         source=relative(Path(show.address), folder) if _is_file(show.address) else show.address,
         size=size and "x".join(str(side or "") for side in size),
         fps=str(show.fps) if isinstance(show.fps, Fraction) else show.fps,
         mic=show.mic or False,
-        looks=tuple(_look_entry(each, folder) for each in looks.all.passes[1:]),
-        look=_look_name(looks) if looks.names else None,
+        osc=None if show.osc is False else show.osc,
+        serve=False if show.serve is None else show.serve,
+        midi=show.midi or False,
+        looks=entries,
+        look=_look_name(looks, keys, entries),
         record=relative(Path(show.record), folder) if show.record else None,
         output=tuple(show.streams),
     )
-    values = {key: value for key in _KEYS if (value := getattr(stored, key)) != getattr(usual, key) or key == "source"}
+    values = {
+        key: value
+        for key in _KEYS
+        if repr(value := getattr(stored, key)) != repr(getattr(usual, key)) or key == "source"
+    }
     text = as_toml({"version": VERSION, **values, **pass_table(describe(show.chain), folder)})
     try:
         data = text.encode()
@@ -109,22 +123,20 @@ def write_show(path: Path, show: Show, looks: Looks) -> None:
         part.write_bytes(data)
 
 
-def _look_name(looks: Looks) -> str | int:
-    name = ["none", *looks.names][looks.key]
-    return name if looks.key_of(name) == looks.key else looks.key
+def _look_name(looks: Looks, keys: list[int], entries: tuple[Any, ...]) -> str | int | None:
+    """A look that is written out has no name, and is known by its key."""
+    if not looks.key:
+        return "none" if keys else None
+    place, name = keys.index(looks.key), looks.names[looks.key - 1]
+    return name if isinstance(entries[place], str) and looks.key_of(name) == looks.key else place + 1
 
 
 def _look_entry(look: Pass, folder: Path) -> str | dict[str, Any]:
+    """By its name, unless its passes have been changed."""
     described = describe(look)
-    if (
-        isinstance(look, Chain)
-        and (path := described.declared.path)
-        and look.passes == described.declared.stored["passes"]
-    ):
+    table, path = pass_table(described, folder), described.declared.path
+    if isinstance(look, Chain) and path and table["pass"] == pass_table(describe(Chain.load(path)), folder)["pass"]:
         name = described.label if path in built_in_looks().values() else relative(path, folder)
-        table = {key: value for key, value in pass_table(described, folder).items() if key in described.parameters}
-        table = {"effect": name, **table}
-    else:
-        table = pass_table(described, folder)
+        table = {"effect": name, **{key: value for key, value in table.items() if key in described.parameters}}
     entry: str | dict[str, Any] = table["effect"] if table.keys() == {"effect"} else table
     return entry

@@ -13,6 +13,7 @@ from ..graph.description import describe
 from ..graph.renderer import Renderer
 from ..media.source import Framing
 from ..signals.assets import Assets
+from ..signals.knobs import Knobs
 from ..signals.live_source import LiveSource
 from .faults import FAULTS, named
 from .feed import Feed
@@ -63,13 +64,14 @@ class _Layer:
 
 
 class SideSources:
-    def __init__(self, main_address: str | None, context: Context, messages: Messages) -> None:
+    def __init__(self, main_address: str | None, context: Context, messages: Messages, knobs: Knobs) -> None:
         self.main: Studied | None = None
         """The run's own frame. A camera cannot be opened twice, so a texture that names it gets this."""
         self.level = Level()
         self.has_begun = False
         """Until then a fault is raised; afterwards it is said, and the last picture is held."""
         self._main_address, self._context, self._messages = main_address, context, messages
+        self._knobs = knobs
         self._readers: dict[str, _Reader] = {}
         self._layers: dict[LiveSource, _Layer] = {}
 
@@ -81,6 +83,7 @@ class SideSources:
         """Only a frame that has been through all of the source's passes is ever given."""
         if (layer := self._layers.get(source)) is None:
             renderer = Renderer(self._context, Assets(self._messages.complain))
+            renderer.assets.knobs = self._knobs
             layer = self._layers[source] = _Layer(Chain(*source.passes), renderer)
         layer.used_at = time.perf_counter()
         try:

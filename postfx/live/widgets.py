@@ -7,13 +7,12 @@ import numpy as np
 from slimgui import imgui
 
 from ..chain.registry import as_text, typed_value
-from ..errors import PostFXError
 from ..graph.description import Description
 from ..parameters.parameter import ANIMATED, Parameter, computed
 from ..signals.frame import Frame
-from ..signals.text import signals
 from .editor import Editor
 from .faults import FAULTS
+from .offers import offers
 
 _LABEL = 0.31  # of the panel's width
 
@@ -49,32 +48,6 @@ def _now(each: Description, parameter: Parameter, value: Any, frame: Frame | Non
         if frame:
             return ",".join(f"{part:.3g}" for part in np.ravel(computed(each.label, parameter, value, frame)))
     return ""
-
-
-def _offers(parameter: Parameter, frame: Frame | None) -> list[str]:
-    """The signals that suit a parameter, ready to use."""
-    kinds = {name: kind for name, kind in signals().items() if not kind.uses_audio or (frame and frame.sound)}
-    if parameter.kind == "texture":
-        kinds = {name: kind for name, kind in kinds.items() if kind.kind != "point"}
-    if parameter.size != 2:
-        kinds.pop("face", None)
-    if parameter.name == "mask":
-        kinds.pop("motion", None)
-    examples = {name: kind.example for name, kind in kinds.items()}
-    if span := parameter.span:
-        examples |= {name: f"{span[0]:g},{span[1]:g}" for name, kind in kinds.items() if kind.uses_audio}
-    texts = [f"@{name}:{example}".removesuffix(":") for name, example in examples.items()]
-    if parameter.kind == "texture":
-        texts += [f"@not-{text[1:]}" for text in texts if text.startswith(("@rect", "@ellipse", "@faces"))]
-    elif span:
-        now = round(frame.time if frame else 0)
-        texts.append(f"@keys:{now},{span[0]:g},{now + 3},{span[1]:g}")
-    offers = []
-    for text in texts:
-        with suppress(PostFXError):
-            if parameter.kind != "texture" or parameter.check(text, "").kind != "number":
-                offers += [text] if parameter.check(text, "") else []
-    return offers
 
 
 class Row:
@@ -153,6 +126,6 @@ class Row:
             return
         if self._text_box("", "Type a value or a signal"):
             imgui.close_current_popup()
-        for text in _offers(self._parameter, self._frame):
+        for text in offers(self._parameter, self._frame):
             if imgui.selectable(text.partition(":")[0])[0]:
                 self._set(text)

@@ -1,11 +1,13 @@
 """Values that are worked out for each frame. They go wherever a parameter takes a number or a texture."""
 
 from .between import Between
+from .controllers import Midi, Osc
 from .faces import Faces, FaceTracks, TrackedFace
 from .flicker import Flicker
 from .frame import Frame
 from .from_frame import FromFrame
 from .input_time import InputTime
+from .lfo import Lfo
 from .live_source import LiveSource
 from .main_face import Face, FaceSize, FaceTilt
 from .motion import CameraStep, CameraSteps, Motion
@@ -33,9 +35,12 @@ __all__ = [
     "Frame",
     "FromFrame",
     "InputTime",
+    "Lfo",
     "LiveSource",
+    "Midi",
     "Motion",
     "Noise",
+    "Osc",
     "Person",
     "PersonTop",
     "Rect",

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ..errors import PostFXError, cannot_read
 from ..gl.arrays import Array
 from ..stamps import stamp
+from .knobs import Knobs
 
 if TYPE_CHECKING:
     from ..media.reading.textures import ToneMapper
@@ -32,6 +33,7 @@ class Assets:
         self._held: dict[Hashable, _Held] = {}
         self._used: set[Hashable] = set()
         self._said: set[str] = set()
+        self.knobs = Knobs()
         self.read_live: Callable[[Any], Array] | None = None
         """Gives a `LiveSource`'s picture, in a live run."""
         self.report: Callable[[Path, str, bool], None] | None = None

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..addresses import is_live_address, without_secrets
+from ..confinement import check_address
 from ..errors import ParameterError
 from ..gl.arrays import Array
 from .frame import Frame
@@ -21,6 +22,7 @@ class LiveSource(Signal):
     def __init__(self, address: str, *passes: Any) -> None:
         if not (isinstance(address, str) and is_live_address(address)):
             raise ParameterError(f"A live source is camera:N, screen:N or a URL, not {address!r}.")
+        check_address(address)
         vars(self).update(address=address, passes=passes)
 
     def __repr__(self) -> str:

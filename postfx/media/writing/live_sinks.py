@@ -41,7 +41,8 @@ def recording_format(name: str) -> str:
 def stream_format(url: str) -> str:
     if not is_url(url) or url.lower().startswith("file:"):
         raise ParameterError(
-            f"--output takes a URL, such as udp://127.0.0.1:5000, not '{without_secrets(url)}'. For a file, use --record."
+            f"--output takes a URL, such as udp://127.0.0.1:5000, not '{without_secrets(url)}'. "
+            "For a file, use --record."
         )
     return _STREAM_FORMATS.get(url.partition(":")[0].lower(), "mpegts")
 
