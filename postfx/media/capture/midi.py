@@ -13,7 +13,7 @@ _CONTROL_CHANGE = 0xB0
 
 class MidiInputs:
     def __init__(self, name: str, turned: Callable[[int, float], None]) -> None:
-        """Opens every port that has `name` in its own. `turned` gets a controller's number, and its place from 0 to 1."""
+        """Opens each port with `name` in its own. `turned` gets a controller's number, and its place from 0 to 1."""
         try:
             import rtmidi
         except ImportError:
