@@ -23,7 +23,7 @@ test-windows: .venv/.dev | test-packages
 	$(BIN)/python tests/wine/machine.py $(ARGS)
 
 compare-shaders: .venv/.dev | test-packages
-	@sh scripts/system-packages.sh mpv retroarch chromium
+	@sh scripts/system-packages.sh mpv mmdebstrap npm
 	$(BIN)/python tests/hosts/compare.py $(ARGS)
 
 lint: .venv/.dev

@@ -56,6 +56,7 @@ def picture_changes(whole: Description) -> set[str]:
             "pass as texture": any(isinstance(value, Pass) for value in textures),
             "video as texture": any(isinstance(v, Path) and v.suffix.lower() not in _STILLS for v in textures),
             "blurred background": _blurs_a_picture(part.each),
+            "hooks share a player": part.each._join is not None,
             "shaped text": isinstance(part.each, effects()["text"]),
             "exposure eases": isinstance(part.each, effects()["auto_exposure"]),
         }

@@ -11,7 +11,7 @@ from ..errors import PostFXError
 from ..extras import advice
 from ..gl.context import shared_context
 from ..gl.drivers import CHOOSING_A_GPU, has_display
-from ..importers.unity import hlsl
+from ..importers import compilers
 from ..version import __version__
 
 _LIBRARIES = ("numpy", "PyOpenGL", "glfw", "av")
@@ -91,7 +91,7 @@ def run_doctor(options: Namespace) -> int:
         return _report(options)
     works = [_opengl(), _media()]
     _line("display", "yes" if has_display() else "none; `postfx live` needs --no-window")
-    _line("Unity shaders", f"no. {hlsl.INSTALL_HINT}" if hlsl.missing_tools() else "yes")
+    _line("Unity, OBS and slang", f"no. {compilers.INSTALL_HINT}" if compilers.missing_tools() else "yes")
     for subject, module, extra in _EXTRAS:
         _line(subject, "yes" if importlib.util.find_spec(module) else f"no. {advice(extra)}")
     return 0 if all(works) else 1

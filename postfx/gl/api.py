@@ -9,6 +9,7 @@ import importlib
 from typing import Any
 
 _VERSIONS = ("1_0", "1_1", "1_2", "1_3", "1_4", "1_5", "2_0", "2_1", "3_0", "3_1", "3_2", "3_3")
+_FOR_COMPUTE = ("4_2", "4_3")
 
 
 class _Api:
@@ -19,13 +20,13 @@ class _Api:
             raise AttributeError(name)
         constant = name.replace("x", "").isupper()
         full_name = ("GL_" if constant else "gl") + name
-        for version in _VERSIONS:
+        for version in (*_VERSIONS, *_FOR_COMPUTE):
             found = getattr(importlib.import_module(f"OpenGL.raw.GL.VERSION.GL_{version}"), full_name, None)
             if found is not None:
                 value = int(found) if constant else _unchecked(found)
                 setattr(self, name, value)
                 return value
-        raise AttributeError(f"{full_name} is not in OpenGL 3.3")
+        raise AttributeError(f"{full_name} is not in OpenGL")
 
 
 def _unchecked(function: Any) -> Any:

@@ -27,11 +27,14 @@ class Capabilities:
     """Whether its GLSL takes what 4.20 and 4.30 added."""
     hardware_path: bool
     """Whether transfers go through pixel buffers and float targets are half floats."""
+    has_compute: bool = False
+    """Whether it has compute shaders and images, from OpenGL 4.3."""
 
 
 def _capabilities() -> Capabilities:
     renderer, version = string(gl.RENDERER), string(gl.VERSION)
-    if version.startswith("OpenGL ES") or (*integers(gl.MAJOR_VERSION), *integers(gl.MINOR_VERSION)) < (3, 3):
+    number = (*integers(gl.MAJOR_VERSION), *integers(gl.MINOR_VERSION))
+    if version.startswith("OpenGL ES") or number < (3, 3):
         raise DriverError(f"postfx needs OpenGL 3.3, and {renderer} offers {version}. {INSTALL_HINT}")
     software = any(name in renderer.lower() for name in _SOFTWARE_RENDERERS)
     max_size = min(*integers(gl.MAX_TEXTURE_SIZE), *integers(gl.MAX_VIEWPORT_DIMS, 2))
@@ -39,7 +42,9 @@ def _capabilities() -> Capabilities:
     if path not in ("software", "hardware"):
         raise DriverError(f"POSTFX_PATH is '{path}'; it takes 'software' or 'hardware'.")
     has_later_syntax = {"GL_ARB_shading_language_420pack", "GL_ARB_arrays_of_arrays"} <= extensions()
-    return Capabilities(renderer, version, max_size, software, has_later_syntax, path == "hardware")
+    # NVIDIA's driver gives just the version that was asked for, and takes later shaders all the same.
+    has_compute = number >= (4, 3) or ("NVIDIA" in version and "GL_ARB_compute_shader" in extensions())
+    return Capabilities(renderer, version, max_size, software, has_later_syntax, path == "hardware", has_compute)
 
 
 class Context:

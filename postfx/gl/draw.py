@@ -11,6 +11,7 @@ from .program import Program
 from .resources import ResourceCache
 from .samplers import bind_sampler
 from .source import join
+from .texture import GLTexture
 
 FULL_SCREEN = join([(Path(__file__).parent / "shaders" / "full_screen.vert").read_text(encoding="utf-8")])
 
@@ -36,8 +37,10 @@ def draw_call(
     viewport: tuple[int, ...],
     state: DrawState | None,
     mesh: Mesh | None,
+    images: Sequence[GLTexture] = (),
+    groups: tuple[int, int] | None = None,
 ) -> None:
-    """Into the framebuffer that is bound, with the program that is in use."""
+    """Into the framebuffer that is bound, with the program that is in use; or so many `groups` of a compute shader."""
     sampled_units = []
     try:
         for unit, (kind, name, filter, wrap) in enumerate(textures):
@@ -54,11 +57,17 @@ def draw_call(
             gl.ColorMask(*(channel in state.channels for channel in "rgba"))
             if state.encodes_srgb:
                 gl.Enable(gl.FRAMEBUFFER_SRGB)
-        if mesh:
+        for unit, image in enumerate(images):
+            gl.BindImageTexture(unit, image.name, 0, False, 0, gl.READ_WRITE, getattr(gl, image.key[2].upper()))
+        if groups:
+            gl.DispatchCompute(*groups, 1)
+        elif mesh:
             mesh._draw(resources, program)
         else:
             gl.BindVertexArray(resources.vertex_array)
             gl.DrawArrays(gl.TRIANGLES, 0, 3)
+        if images:
+            gl.MemoryBarrier(gl.ALL_BARRIER_BITS)
     finally:
         for unit in sampled_units:
             gl.BindSampler(unit, 0)

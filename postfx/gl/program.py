@@ -19,6 +19,9 @@ from .source import Source
 _LOG_LINE = re.compile(r"(?:(ERROR|WARNING): )?(?:\d+|stdin)[:(](\d+)\)?(?:\(\d+\))? ?: ?(.*)")
 _EXTENSION = re.compile(r"^[ \t]*#[ \t]*extension[ \t]+(\w+).*$", re.MULTILINE)
 _ERRORS_SHOWN = 3
+_IMAGE_2D = 0x904D  # by number, so that no other program loads the module of OpenGL 4.2
+NO_VERTEX_STAGE = Source("", (None,))
+"""With it, the other source is a compute shader."""
 _LATER_SYNTAX = ("shading_language_420pack", "arrays_of_arrays")
 
 
@@ -112,9 +115,12 @@ class Program:
         self._slots: list[_Slot] = []
         self.samplers: list[tuple[str, bool]] = []
         """By texture unit: its name, and whether it is a volume."""
+        self.images: list[str] = []
+        """By image unit."""
         try:
-            _attach(self._name, gl.VERTEX_SHADER, vertex, version)
-            _attach(self._name, gl.FRAGMENT_SHADER, fragment, version)
+            if vertex.text:
+                _attach(self._name, gl.VERTEX_SHADER, vertex, version)
+            _attach(self._name, gl.FRAGMENT_SHADER if vertex.text else gl.COMPUTE_SHADER, fragment, version)
             gl.LinkProgram(self._name)
             if not _status(gl.GetProgramiv, self._name, gl.LINK_STATUS):
                 raise ShaderError(describe_log(_log(gl.GetProgramInfoLog, self._name), fragment))
@@ -135,6 +141,10 @@ class Program:
         if kind[0] in (gl.SAMPLER_2D, gl.SAMPLER_3D) or (kind[0] == gl.SAMPLER_2D_ARRAY and name.startswith("pf_")):
             gl.Uniform1i(location, len(self.samplers))
             self.samplers.append((name, kind[0] == gl.SAMPLER_3D))
+            return
+        if kind[0] == _IMAGE_2D:
+            gl.Uniform1i(location, len(self.images))
+            self.images.append(name)
             return
         if kind[0] not in _types():
             raise ShaderError(f"The uniform '{without_prefixes(name)}' is a kind of sampler other than 2D and 3D.")

@@ -1,6 +1,7 @@
 """The owner of one renderer's GL objects."""
 
 import ctypes
+import re
 import sys
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -18,6 +19,8 @@ from .texture import GLTexture, Pool
 from .transfer import BufferedTransfers, DirectTransfers
 
 T = TypeVar("T")
+
+_IMAGE = re.compile(r"\buniform (?:\w+ )*image2D\b")
 
 
 @dataclass(slots=True)
@@ -40,6 +43,7 @@ class ResourceCache:
         self.vertex_array = new_name(gl.GenVertexArrays)
         self._entries: dict[Hashable, _Entry] = {}
         self._hoists, self._lowers = not hardware, not context.capabilities.has_later_syntax
+        self._capabilities = context.capabilities
         self.frames = 0
 
     def next_frame(self) -> None:
@@ -69,6 +73,12 @@ class ResourceCache:
                 entry.expires = sys.maxsize
 
     def _compile(self, vertex: Source, fragment: Source) -> Program:
+        if not vertex.text or _IMAGE.search(fragment.text):
+            if not self._capabilities.has_compute:
+                what = "a shader with a storage texture" if vertex.text else "a compute hook"
+                offered = self._capabilities.version
+                raise ShaderError(f"{fragment.origin(0)}: {what} needs OpenGL 4.3, and this driver has {offered}.")
+            return Program(vertex, fragment, version=430)
         if self._hoists and not any(vertex.origins):  # the vertex shader is ours
             with suppress(ShaderError):  # then the text as written either works or gives the true error
                 return Program(*hoisted(vertex, fragment))

@@ -15,6 +15,7 @@ LIBRARY = Path(__file__).parent / "include"
 
 _COMMENT = re.compile(r'"[^"\n]*"|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _INCLUDE = re.compile(r'\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>)\s*$')
+_OPTIONAL_INCLUDE = re.compile(r'\s*#\s*pragma\s+include_optional\s*"([^"]+)"')
 _OURS_TO_WRITE = re.compile(r"\s*#\s*(version|line)\b")
 
 
@@ -85,8 +86,11 @@ def load(shader: str | os.PathLike[str], name: str = "<shader>") -> Source:
     return parse(read_text(path), str(path), path)
 
 
-def parse(text: str, name: str, path: Path | None = None, library: Path = LIBRARY, first_line: int = 1) -> Source:
-    """Removes comments and expands includes, each file once."""
+def parse(
+    text: str, name: str, path: Path | None = None, library: Path = LIBRARY, first_line: int = 1, once: bool = True
+) -> Source:
+    """Removes comments and expands includes: each file `once`, or else wherever it is named."""
+    limit = limits.SHADER_BYTES if once else limits.HOOK_FILE_BYTES
     lines: list[str] = []
     origins: list[Origin] = []
     seen = [path.resolve()] if path else []
@@ -95,11 +99,13 @@ def parse(text: str, name: str, path: Path | None = None, library: Path = LIBRAR
     def expand(text: str, name: str, folder: Path, stack: tuple[Path, ...], first_line: int = 1) -> None:
         nonlocal size
         size += len(text)
-        if size > limits.SHADER_BYTES:
-            raise ShaderError(f"{name} takes the shader past its limit of {limits.SHADER_BYTES >> 20} MiB.")
+        if size > limit:
+            raise ShaderError(f"{name} takes the shader past its limit of {limit >> 20} MiB.")
         text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")).replace("\xa0", " ")
         for number, (code, written) in enumerate(zip(_code_lines(text), text.split("\n"), strict=True), first_line):
             origin = Origin(name, number, written)
+            if optional := _OPTIONAL_INCLUDE.match(code):
+                code = f'#include "{optional[1]}"' if in_any_case(folder, optional[1]) else ""
             include = _INCLUDE.match(code)
             lines.append("" if include or _OURS_TO_WRITE.match(code) else code)
             origins.append(origin)
@@ -110,12 +116,14 @@ def parse(text: str, name: str, path: Path | None = None, library: Path = LIBRAR
                 raise ShaderError(f"{origin}: include cycle: {' -> '.join(p.name for p in (*stack, target))}.")
             if len(stack) > limits.INCLUDE_DEPTH:
                 raise ShaderError(f"{origin}: includes are nested deeper than the limit, {limits.INCLUDE_DEPTH}.")
-            if target not in seen:
+            if target not in seen or not once:
                 seen.append(target)
                 expand(read_text(target), str(target), target.parent, (*stack, target))
 
     expand(text, name, path.parent if path else Path(), tuple(seen), first_line)
-    return Source("\n".join(lines), tuple(origins), tuple(file for file in seen if library not in file.parents))
+    return Source(
+        "\n".join(lines), tuple(origins), tuple(file for file in dict.fromkeys(seen) if library not in file.parents)
+    )
 
 
 def _code_lines(text: str) -> list[str]:

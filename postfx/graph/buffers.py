@@ -50,6 +50,7 @@ class NamedDraws:
                 clear_alpha = 0.0
             label = "" if name == RESULT else name
             bound = replace(draw, target=target, reads=reads, state=state, clear_alpha=clear_alpha, label=label)
+            bound.images = {name: kept_buffer(self._graph, name, *shape) for name, shape in draw.images.items()}
             self._graph.add(bound)
             self._latest[name] = target
             if draw.kept:

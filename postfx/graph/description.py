@@ -181,6 +181,14 @@ class Description:
         found = list(itertools.islice(self._members(off_too), limits.PASSES + 1))
         if len(found) > limits.PASSES:
             raise ParameterError(f"A chain holds at most {limits.PASSES} passes.")
+        return found if off_too else self._joined(found)
+
+    def _joined(self, members: list[Self]) -> list[Self]:
+        """Some passes, such as mpv's hooks, work as one when they follow each other, each with its whole result."""
+        found: list[Self] = []
+        for join, group in itertools.groupby(members, lambda each: each.each._join if each.is_plain else None):
+            row = list(group)
+            found += [type(self)(join([each.each for each in row]), self.within)] if join and len(row) > 1 else row
         return found
 
     def _members(self, off_too: bool) -> Iterator[Self]:

@@ -125,5 +125,9 @@ class Draw:
     label: str = ""
     shaded: Size | None = None
     """The size of the picture, if each fragment shades several of its pixels."""
+    images: Mapping[str, Any] = field(default_factory=dict)
+    """For each image uniform: a render texture, or the width, height and format of one that outlasts the frame."""
+    groups: Size | None = None
+    """Set it if `fragment` is a compute shader, whose image `out_image` is the target."""
     unpacks_to: tuple[tuple[RenderTexture, RenderTexture], RenderTexture, int] | None = None
     """If its targets hold packed rows: the even and the odd ones, the texture that they go to, and their first row."""

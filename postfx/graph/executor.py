@@ -58,7 +58,8 @@ class Executor:
             target.bind_target()
             corner = target.left, target.bottom
         program.use(draw.values)
-        draw_call(resources, program, bindings, (*corner, *draw.size), draw.state, draw.mesh)
+        images = [self.storage(draw.images.get(name, target)) for name in program.images]
+        draw_call(resources, program, bindings, (*corner, *draw.size), draw.state, draw.mesh, images, draw.groups)
         if draw.unpacks_to:
             assert isinstance(resources.transfers, DirectTransfers)
             halves, texture, first_row = draw.unpacks_to

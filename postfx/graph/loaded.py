@@ -33,7 +33,7 @@ def declare_loaded(
 ) -> None:
     own = {parameter.name: parameter for parameter in parameters}
     own |= {name: common for name, common in COMMON.items() if name not in own}
-    label, read = path.name if path else "shader", tuple(file.absolute() for file in files)
+    label, read = more.pop("label", path.name if path else "shader"), tuple(file.absolute() for file in files)
     declare(each, Declaration(label, own, path=path and path.absolute(), files=read, **more))
     vars(each).update({name: parameter.default for name, parameter in own.items()})
 

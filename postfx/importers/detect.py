@@ -17,9 +17,11 @@ from . import isf, shadertoy
 from .imported_pass import as_pass
 from .mpv import hook_file
 from .mpv.hooks import Hooks
+from .mpv.row import HookPass
+from .obs import filter as obs
 from .plain import Plain
 from .program import ImportedProgram
-from .retroarch import preset_file
+from .retroarch import preset_file, slang, slang_file
 from .retroarch import shader as retroarch
 from .transition import Transition
 from .unity import shaderlab
@@ -44,13 +46,17 @@ def foreign(shader: str | os.PathLike[str], is_expected: bool = False) -> Loaded
 
 def _foreign(text: str, path: Path, is_expected: bool) -> LoadedPass | None:
     if hook_file.START.search(text):
-        return as_pass(Hooks(text, path), path)
+        return HookPass(Hooks(text, path), path)
+    if slang_file.STAGE.search(text):
+        return as_pass(slang.from_shader(text, path), path)
     check_length(text, path)
     code = strip_comments(text)
     if shaderlab.START.match(code):
         return UnityShader(text, path)
     if text.lstrip().startswith(("{", "[")):
         return as_pass(shadertoy.from_export(text, path), path)
+    if obs.SIGN.search(code):
+        return as_pass(obs.ObsFilter(text, path), path)
     refuse_unread(code, path)
     program = _glsl(text, path, is_expected)
     return as_pass(program, path) if program else None
@@ -58,7 +64,10 @@ def _foreign(text: str, path: Path, is_expected: bool) -> LoadedPass | None:
 
 def _glsl(text: str, path: Path, is_expected: bool) -> ImportedProgram | None:
     if preset_file.START.search(text) and not re.search(r"\)\s*\{", strip_comments(text)):
-        return retroarch.from_preset(text, path)
+        preset = preset_file.read_preset(text, path)
+        texts = {each.path: read_text(each.path) for each in preset.passes}
+        is_slang = preset.passes[0].path.suffix.lower() == ".slang"
+        return slang.Slang(preset, texts) if is_slang else retroarch.RetroArch(preset, texts)
     source = parse(text, str(path), path)
     found = declarations(source)
     defined = found.names | found.macros

@@ -1,6 +1,7 @@
 """Running a `ImportedProgram`, as a pass."""
 
 from pathlib import Path
+from typing import Any
 
 from ..graph.buffers import NamedDraws
 from ..graph.draw import RenderTexture
@@ -34,5 +35,16 @@ class ImportedScaler(ImportedShader):
         return program.output_size((width, height), lambda name: Pass.value(self, name))
 
 
+class ImportedCutter(ImportedShader):
+    def makes_alpha(self) -> bool:
+        return True
+
+
+def program_of(each: ImportedShader) -> Any:
+    return vars(each)[_PROGRAM]
+
+
 def as_pass(program: ImportedProgram, path: Path) -> LoadedPass:
-    return (ImportedScaler if isinstance(program, ScalingProgram) else ImportedShader)(program, path)
+    if isinstance(program, ScalingProgram):
+        return ImportedScaler(program, path)
+    return (ImportedCutter if program.makes_alpha else ImportedShader)(program, path)

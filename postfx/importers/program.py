@@ -47,6 +47,8 @@ class ImportedProgram(ABC):
     """These five are as in a `Declaration`."""
     minds_alpha = False
     """Whether its last draw writes an alpha that can be trusted over an opaque frame."""
+    makes_alpha = False
+    """Whether its host lets it cut holes in the picture."""
 
     @abstractmethod
     def draws(self, context: DrawContext) -> Sequence[Draw]:

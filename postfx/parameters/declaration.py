@@ -25,6 +25,8 @@ class BasePass:
     mask: Texture = param(None, "Limits the pass to where this is bright and opaque.")
 
     _role: ClassVar[Literal["pass", "effect", "group"]] = "pass"
+    _join: ClassVar[Any] = None
+    """A function that makes one pass of several of this kind that follow each other."""
 
 
 COMMON = declared_parameters(BasePass)

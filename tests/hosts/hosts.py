@@ -5,13 +5,17 @@ import io
 import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from playwright.sync_api import sync_playwright
 
+CACHE = Path(__file__).parents[2] / ".cache"
 RETROARCH_FRAMES = 9  # more than the seven that a shader can look back
 
 
@@ -81,10 +85,22 @@ def mpv(shader, frame, size, display):
         return _read(Path(folder, "out.png"))
 
 
+def _retroarch():
+    """Debian 12's build has no slang, so Debian 13's is unpacked with its libraries."""
+    root = CACHE / "retroarch"
+    if not root.exists():
+        CACHE.mkdir(exist_ok=True)
+        packages = "--include=retroarch,libgl1-mesa-dri,libglx-mesa0"
+        subprocess.run(["mmdebstrap", "--quiet", "--variant=extract", packages, "trixie", root], check=True)
+    loader = next(root.glob("usr/lib/*-linux-gnu/ld-linux*"))
+    libraries = ":".join(str(loader.parent / folder) for folder in ("", "pulseaudio", "blas", "lapack"))
+    return [loader, "--library-path", libraries, root / "usr/bin/retroarch"]
+
+
 def retroarch(shader, frame, size, display):
     """Its last of `RETROARCH_FRAMES` frames."""
     settings = {
-        "video_driver": "gl", "audio_driver": "null", "menu_driver": "null", "video_shader_enable": "true",
+        "video_driver": "glcore" if str(shader).endswith("slangp") else "gl", "audio_driver": "null", "menu_driver": "null", "video_shader_enable": "true",
         "video_gpu_screenshot": "true", "video_font_enable": "false", "menu_enable_widgets": "false",
         "video_smooth": "false", "video_vsync": "false", "video_force_aspect": "true", "aspect_ratio_index": 24,
         "video_window_save_positions": "true", "video_window_custom_size_enable": "true", "pause_nonactive": "false",
@@ -98,11 +114,11 @@ def retroarch(shader, frame, size, display):
             f"-v -c my.cfg -L imageviewer --max-frames {RETROARCH_FRAMES} --max-frames-ss --max-frames-ss-path out.png"
         )
         done = _run(
-            ["retroarch", *flags.split(), "--set-shader", Path(shader).absolute(), "in.png"], folder, DISPLAY=display
+            [*_retroarch(), *flags.split(), "--set-shader", Path(shader).absolute(), "in.png"], folder, DISPLAY=display
         )
         if re.search(
-            "Failed to (compile|link|create program|load|parse|set up)|stock",
-            (done.stdout + done.stderr).replace("stock.glsl", ""),
+            "Failed to (compile|link|create program|create preset|create filter|load|parse|set up)|back to stock|find any video driver",
+            done.stdout + done.stderr,
         ):
             raise HostError("RetroArch did not run it")
         return _read(Path(folder, "out.png"))
@@ -133,3 +149,36 @@ def webgl(shaders, frame, to, extra, moments):
         else [_read(io.BytesIO(base64.b64decode(url.partition(",")[2]))) for url in each]
         for each in json.loads(re.search(r"<pre>(.*)</pre>", dump, re.DOTALL)[1])
     ]
+
+
+def _isf_host():
+    """The ISF project's own WebGL renderer, from npm."""
+    folder = CACHE / "isf-host"
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        name = subprocess.check_output(["npm", "pack", "-s", "interactive-shader-format@2.9.0"], cwd=folder, text=True)
+        shutil.unpack_archive(folder / name.strip(), folder, filter="data")
+    sources = (*folder.glob("package/src/*.js"), *folder.glob("package/vendor/*.js"))  # its bundle has broken sizes
+    return f"const SOURCES = {json.dumps({path.stem: path.read_text() for path in sources})};"
+
+
+@contextmanager
+def isf(frame, extra, mended):
+    """A function from a filter's file and some times to its picture at the last. `extra` goes to any further image."""
+    flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
+        for script in (_isf_host(), Path(__file__).with_name("isf.js").read_text()):
+            page.add_script_tag(content=script)
+        if mended:
+            page.evaluate("mend()")
+
+        def drawn(shader, moments):
+            vertex = shader.with_suffix(".vs")
+            texts = [path.read_text(errors="replace") if path.exists() else None for path in (shader, vertex)]
+            url = page.evaluate("job => drawn(...job)", [*texts, list(map(_address, (frame, extra))), moments])
+            if not url.startswith("data:"):
+                raise HostError(f"WebGL did not run it: {' '.join(url.split())[:100]}")
+            return _read(io.BytesIO(base64.b64decode(url.partition(",")[2])))
+
+        yield drawn

@@ -181,9 +181,8 @@ def test_pasted_text_works_and_is_saved(kind):
     ("text", "name"),
     [
         ("shader_type canvas_item;\nvoid fragment() {}", "Godot"),
-        ("float4 mainImage(VertData v_in) : TARGET { return 1; }", "OBS shaderfilter"),
         ('#include "ReShade.fxh"\n', "ReShade"),
-        ("#version 450\n#pragma stage vertex\nvoid main() {}", "slang"),
+        ("shaders = 1\nshader0 = a.cg", "Cg preset"),
         ("@fragment fn main() -> @location(0) vec4f { return vec4f(1); }", "WGSL"),
     ],
 )

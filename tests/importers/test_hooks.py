@@ -1,16 +1,20 @@
 """mpv hooks, against libplacebo and against NumPy."""
 
+import os
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import hosts
 from portraits import picture
-from postfx import Chain, PostFXError, ShaderError, load_shader
+from postfx import Chain, PostFXError, ShaderError, load_shader, passes
 from postfx.graph.description import describe
 from support import difference, flat, noise, pictures, psnr, run, video
 
@@ -23,7 +27,24 @@ def hook(code, *lines, stage="MAIN"):
 
 DOUBLE = ("WIDTH HOOKED.w 2 *", "HEIGHT HOOKED.h 2 *", "WHEN OUTPUT.w HOOKED.w / 1.2 >")
 TABLE = f"//!TEXTURE T\n//!SIZE 2 2\n//!FORMAT rgba8\n//!FILTER NEAREST\n//!BORDER REPEAT\n{bytes(range(10, 250, 15)).hex()}\n"
+# Each thread puts a pixel in memory that its group shares, and takes the one opposite.
+COMPUTE = """//!HOOK MAIN
+//!BIND HOOKED
+//!COMPUTE 16 8
+shared vec4 block[128];
+void hook() {
+    block[gl_LocalInvocationIndex] = HOOKED_tex(HOOKED_map(gl_GlobalInvocationID));
+    barrier();
+    imageStore(out_image, ivec2(gl_GlobalInvocationID), block[127u - gl_LocalInvocationIndex] * vec4(vec3(HOOKED_pos.y), 1));
+}
+"""
+STORED = "//!TEXTURE SUM\n//!SIZE 64 36\n//!FORMAT rgba16f\n//!STORAGE\n\n" + hook(
+    "ivec2 at = ivec2(gl_FragCoord.xy); vec4 sum = imageLoad(SUM, at) + HOOKED_texOff(0); imageStore(SUM, at, sum); return sum;",
+    "BIND SUM",
+)
 OURS = {
+    "compute": COMPUTE,
+    "gather": hook("return vec4(HOOKED_gather(HOOKED_pos + HOOKED_pt * vec2(2.5, -1.5), 1).xyz, 1);"),
     "neighbours": hook("return vec4(HOOKED_texOff(vec2(2, -3)).rg * HOOKED_pos.y, HOOKED_texOff(vec2(0.5, 1.25)).ba);"),
     "saved": hook("return vec4(HOOKED_tex(HOOKED_pos).g - 0.5);", "SAVE G", "COMPONENTS 1", "WIDTH HOOKED.w 2 /")
     + hook("return HOOKED_tex(HOOKED_pos) - vec4(G_texOff(vec2(0, 1)).r, 0, 0, 0);", "BIND G"),
@@ -50,6 +71,70 @@ def test_libplacebo_draws_the_same(name):
 def test_an_offset_puts_back_what_a_hook_moved(stage):
     moved = hook("return HOOKED_texOff(vec2(-2, 3));", "OFFSET 2 -3", stage=stage)
     assert difference(Chain(load_shader(moved))(FRAME)[4:-4, 4:-4], FRAME[4:-4, 4:-4]) <= 1
+
+
+def test_a_compute_hook_draws_every_block_and_part_of_one():
+    blocks = FRAME.reshape(10, 8, 6, 16, 3)[:, ::-1, :, ::-1].reshape(FRAME.shape)
+    assert difference(Chain(load_shader(COMPUTE))(FRAME), blocks * (np.arange(80)[:, None, None] + 0.5) / 80) <= 1
+    copy = "//!HOOK MAIN\n//!BIND HOOKED\n//!COMPUTE 32 8\nvoid hook() { imageStore(out_image, ivec2(gl_GlobalInvocationID), HOOKED_texOff(0)); }"
+    assert difference(Chain(load_shader(copy))(FRAME[:37, :45]), FRAME[:37, :45]) <= 1
+
+
+@pytest.mark.parametrize("after", [0, 1])
+def test_a_storage_texture_outlasts_the_frame(after):
+    chain = Chain(load_shader(STORED), *[load_shader(hook("return HOOKED_texOff(0);")) for _ in range(after)])
+    assert [chain(flat((20, 20, 20)), n / 30).max() for n in range(3)] == [20, 40, 60]
+    assert describe(chain).preroll() is None
+
+
+@pytest.mark.parametrize(("name", "said"), [("COMPUTE", "a compute hook"), ("STORED", "a storage texture")])
+def test_an_older_driver_refuses_them_by_name(name, said):
+    Path("a.hook").write_text(globals()[name])
+    Path("b.hook").write_text(OURS["gather"])
+    older = {**os.environ, "MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330"}
+    refused, drawn = (
+        subprocess.run([sys.executable, "-m", "postfx", "check", file], env=older, capture_output=True, text=True)
+        for file in ("a.hook", "b.hook")
+    )
+    assert refused.returncode and f"{said} needs OpenGL 4.3" in refused.stderr + refused.stdout
+    assert drawn.returncode == 0
+
+
+SAVES = hook("return HOOKED_tex(HOOKED_pos).gggg;", "SAVE G", "COMPONENTS 1")
+LATE = hook("return vec4(min(HOOKED_texOff(0).rgb, G_tex(HOOKED_pos).r), 1);", "BIND G", stage="PREKERNEL")
+UP = hook("return 1.2 * HOOKED_tex(HOOKED_pos);", *DOUBLE)
+
+
+def test_files_in_a_row_are_one_player():
+    together = Chain(load_shader(SAVES + LATE + UP + UP))(FRAME)
+    assert together.shape == (160, 192, 3)
+    assert np.array_equal(Chain(*map(load_shader, (SAVES, LATE, UP, UP)))(FRAME), together)
+    assert (together.max(axis=2) <= cv2.resize(FRAME, (192, 160))[..., 1] + 2.0).all()
+    assert Chain(load_shader(UP), load_shader(UP, scale=4))(FRAME).shape == (320, 384, 3)
+
+
+def test_another_pass_between_them_parts_them_and_one_that_is_off_does_not():
+    between = passes.Invert()
+    chain = Chain(load_shader(UP), between, load_shader(UP))
+    assert chain(FRAME).shape[0] == 320
+    between.enabled = False
+    assert chain(FRAME).shape[0] == 160
+
+
+def test_after_an_upscaler_the_input_size_and_the_cropped_size_are_the_enlarged_one():
+    small = hook("return HOOKED_tex(HOOKED_pos);", "SAVE S", "WIDTH NATIVE_CROPPED.w", stage="POSTKERNEL")
+    sizes = hook("return vec4(input_size, S_size.x, 255) / 255.0;", "BIND S", stage="POSTKERNEL")
+    assert Chain(load_shader(UP), load_shader(small + sizes, scale=3))(FRAME)[0, 0].tolist() == [192, 160, 192]
+
+
+def test_a_hook_that_only_refines_an_enlargement_gets_one_and_one_that_never_runs_is_named(caplog):
+    def only_if(comparison):
+        return load_shader(hook("return vec4(1);", f"WHEN OUTPUT.h NATIVE_CROPPED.h {comparison}", stage="POSTKERNEL"))
+
+    assert np.array_equal(Chain(only_if(">"))(FRAME), np.full((160, 192, 3), 255))
+    assert not caplog.text
+    assert np.array_equal(Chain(only_if("<"))(FRAME), FRAME)
+    assert "No hook of" in caplog.text
 
 
 def test_an_upscaler_sets_the_size_of_a_file_unless_it_is_told(plain):
@@ -89,7 +174,7 @@ def test_parameters_are_sliders_and_may_switch_a_hook_off(kind):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (hook("", "COMPUTE 8 8"), "compute hook"),
+        (hook("", "COMPUTE 64 64"), "up to 1024 threads"),
         (hook("") + "//!BUFFER b\n", "storage buffer"),
         (hook("", "BIND other"), "'other', and nothing"),
         (hook("", stage="MIAN"), "Did you mean 'MAIN'"),
@@ -119,6 +204,8 @@ KEYS = st.sampled_from(
         "WIDTH",
         "WHEN",
         "OFFSET",
+        "COMPUTE",
+        "STORAGE",
         "COMPONENTS",
         "PARAM",
         "TYPE",

@@ -125,6 +125,13 @@ def test_a_lut_a_reference_and_windows_ways():
     assert near(drawn("mine.glslp", [0 * FRAME]), C)
 
 
+def test_a_path_from_retroarchs_own_folder():
+    Path("shaders/presets").mkdir(parents=True)
+    shader("1.0 - HERE", "shaders/a.glsl")
+    Path("shaders/presets/mine.glslp").write_text('shaders = 1\nshader0 = ":\\shaders\\a.glsl"')
+    assert near(drawn("shaders/presets/mine.glslp"), 1 - C)
+
+
 def test_the_final_viewport_size_is_supplied():
     Path("a.glsl").write_text("""#if defined(VERTEX)
 attribute vec4 VertexCoord; uniform mat4 MVPMatrix; void main() { gl_Position = MVPMatrix * VertexCoord; }
@@ -144,7 +151,7 @@ def test_alpha_is_kept_and_a_saved_pass_reloads():
 @pytest.mark.parametrize(
     ("text", "message"),
     [("shaders = 999", "limit"), ("shaders = 1\nshader0 = gone.glsl", "gone.glsl, which is not there"), ('#reference "b.glslp"', "goes round"),
-     ("shaders = 1\nshader0 = a.glsl\nscale_type0 = absolute\nscale0 = 99999", "limit"), ("shaders = 1\nshader0 = a.slang", "slang preset")],
+     ("shaders = 1\nshader0 = a.glsl\nscale_type0 = absolute\nscale0 = 99999", "limit"), ("shaders = 1\nshader0 = :/shaders/gone.glsl", "gone.glsl")],
 )  # fmt: skip
 def test_what_is_wrong_is_named(text, message):
     shader("HERE")

@@ -10,6 +10,21 @@ from ...gl.source import Source, join, load
 from ..dialects import with_packing
 
 _HEAD = "uniform vec2 pf_size;\nout vec4 pf_result;\n#define pf_pos pf_turned(gl_FragCoord.xy / pf_size)"
+_COMPUTE_HEAD = """layout(local_size_x = {}, local_size_y = {}) in;
+uniform vec2 pf_size;
+uniform writeonly image2D out_image;
+#define pf_pos ((vec2(gl_GlobalInvocationID.xy) + 0.5) / pf_size)"""
+# OpenGL 3.3 has no textureGather(). A hook that finds none falls back on reads that may go past the edge.
+_GATHER = """#define NAME_gather(pos, channel) pf_gather_NAME(vec2(pos), channel)
+float pf_texel_NAME(ivec2 at, int channel) {
+    at = clamp(at, ivec2(0), ivec2(NAME_size) - 1);
+    return texelFetch(NAME_raw, ivec2(at.x, pf_down > 0.0 ? at.y : int(NAME_size.y) - 1 - at.y), 0)[channel];
+}
+vec4 pf_gather_NAME(vec2 pos, int channel) {
+    ivec2 low = ivec2(floor(pos * NAME_size - 0.5 + 1.0 / 512.0));
+    return vec4(pf_texel_NAME(low + ivec2(0, 1), channel), pf_texel_NAME(low + 1, channel),
+                pf_texel_NAME(low + ivec2(1, 0), channel), pf_texel_NAME(low, channel));
+}"""
 _GLOBALS = {"random": "float", "frame": "int", "input_size": "vec2", "target_size": "vec2", "tex_offset": "vec2"}
 _BOUND = """uniform sampler2D NAME_raw;
 uniform vec2 NAME_size, NAME_pt;
@@ -43,11 +58,15 @@ class Shape(NamedTuple):
     parameters: str
     components: int
     top_down: bool
+    images: tuple[tuple[str, str], ...] = ()
+    """Each name, with its format."""
+    threads: tuple[int, ...] = ()
+    """Of a compute hook's group."""
 
 
 def sees_rows(code: Source) -> bool:
     """Whether it can tell which way up its textures are stored. If not, turning its coordinates over is enough."""
-    return bool(re.search(r"\w_raw\b|\b(?:gl_FragCoord|dFdy\w*)\b", code.text))
+    return bool(re.search(r"\w_raw\b|\b(?:gl_FragCoord|dFdy\w*|imageStore|imageLoad)\b", code.text))
 
 
 @functools.lru_cache(maxsize=1024)
@@ -57,7 +76,8 @@ def fragment(code: Source, shape: Shape) -> Source:
     parts: list[Source | str] = [
         f"const float pf_down = {down};",
         f"vec2 pf_turned(vec2 p) {{ return vec2(p.x, {max(-down, 0.0)} + pf_down * p.y); }}",
-        _HEAD,
+        _COMPUTE_HEAD.format(*shape.threads) if shape.threads else _HEAD,
+        *(f"layout({format}) uniform image2D {name};" for name, format in shape.images),
         shape.parameters,
         *(
             f"uniform {kind} {name};"
@@ -69,7 +89,10 @@ def fragment(code: Source, shape: Shape) -> Source:
         parts.append(_LIGHT)
     for name, is_same_size in shape.binds:
         text = re.sub(rf"\b{name}_tex\(\s*(?:HOOKED|{name})_pos\s*\)", f"{name}_texOff(0)", text)
-        parts.append(f"{_BOUND}\n{_WHOLE_STEPS * is_same_size}\n    return filtered;\n}}".replace("NAME", name))
+        whole_steps = _WHOLE_STEPS * (is_same_size and not shape.threads)
+        parts.append(f"{_BOUND}\n{whole_steps}\n    return filtered;\n}}".replace("NAME", name))
+        parts += [_GATHER.replace("NAME", name)] * found.may_use(f"{name}_gather")
+    text = re.sub(r"(?m)^[ \t]*#.*_gather\b.*$", lambda line: line[0].replace("__VERSION__", "400"), text)
     for name, dimensions in shape.tables:
         parts.append(f"uniform sampler{max(dimensions, 2)}D {name};")
         if dimensions == 1:
@@ -77,7 +100,7 @@ def fragment(code: Source, shape: Shape) -> Source:
     if any(dimensions == 1 for _, dimensions in shape.tables):
         parts.append(_ONE_ROW)
     main = f"void main() {{ vec4 c = hook(); pf_result = {_MASKS[shape.components]}; }}"
-    return join([*parts, with_packing(code.with_text(text)), main])
+    return join([*parts, with_packing(code.with_text(text)), "void main() { hook(); }" if shape.threads else main])
 
 
 @functools.cache

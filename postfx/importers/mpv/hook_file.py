@@ -21,11 +21,11 @@ START = re.compile(r"^[ \t]*//!(?:HOOK|PARAM|TEXTURE)\b", re.MULTILINE)
 _HEADER = re.compile(r"(?:^[ \t]*//![^\n]*(?:\n|\Z))+", re.MULTILINE)
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _KEYS = {
-    "HOOK": "HOOK BIND SAVE DESC OFFSET WIDTH HEIGHT WHEN COMPONENTS",
+    "HOOK": "HOOK BIND SAVE DESC OFFSET WIDTH HEIGHT WHEN COMPONENTS COMPUTE",
     "PARAM": "PARAM DESC TYPE MINIMUM MAXIMUM",
-    "TEXTURE": "TEXTURE SIZE FORMAT FILTER BORDER DESC",
+    "TEXTURE": "TEXTURE SIZE FORMAT FILTER BORDER DESC STORAGE",
 }
-_NEEDS_MORE = {"COMPUTE": "a compute hook", "BUFFER": "a storage buffer", "STORAGE": "a storage texture"}
+_MOST_THREADS = 1024
 _OPERATORS: dict[str, Callable[[float, float], float]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": math.fmod,
     ">": operator.gt, "<": operator.lt, "=": lambda a, b: math.isclose(a, b, rel_tol=1e-6),
@@ -69,6 +69,8 @@ class Hook:
     components: int
     """0 for as many as the hooked texture has."""
     code: Source
+    compute: tuple[int, ...] = ()
+    """The width and height of a block of pixels, and of the group of threads that draws it."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ class Table:
 class HookFile:
     hooks: list[Hook] = field(default_factory=list)
     tables: dict[str, Table] = field(default_factory=dict)
+    images: dict[str, tuple[int, int, str]] = field(default_factory=dict)
+    """The width, height and format of each storage texture."""
     parameters: list[Parameter] = field(default_factory=list)
     declarations: dict[str, str] = field(default_factory=dict)
     """The GLSL for each parameter. It has `{}` in place of a value that is compiled in."""
@@ -124,8 +128,8 @@ def _blocks(text: str, path: Path) -> Iterator[_Block]:
 def read_hooks(text: str, path: Path) -> HookFile:
     found = HookFile()
     for block in _blocks(text, path):
-        for key in (key for key in block.keys if key in _NEEDS_MORE):
-            raise ShaderError(f"{block.where}: //!{key} makes this {_NEEDS_MORE[key]}, which OpenGL 3.3 cannot run.")
+        if "BUFFER" in block.keys:
+            raise ShaderError(f"{block.where}: //!BUFFER makes this a storage buffer, which postfx does not have.")
         kind = next((kind for kind in _KEYS if kind in block.keys), None)
         if kind is None:
             raise ShaderError(f"{block.where}: a block needs one of //!HOOK, //!PARAM and //!TEXTURE.")
@@ -134,6 +138,8 @@ def read_hooks(text: str, path: Path) -> HookFile:
         try:
             if kind == "HOOK":
                 found.hooks.append(_hook(block, path))
+            elif "STORAGE" in block.keys:
+                found.images[block.names(kind)[0]] = _image(block)
             elif kind == "TEXTURE":
                 found.tables[block.names(kind)[0]] = _table(block)
             else:
@@ -153,7 +159,20 @@ def _hook(block: _Block, path: Path) -> Hook:
     sizes = block.expression("WIDTH", "HOOKED.w"), block.expression("HEIGHT", "HOOKED.h"), block.expression("WHEN", "1")
     code = parse(block.body, str(path), path, first_line=block.body_line)
     save = (block.names("SAVE") or ["HOOKED"])[0]
-    return Hook(block.where, block.names("HOOK"), block.names("BIND"), save, *sizes, (x, y), components, code)
+    compute = (tuple(map(int, block.all("COMPUTE"))) * 2)[:4]
+    if "COMPUTE" in block.keys and (len(compute) < 4 or min(compute) < 1 or compute[2] * compute[3] > _MOST_THREADS):
+        raise ValueError(f"COMPUTE takes a block's size, and a group's of up to {_MOST_THREADS} threads")
+    return Hook(block.where, block.names("HOOK"), block.names("BIND"), save, *sizes, (x, y), components, code, compute)
+
+
+def _image(block: _Block) -> tuple[int, int, str]:
+    sides = [int(side) for side in block.all("SIZE")]
+    format = re.fullmatch(r"(r|rg|rgba)(8|16|32)(h?f)?", " ".join(block.all("FORMAT")).lower())
+    if format is None or len(sides) != 2 or min(sides) < 1 or re.sub(r"//.*", "", block.body).strip():
+        raise ValueError("a storage texture needs a SIZE of two numbers, a FORMAT such as rgba16f, and no data")
+    if format[3]:
+        return sides[0], sides[1], "r32f" if format[1] == "r" else "rgba32f"
+    return sides[0], sides[1], "rgba8" if format[2] == "8" else "rgba16"
 
 
 def _table(block: _Block) -> Table:

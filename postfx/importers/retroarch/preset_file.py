@@ -1,4 +1,4 @@
-"""RetroArch's `.glslp` presets, and the `#pragma parameter` lines of their shaders. Nothing here draws."""
+"""RetroArch's `.glslp` and `.slangp` presets, and the `#pragma parameter` lines of their shaders. Nothing here draws."""
 
 import math
 import re
@@ -16,14 +16,14 @@ START = re.compile(r'^[ \t]*(?:shaders[ \t]*=[ \t]*"?\d\w*"?[ \t]*(?:#.*)?$|#ref
 SHADER = re.compile(r"^[ \t]*#[ \t]*(?:el)?if(?:def[ \t]+|[ \t]+defined[ \t(]*)VERTEX\b", re.MULTILINE)
 
 _ENTRY = re.compile(r'^[ \t]*([\w.-]+)[ \t]*=[ \t]*(?:"([^"\n]*)|([^\s#]*))', re.MULTILINE)
-_REFERENCE = re.compile(r'^[ \t]*#reference[ \t]+"?([^"\n]+?)"?[ \t]*$', re.MULTILINE)
+_REFERENCE = re.compile(r'^[ \t]*#reference[ \t]+"?([^"\n]+?)(?:".*|[ \t]*)$', re.MULTILINE)
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _PRAGMA = re.compile(
     rf'^[ \t]*#pragma[ \t]+parameter[ \t]+(\w+)[ \t]+"([^"\n]*)"[ \t]*({_NUMBER})[ \t]+({_NUMBER})[ \t]+({_NUMBER})',
     re.MULTILINE | re.ASCII,
 )
 _WRAPS = {"clamp_to_edge": "clamp", "repeat": "repeat", "mirrored_repeat": "mirror"}
-_SCALES = ("source", "viewport", "absolute")
+_SCALES = ("source", "viewport", "absolute", "original")
 
 Scale = tuple[str, float]
 
@@ -62,16 +62,16 @@ class _Entries:
         self._path = path
         self._add(text, path)
 
-    def _add(self, text: str, path: Path) -> None:
+    def _add(self, text: str, path: Path, depth: int = 1) -> None:
         self.files.append(path)
-        if len(self.files) > limits.INCLUDE_DEPTH:
+        if depth > limits.INCLUDE_DEPTH or len(self.files) > limits.PASSES:
             raise ShaderError(
                 f"{self._path}: #reference goes round, or past its limit of {limits.INCLUDE_DEPTH} files."
             )
         for key, quoted, bare in _ENTRY.findall(text):
             self.found.setdefault(key, ((quoted or bare).strip(), path))
         for name in reversed(_REFERENCE.findall(text)):
-            self._add(read_text(other := _beside(path, name)), other)
+            self._add(read_text(other := _beside(path, name)), other, depth + 1)
 
     def text(self, *keys: str) -> str:
         """Of the first key that is there."""
@@ -98,6 +98,12 @@ class _Entries:
 
 
 def _beside(preset: Path, name: str) -> Path:
+    """`:/` is RetroArch's own folder, which is taken to be the nearest above the preset that has the file."""
+    if re.match(r":[/\\]", name):
+        for folder in preset.absolute().parents:
+            if found := in_any_case(folder, name[2:]):
+                return found
+        raise ShaderError(f"{preset} needs {name[2:]} in RetroArch's folder. Keep the preset inside that folder.")
     if (found := in_any_case(preset.parent, name)) is None:
         raise ShaderError(
             f"{preset} needs {preset.parent / name}, which is not there. Keep a preset in its own folder."

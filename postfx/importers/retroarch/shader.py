@@ -11,18 +11,15 @@ import numpy as np
 
 from ...gl.declarations import used_words
 from ...gl.mesh import Mesh
-from ...gl.source import Source, join, parse, read_text
+from ...gl.source import Source, join, parse
 from ...graph.buffers import FRAME, RESULT
 from ...graph.draw import Draw, Read, Size
-from ...parameters.parameter import Parameter
 from ..dialects import free_name, modernized
-from ..imported import with_default
 from ..program import DrawContext, ScalingProgram
 from ..scaling import AskedSize
-from .preset_file import Preset, PresetPass, Sampling, Scale, pragma_parameters, read_preset
+from .common import CORNERS, PROJECTION, TURN_OVER, WITH_ALPHA, preset_parameters
+from .preset_file import Preset, PresetPass, Sampling, Scale
 
-_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)])
-_PROJECTION = np.array([[2, 0, 0, -1], [0, 2, 0, -1], [0, 0, -1, 0], [0, 0, 0, 1]])
 _EARLIER = ("Prev", *(f"Prev{n}" for n in range(1, 7)))
 _OWN_OUTPUT = re.compile(r"(?:layout\s*\([^)]*\)\s*)?\bout[ \t]+(?:\w+[ \t]+)?vec4[ \t]+((?i:\w*frag_?colou?r))[ \t]*;")
 _STOCK = """#if defined(VERTEX)
@@ -32,10 +29,6 @@ void main() { gl_Position = MVPMatrix * VertexCoord; at = TexCoord; }
 in vec2 at; uniform sampler2D Texture;
 void main() { gl_FragColor = vec4(textureLod(Texture, at, 0.0).rgb, 1.0); }
 #endif"""
-_TURN_OVER = join(["""uniform sampler2D frame; in vec2 uv; out vec4 result;
-void main() { result = vec4(textureLod(frame, vec2(uv.x, 1.0 - uv.y), 0.0).rgb, 1.0); }"""])  # fmt: skip
-_WITH_ALPHA = join(["""uniform sampler2D last, frame; in vec2 uv; out vec4 result;
-void main() { result = vec4(texture(last, uv).rgb, texture(frame, uv).a); }"""])  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -69,14 +62,14 @@ def _code(source: Source, aliases: list[str]) -> _Code:
 @functools.lru_cache(maxsize=512)
 def _quad(is_last: bool, extents: tuple[tuple[str, float, float], ...]) -> Mesh:
     """The last pass turns the picture upright."""
-    corners = np.abs(_CORNERS - (0, 1)) if is_last else _CORNERS
-    coordinates = {f"{name}TexCoord": _CORNERS * extent for name, *extent in extents}
+    corners = np.abs(CORNERS - (0, 1)) if is_last else CORNERS
+    coordinates = {f"{name}TexCoord": CORNERS * extent for name, *extent in extents}
     white = np.ones((6, 4))
-    return Mesh(VertexCoord=corners, LUTTexCoord=_CORNERS, COLOR=white, Color=white, **coordinates)
+    return Mesh(VertexCoord=corners, LUTTexCoord=CORNERS, COLOR=white, Color=white, **coordinates)
 
 
 def _side(scale: Scale, source: int, viewport: int) -> int:
-    return max(int(scale[1] * {"source": source, "viewport": viewport, "absolute": 1}[scale[0]]), 1)
+    return max(int(scale[1] * {"viewport": viewport, "absolute": 1}.get(scale[0], source)), 1)
 
 
 def _room(size: Size) -> Size:
@@ -94,11 +87,7 @@ class RetroArch(ScalingProgram):
             self._passes.append(PresetPass(Path()))
             self._codes.append(_code(join([_STOCK]), []))
 
-        own: dict[str, Parameter] = {}
-        for path, text in texts.items():
-            own |= {p.name: p for p in pragma_parameters(text, path, preset.values) if p.name not in own}
-        for name, (path, _) in preset.textures.items():
-            own[name] = with_default(Parameter(name, "texture", None), path, str(preset.files[0]))
+        own = preset_parameters(preset, texts)
         self._asked = AskedSize(own)
         self._own = list(own)
         self.parameters = [*own.values(), *self._asked.parameters]
@@ -141,7 +130,7 @@ class RetroArch(ScalingProgram):
     def draws(self, context: DrawContext) -> list[Draw]:
         pictures, index = self._pictures(context), context.frame.index
         shared = {free_name(name): context.values[name] for name in self._own} | {
-            "MVPMatrix": _PROJECTION,
+            "MVPMatrix": PROJECTION,
             "FrameDirection": 1,
             "FinalViewportSize": context.out_size,
         }
@@ -151,7 +140,7 @@ class RetroArch(ScalingProgram):
         }
         first = pictures[0]
         draws = [
-            Draw(_TURN_OVER, "pass 0", first.size, {"frame": Read(FRAME, "nearest")}, kept=self._depth, room=first.room)
+            Draw(TURN_OVER, "pass 0", first.size, {"frame": Read(FRAME, "nearest")}, kept=self._depth, room=first.room)
         ]
         for number, (each, code) in enumerate(zip(self._passes, self._codes, strict=True)):
             into = pictures[number + 1] if number + 1 < len(pictures) else None
@@ -170,13 +159,8 @@ class RetroArch(ScalingProgram):
             draws.append(Draw(code.fragment, target, size, reads, values, each.format, kept, code.vertex, mesh, room))
         if not context.frame.opaque:
             draws[-1] = replace(draws[-1], target="last", format="rgba8")
-            draws.append(Draw(_WITH_ALPHA, RESULT, context.out_size, {"last": Read("last"), "frame": Read(FRAME)}))
+            draws.append(Draw(WITH_ALPHA, RESULT, context.out_size, {"last": Read("last"), "frame": Read(FRAME)}))
         return draws
-
-
-def from_preset(text: str, path: Path) -> RetroArch:
-    preset = read_preset(text, path)
-    return RetroArch(preset, {each.path: read_text(each.path) for each in preset.passes})
 
 
 def from_shader(text: str, path: Path) -> RetroArch:

@@ -17,9 +17,10 @@ from ...graph.loaded import LoadedPass, declare_loaded
 from ...graph.material import Material, blit
 from ...parameters.parameter import Parameter
 from ...signals.frame import Frame
+from ..hlsl import COMBINED, Compiled
 from ..imported import frame_step, own_values
 from ..program import QUAD
-from .hlsl import Compiled, compile_pass
+from .hlsl import compile_pass
 from .properties import Keywords, hlsl_parameter, property_parameter
 from .shaderlab import INCLUDES, LabPass, read_shader
 from .states import draw_state
@@ -40,8 +41,6 @@ _TEXTURES = re.compile(
 _FRAMES = ("_BlitTexture", "_CameraOpaqueTexture", "_CameraColorTexture", "_SourceTex", "_BlitTex", "_InputTexture")
 """The render pipelines' names for the frame. Each is a parameter too."""
 _TRIANGLE = Mesh(pf_corner=[(0, 0), (2, 0), (0, 2)])
-_COMBINED = "SPIRV_Cross_Combined"
-"""What SPIRV-Cross puts before the joined names of a Texture2D and its SamplerState."""
 
 
 class UnityMaterial(Material):
@@ -105,9 +104,9 @@ class UnityMaterial(Material):
         return self._compiled[index, keywords]
 
     def _texture_name(self, uniform: str) -> str:
-        if not uniform.startswith(_COMBINED):
+        if not uniform.startswith(COMBINED):
             return uniform
-        names = (name for name in self._textures if uniform.removeprefix(_COMBINED).startswith(name))
+        names = (name for name in self._textures if uniform.removeprefix(COMBINED).startswith(name))
         return max(names, key=len, default=uniform)
 
     def _draw(
@@ -139,8 +138,8 @@ class UnityMaterial(Material):
     def _value(self, graph: Graph, name: str, kind: str, length: int, values: dict[str, Any]) -> Any:
         value = values.get(self._texture_name(name))
         if kind == "sampler2D":
-            state = name.lower().removeprefix(f"{_COMBINED}{self._texture_name(name)}".lower()) * name.startswith(
-                _COMBINED
+            state = name.lower().removeprefix(f"{COMBINED}{self._texture_name(name)}".lower()) * name.startswith(
+                COMBINED
             )
             clamps = "clamp" in state or (isinstance(value, RenderTexture) and "repeat" not in state)
             return Read(value, "nearest" if "point" in state else "linear", "clamp" if clamps else "repeat")

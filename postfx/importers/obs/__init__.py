@@ -1,0 +1,1 @@
+"""Shaders and effects for OBS's shaderfilter plug-in."""
