@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from postfx import Chain, Effect, Pass, look, read_frames, render
+from postfx import Chain, Effect, Pass, load_shader, look, read_frames, render
 from postfx import passes as fx
 from postfx.chain.names import by_purpose, effects, look_summary, looks
 from postfx.chain.registry import parse_effect
@@ -226,10 +226,29 @@ def opening() -> None:
     """The README's moving picture: one whole turn of the rain."""
     chain, count = look("matrix"), 50
     frames = [
-        Image.fromarray(chain(portrait(), n / count / 0.3)).resize((560, 315), Image.Resampling.LANCZOS)
+        Image.fromarray(chain(portrait(), n / count / 0.3)).resize((480, 270), Image.Resampling.LANCZOS)
         for n in range(count)
     ]
     frames[0].save(DOCS / "images/opening.webp", save_all=True, append_images=frames[1:], duration=67, quality=50)
+
+
+def upright_clip() -> None:
+    """For the README: a dim, noisy frame, and the clip that is made from it."""
+    noisy = np.uint8((0.7 * portrait() + np.random.default_rng(0).normal(0, 16, portrait().shape)).clip(0, 255))
+    cue = "00:00:00,000 --> 00:00:04,000\nReady in one command"
+    (script := Path(SCRATCH.name, "short.srt")).write_text(cue, encoding="utf-8")
+    chain = Chain(fx.Denoise(), fx.Reframe(aspect="9:16"), look("cinematic"), fx.Subtitles(script))
+    save("short", np.hstack([noisy, np.full((720, 16, 3), 255, np.uint8), chain(noisy, TIME)]), 880)
+
+
+def foreign_shaders() -> None:
+    """For the README: the sample shaders for RetroArch, OBS and Unity."""
+    folder = DOCS.parent / "samples" / "shaders"
+    chains = [
+        Chain(fx.Resize(height=72), load_shader(folder / "Scanlines.slang", height=720)),
+        *(Chain(load_shader(folder / name)) for name in ("Ripple.shader", "OldFilm.shader")),
+    ]
+    save("shaders", np.hstack([chain(portrait(), TIME) for chain in chains]), 1320)
 
 
 def tutorial_page(pictures: bool = True) -> str:
@@ -287,5 +306,7 @@ if __name__ == "__main__":
     (DOCS / "looks.md").write_text(looks_page(), encoding="utf-8")
     (DOCS.parent / "passes/__init__.pyi").write_text(stub(), encoding="utf-8")
     opening()
+    upright_clip()
+    foreign_shaders()
     shown_first = [look(name)(portrait(), TIME) for name in ("cinematic", "vhs", "comic", "noir", "dream", "terminal")]
     save("looks", np.vstack([np.hstack(shown_first[:3]), np.hstack(shown_first[3:])]), 1500)

@@ -135,7 +135,7 @@ class Bloom(Effect):
         Softness of the threshold, as a fraction of it.
     radius: a number from 0 to 1
         How far the light spreads; at 1, about half the frame's height.
-    tint: a colour, as #rrggbb or r,g,b from 0 to 1
+    tint: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         The colour of the glow.
     adapt: a number from 0 to 1
         Adds less to a bright scene, and never clips. Float precision ignores it.
@@ -187,7 +187,7 @@ class ChromaKey(Effect):
 
     Parameters
     ----------
-    key: a colour, as #rrggbb or r,g,b from 0 to 1
+    key: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         The colour of the screen.
     tolerance: a number from 0 to 1
         Colours this near the key vanish, in light or in shadow.
@@ -573,7 +573,7 @@ class DigitMatrix(Effect):
         Digits from top to bottom.
     speed: a number from 0 to 10
         Frame heights a second, for the quickest column.
-    color: a colour, as #rrggbb or r,g,b from 0 to 1
+    color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         The light that the digits add.
     seed: a whole number from 0 to 2147483647
         Picks the digits, brightnesses and speeds.
@@ -663,9 +663,9 @@ class Edges(Effect):
         Weaker edges are ignored.
     width: a number from 0.5 to 12
         In 1080ths of the frame's height; at least a pixel.
-    color: a colour, as #rrggbb or r,g,b from 0 to 1
+    color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         The colour of the lines.
-    background: a colour, as #rrggbb or r,g,b from 0 to 1
+    background: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         Laid over the picture behind the lines; alpha 0 keeps the picture.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
@@ -753,7 +753,7 @@ class GodRays(Effect):
         How far the shafts reach.
     threshold: a number from 0 to 10
         The brightness at which things begin to shine.
-    tint: a colour, as #rrggbb or r,g,b from 0 to 1
+    tint: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         The colour of the light.
     adapt: a number from 0 to 1
         Adds less to a bright scene, and never clips. Float precision ignores it.
@@ -839,7 +839,7 @@ class Halation(Effect):
         The brightness at which things begin to bleed.
     radius: a number from 0.002 to 0.1
         The fringe's sigma, in frame heights.
-    color: a colour, as #rrggbb or r,g,b from 0 to 1
+    color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         The colour of the fringe.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
@@ -869,7 +869,7 @@ class Halftone(Effect):
         Dots in the frame's height.
     angle: a number from -90 to 90
         Turns all four screens, in degrees.
-    paper: a colour, as #rrggbb or r,g,b from 0 to 1
+    paper: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         The colour between the dots.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
@@ -897,7 +897,7 @@ class HideFaces(Pass):
         A blur or a mosaic is sized to each face.
     spare: one of none, largest
         `largest` leaves the presenter, unless another face is as large.
-    color: a colour, as #rrggbb or r,g,b from 0 to 1
+    color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         Of a fill.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
@@ -925,7 +925,7 @@ class Ink(Effect):
         Of a line, in frame heights.
     threshold: a number from 0 to 0.5
         How much darker than its surroundings a place must be.
-    color: a colour, as #rrggbb or r,g,b from 0 to 1
+    color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         The ink.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
@@ -1083,7 +1083,7 @@ class MatrixRain(Effect):
         How quickly a streak fades; above 1 there are gaps.
     change_rate: a number from 0 to 60
         New glyphs a second in each cell.
-    color: a colour, as #rrggbb or r,g,b from 0 to 1
+    color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         The colour of the code.
     white: a number from 0 to 1
         Brightness above which a streak turns white; 1 for no head.
@@ -1327,7 +1327,7 @@ class Rain(Pass):
         Units to the right for each unit fallen.
     jitter: a number from 0 to 1
         How far the box shifts each frame, to hide its pattern.
-    color: a colour, as #rrggbb or r,g,b from 0 to 1
+    color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         With alpha.
     seed: a whole number from 0 to 2147483647
         Scatters the drops.
@@ -1509,9 +1509,9 @@ class Spectrum(Effect):
         Where its centre goes, in uv.
     size: 2 numbers from 0.01 to 2
         Its width and height, in uv.
-    color: a colour, as #rrggbb or r,g,b from 0 to 1
+    color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         Of the low notes.
-    high_color: a colour, as #rrggbb or r,g,b from 0 to 1
+    high_color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         Of the high notes.
     thickness: a number from 0.05 to 1
         The share of its room that a bar fills; or the wave's weight.
@@ -1611,7 +1611,7 @@ class Subtitles(Effect):
     ----------
     file: the path of a file
         The subtitles, or a video that has them, such as the input.
-    highlight: a colour, as #rrggbb or r,g,b from 0 to 1
+    highlight: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         The colour of the word that is being spoken.
     words: a whole number from 0 to 100
         How many show at a time. At 0, the whole cue does.
@@ -1621,13 +1621,13 @@ class Subtitles(Effect):
         As for `text`. With none it is low, and in an upright frame above an app's buttons.
     align: one of left, center, right
         How the lines stand under each other.
-    color: a colour, as #rrggbb or r,g,b from 0 to 1
+    color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         Of the letters, with alpha, unless the file gives one.
     outline: a number from 0 to 0.5
         Its width, as a share of `size`.
-    outline_color: a colour, as #rrggbb or r,g,b from 0 to 1
+    outline_color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         With alpha.
-    box: a colour, as #rrggbb or r,g,b from 0 to 1
+    box: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         The colour of the box behind each cue. #00000000 is none.
     font: a family's name, or the path of a font
         An installed family, or a .ttf or .otf file. What it lacks comes from other fonts.
@@ -1725,13 +1725,13 @@ class Text(Effect):
         0,0 is the bottom left corner, 0.5,0.5 the middle and 1,1 the top right.
     align: one of left, center, right
         How the lines stand under each other.
-    color: a colour, as #rrggbb or r,g,b from 0 to 1
+    color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         Of the letters, with alpha.
     outline: a number from 0 to 0.5
         Its width, as a share of `size`.
-    outline_color: a colour, as #rrggbb or r,g,b from 0 to 1
+    outline_color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         With alpha.
-    box: a colour, as #rrggbb or r,g,b from 0 to 1
+    box: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         The colour of a box behind the text, such as #000000a0.
     font: a family's name, or the path of a font
         An installed family, or a .ttf or .otf file. What it lacks comes from other fonts.
@@ -1875,7 +1875,7 @@ class Transform(Effect):
         Above 1 is closer.
     move: 2 numbers from -10 to 10
         Right and up, in frame widths and heights.
-    background: a colour, as #rrggbb or r,g,b from 0 to 1
+    background: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         What shows beyond the picture's edge.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.

@@ -59,15 +59,11 @@ def make_what_the_manual_names():
     Path("samples").symlink_to(ROOT / "samples")
     Path("mine.toml").write_text('version = 3\n[[pass]]\neffect = "invert"')
     Path("cube.glsl").write_text("vec4 transition(vec2 uv) { return mix(getFromColor(uv), getToColor(uv), progress); }")
-    Path("Anime4K_Upscale_CNN_x2_M.glsl").write_text(
-        "//!HOOK MAIN\n//!BIND HOOKED\nvec4 hook() { return HOOKED_texOff(0); }"
-    )
-    Path("crt-royale.glslp").write_text("shaders = 1\nshader0 = stock.glsl")
-    Path("stock.glsl").write_text("""#if defined(VERTEX)
-attribute vec4 VertexCoord; uniform mat4 MVPMatrix; void main() { gl_Position = MVPMatrix * VertexCoord; }
-#else
-void main() { gl_FragColor = vec4(1.0); }
-#endif""")
+    for name in ("Clamp_Highlights", "Upscale_CNN_x2_M"):
+        Path(f"Anime4K_{name}.glsl").write_text(
+            "//!HOOK MAIN\n//!BIND HOOKED\nvec4 hook() { return HOOKED_texOff(0); }"
+        )
+    Path("crt-royale.slangp").write_text("shaders = 1\nshader0 = samples/shaders/Scanlines.slang")
 
 
 @pytest.mark.slow

@@ -43,6 +43,7 @@ class Executor:
                 raise PostFXError("A draw cannot read the texture that it writes. Go through a temporary().")
             storage = self.storage(source)
             bindings.append((storage.kind, storage.name, filter, wrap))
+        kept_images = {name: self.storage(image) for name, image in draw.images.items()}  # clearing one binds it
         if stopwatch:
             stopwatch.lap("upload")
 
@@ -58,7 +59,7 @@ class Executor:
             target.bind_target()
             corner = target.left, target.bottom
         program.use(draw.values)
-        images = [self.storage(draw.images.get(name, target)) for name in program.images]
+        images = [kept_images.get(name) or self.storage(target) for name in program.images]
         draw_call(resources, program, bindings, (*corner, *draw.size), draw.state, draw.mesh, images, draw.groups)
         if draw.unpacks_to:
             assert isinstance(resources.transfers, DirectTransfers)

@@ -60,7 +60,7 @@ def compile_hlsl(
 
 
 def _forgiven(source: Source) -> Source:
-    """Allows things that Microsoft's compiler forgives and glslang does not, and drops the pragmas meant for the host."""
+    """Allows what Microsoft's compiler forgives and glslang does not, and drops the pragmas meant for the host."""
     text = re.sub(r"^[ \t]*#[ \t]*pragma\b.*$", "", source.text, flags=re.MULTILINE)
     text = re.sub(r"\b0[xX][0-9a-fA-F]+([0-9a-fA-F]{8})(?=[uU]?\b)", r"0x\1", text)  # cut to 32 bits
     # A function may assign to a uniform. The code after its declaration gets a private copy.

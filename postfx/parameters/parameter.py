@@ -197,7 +197,7 @@ class Parameter:
             "int": f"a whole number{span}",
             "bool": "true or false",
             "vector": f"{self.size} numbers{span}",
-            "color": f"a colour, as #rrggbb or r,g,b{span}",
+            "color": f"a colour, as a name such as white, #rrggbb or r,g,b{span}",
             "ratio": "a shape, such as 9:16 or 2.39",
             "array": "a sequence of numbers",
             "choice": f"one of {', '.join(self.choices)}",
@@ -260,9 +260,12 @@ class Parameter:
 
     def _components(self, value: Any, size: int) -> tuple[float, ...]:
         if isinstance(value, str):
-            if not _HEX.fullmatch(value.strip()):
+            from PIL import ImageColor
+
+            is_named = self.kind == "color" and value.strip().lower() in ImageColor.colormap
+            if not (is_named or _HEX.fullmatch(value.strip())):
                 raise ValueError
-            value = [byte / 255 for byte in bytes.fromhex(value.strip()[1:])]
+            value = [byte / 255 for byte in ImageColor.getrgb(value.strip())]
             value = [*value, 1.0] if size == 4 and len(value) == 3 else value
         elif isinstance(value, numbers.Real):
             value = [value] * (3 if self.kind == "color" else size)

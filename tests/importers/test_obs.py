@@ -70,7 +70,7 @@ def test_annotations_make_the_controls():
     )
     assert "notes" not in found
     assert near(Chain(loaded)(FRAME) / 255, C * (0.5, 0.25, 0))
-    assert near(drawn("a.shader", gain=1, mode=0, tint="#ffffff"), C)
+    assert near(drawn("a.shader", gain=1, mode=0, tint="White"), C)
 
 
 def test_a_texture_is_upright_and_found_beside_the_shader():

@@ -47,7 +47,7 @@ class EffectFile:
     samplers: dict[str, tuple[str, str]]
     """The filter and the wrap of each."""
     functions: tuple[str, str]
-    """The vertex function and the pixel function of the last pass. The plug-in draws each pass in place of the one before."""
+    """Those of the last pass, vertex and pixel. The plug-in draws each pass in place of the one before."""
 
 
 def read_effect(source: Source, path: Path) -> EffectFile:

@@ -1,4 +1,4 @@
-"""RetroArch's `.glslp` and `.slangp` presets, and the `#pragma parameter` lines of their shaders. Nothing here draws."""
+"""RetroArch's presets, and the `#pragma parameter` lines of their shaders. Nothing here draws."""
 
 import math
 import re
