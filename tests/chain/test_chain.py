@@ -7,7 +7,7 @@ import pytest
 
 from postfx import Chain, Effect, FrameError, Material, Number, ParameterError, Pass, ShaderPass, blit, param
 from postfx.gl.api import gl
-from postfx.passes import Bloom, Invert, MatrixRain, Sharpen, Trails, Vignette
+from postfx.passes import Bloom, Invert, MatrixRain, Sharpen, Text, Trails, Vignette
 from support import difference, ffmpeg, flat, noise
 
 GAIN = "uniform float k; vec4 effect(vec4 c, vec2 uv) { return vec4(c.rgb * k, c.a); }"
@@ -199,3 +199,9 @@ def test_profile_names_each_step():
     profile = Chain(Invert(), Vignette(), Sharpen()).profile(noise(), frames=2)
     assert list(profile)[:4] == ["upload", "draw 1: invert + vignette", "draw 2: sharpen", "read back"]
     assert all(milliseconds > 0 for milliseconds in profile.values())
+
+
+def test_a_colour_may_have_its_css_name():
+    assert Text(text="a", color=" Orange").color[:3] == (1, 165 / 255, 0)
+    with pytest.raises(ParameterError, match="a name such as white"):
+        Text(text="a", color="oragne")
