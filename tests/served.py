@@ -19,7 +19,9 @@ class Served:
             cv2.imwrite(source := "in.png", PICTURE[..., ::-1])
         self._log = Path(f"said-{id(self)}.txt")
         with self._log.open("w") as log:
-            self.process = start("live", source, "--no-window --serve", serve, *arguments, stderr=log, env=env)
+            self.process = start(
+                "live", source, "--no-window --quality full --serve", serve, *arguments, stderr=log, env=env
+            )
         pattern = r"^http://[\d.]+:(\d+)/(\w+)/$"
         found = wait_for(lambda: re.search(pattern, self.said, re.MULTILINE) or self.process.poll() is not None)
         assert found is not True, self.said

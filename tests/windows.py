@@ -71,7 +71,7 @@ class Watched:
 
     def __init__(self, chain, source, framing=None, looks=None):
         self.feed = Feed(str(source), framing or Framing(), None)
-        self.session = Session(chain, self.feed, shared_context(), looks=looks)
+        self.session = Session(chain, self.feed, shared_context(), looks=looks, quality="full")
 
     def next(self, stale=False):
         wait_for(lambda: self.session.step(0.05, stale))

@@ -1,13 +1,15 @@
 """A live run as plain data, for `status` and for the page."""
 
 import numbers
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..chain.registry import as_text
 from ..graph.description import Description, describe
 from ..parameters.parameter import ANIMATED, Parameter
-from .commands import Commands
 from .pass_names import walk
+
+if TYPE_CHECKING:
+    from .commands import Commands
 
 _POINTS = ("center", "centre", "position")
 
@@ -34,7 +36,7 @@ def _control(each: Description, parameter: Parameter) -> dict[str, Any]:
     }
 
 
-def passes_of(commands: Commands, with_controls: bool = False) -> list[dict[str, Any]]:
+def passes_of(commands: "Commands", with_controls: bool = False) -> list[dict[str, Any]]:
     look, found = commands.session.looks.current, []
     in_look = {id(place.each) for place in (() if look is None else walk(look))}
     for name, place in commands.passes().items():
@@ -54,7 +56,7 @@ def passes_of(commands: Commands, with_controls: bool = False) -> list[dict[str,
     return found
 
 
-def status_of(commands: Commands) -> dict[str, Any]:
+def status_of(commands: "Commands") -> dict[str, Any]:
     """All but the passes."""
     session, looks = commands.session, commands.session.looks
     return {

@@ -258,14 +258,17 @@ class Parameter:
             raise ValueError
         return self._number(across / down)
 
+    def _named_color(self, name: str) -> str:
+        from PIL import ImageColor  # only here, since arrays need no Pillow
+
+        if self.kind != "color" or name.strip().lower() not in ImageColor.colormap:
+            raise ValueError
+        return f"#{bytes(ImageColor.getrgb(name.strip())).hex()}"
+
     def _components(self, value: Any, size: int) -> tuple[float, ...]:
         if isinstance(value, str):
-            from PIL import ImageColor
-
-            is_named = self.kind == "color" and value.strip().lower() in ImageColor.colormap
-            if not (is_named or _HEX.fullmatch(value.strip())):
-                raise ValueError
-            value = [byte / 255 for byte in ImageColor.getrgb(value.strip())]
+            digits = value.strip() if _HEX.fullmatch(value.strip()) else self._named_color(value)
+            value = [byte / 255 for byte in bytes.fromhex(digits[1:])]
             value = [*value, 1.0] if size == 4 and len(value) == 3 else value
         elif isinstance(value, numbers.Real):
             value = [value] * (3 if self.kind == "color" else size)

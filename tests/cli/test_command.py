@@ -156,7 +156,7 @@ def test_check_compiles_even_a_pass_that_is_switched_off(command):
 
 def test_doctor_reports_the_driver_and_encoders():
     text = " ".join(run("doctor").split())
-    assert all(word in text for word in ("through EGL", "rendering", "libx264", "cameras", "Unity shaders yes"))
+    assert all(word in text for word in ("through EGL", "rendering", "libx264", "cameras", "OBS and slang yes"))
 
 
 def test_the_demo_moves_through_its_scenes():

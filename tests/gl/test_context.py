@@ -50,6 +50,7 @@ def test_a_thousand_chains_leak_nothing():
     assert resident() - memory < 20e6
 
 
+@pytest.mark.slow
 def test_ten_thousand_frames_of_changing_size_leak_nothing():
     frames = [noise(8 + n, 9 + 2 * n) for n in range(25)]
     with Chain(Invert(mask=frames[0]), Trails()) as chain:

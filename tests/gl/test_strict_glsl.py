@@ -61,6 +61,7 @@ def written(monkeypatch):
     return texts
 
 
+@pytest.mark.slow
 def test_every_effect_look_and_lesson(written, plain):
     passes = [kind() for kind in effects().values() if kind is not fx.Spectrum] + [look(name) for name in looks()]
     passes += [*map(parse_effect, VARIANTS.split()), *(fx.Tutorial(step=n) for n in range(1, 22))]
@@ -71,6 +72,7 @@ def test_every_effect_look_and_lesson(written, plain):
     assert_strict(written)
 
 
+@pytest.mark.slow
 def test_merged_draws_and_yuv(written, plain, either_path):
     ffmpeg("-i", plain, "-pix_fmt yuv422p10le -frames:v 1 deep.mkv")
     reader = ShaderPass("vec4 effect(vec4 c, vec2 uv) { if (c.r > 0.5) discard; return source_pixel(ivec2(0)); }")

@@ -170,6 +170,7 @@ def test_whole_cut_and_in_segments_give_the_same_pixels(film, passes, first, cou
     assert checksums("split.mkv") == whole
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(st.lists(GRAPHS, min_size=1, max_size=3))
 def test_memory_does_not_grow_with_the_length(passes):

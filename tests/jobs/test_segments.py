@@ -128,6 +128,7 @@ def test_a_chain_travels_with_its_shader_text_and_assets(tmp_path):
     assert np.array_equal(bundle.unpack(packed)(noise(seed=1)), expected)
 
 
+@pytest.mark.slow
 def test_a_killed_worker_process_is_replaced(film):
     process = start("render", film[0], "out.mkv --jobs 2", SLOW)
     wait_for(finished_segments)
@@ -136,6 +137,7 @@ def test_a_killed_worker_process_is_replaced(film):
     assert same_film("out.mkv", film[1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
 def test_a_killed_render_resumes_from_its_finished_segments(film, number, status):
     process = start("render", film[0], "out.mkv --jobs 2", SLOW)
@@ -231,6 +233,7 @@ def cluster(tmp_path_factory):
         yield SimpleNamespace(address=address, scheduler=scheduler, add_worker=worker)
 
 
+@pytest.mark.slow
 def test_a_cluster_survives_the_death_of_a_worker(film, cluster):
     workers = [cluster.add_worker(), cluster.add_worker()]
     process = start("render", film[0], "out.mkv --scheduler", cluster.address, SLOW)
@@ -316,6 +319,7 @@ def test_an_interrupt_stops_a_batch_on_a_cluster(cluster):
     assert len(list(Path().glob("out/*.png"))) < 300
 
 
+@pytest.mark.slow
 def test_a_lost_scheduler_is_named_and_the_render_resumes(film, cluster):
     worker = cluster.add_worker()
     process = start("render", film[0], "out.mkv --scheduler", cluster.address, SLOW)

@@ -86,6 +86,7 @@ def with_room_for(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "frames"), [("take.mp4", 100), ("last.mp4", 75), ("take.mkv", 100), ("take.ts", 75)])
 def test_a_file_that_can_grow_no_more_ends_the_recording_whole_and_not_the_stream(name, frames):
     with listening() as server:

@@ -197,6 +197,7 @@ def test_a_slow_chain_drops_frames_and_the_recording_keeps_true_time():
     assert played == pytest.approx(captured, abs=0.2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
 @pytest.mark.parametrize("name", ["out.mp4", "out.mkv"])
 def test_a_recording_plays_however_the_run_ends(camera, name, number, status):

@@ -146,6 +146,7 @@ def test_a_chain_is_loaded_and_one_that_fails_changes_nothing(live):
         assert "wrong" in window.quit()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", [FILE, ADD, (SLIDER, row(2)), (MENU, row(1))])
 def test_escape_closes_a_field_or_list_before_it_quits(live, place):
     with live("-e invert:opacity=0.9,blend=add") as window:

@@ -1,5 +1,6 @@
 """`--quality auto`: the governor on made-up timings, and real runs that are drawn smaller."""
 
+import gc
 import itertools
 from contextlib import closing
 
@@ -10,11 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import outside
+from portraits import talking
 from postfx import Chain, preview
 from postfx.live.pacer import Pacer
 from postfx.live.quality import Governor, Level, Timing, ladder
 from postfx.passes import Background, Blur, ColorGrade, Crop, HideFaces, Resize
-from postfx.signals import Person
+from postfx.signals import Frame, Person
 from rigs import Camera, jpeg
 from support import difference, pictures, run, times
 from windows import CORNERS, PICTURE, Watched, corners
@@ -109,6 +111,20 @@ def test_faces_are_still_looked_for_in_the_whole_picture(at_level):
             small = watched.next()
             assert small.shape == (180, 320, 3)
             assert difference(small[80:84, 162:165], (0, 255, 0)) < 30
+
+
+def test_a_spared_model_holds_only_a_few_frames(at_level):
+    at_level(Level(1, 3))
+    with closing(Watched(Chain(Background()), talking())) as watched:
+        watched.next()
+        gc.collect()
+        gc.disable()
+        try:
+            for _ in range(60):
+                watched.next()
+            assert sum(type(each) is Frame for each in gc.get_objects()) < 24
+        finally:
+            gc.enable()
 
 
 def test_a_carried_mask_shows_no_more_of_the_room_or_of_the_person(at_level):

@@ -65,6 +65,7 @@ def test_a_stream_joined_between_keyframes_starts_at_the_next():
     assert difference(pictures("out.mkv"), COLOUR) <= 5
 
 
+@pytest.mark.slow
 def test_a_server_that_never_answers_ends_the_run():
     with socket.create_server(("127.0.0.1", 0)) as server:
         urls = [f"{scheme}://127.0.0.1:{server.getsockname()[1]}/live/key" for scheme in ("rtmp", "rtsp")]

@@ -52,6 +52,7 @@ def shown(name):
 milliseconds = st.sampled_from([40, 40, 40, 17, 33, 600, 1600]) | st.integers(5, 50_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("output", CONTAINERS)
 @settings(max_examples=8, phases=[Phase.explicit, Phase.generate])
 @given(

@@ -55,6 +55,7 @@ def test_opacity_and_a_mask_scale_the_change(name):
     assert difference(premultiplied(drawn(name, opacity=0.25)), none + 0.25 * (whole - none)) < 1e-3
 
 
+@pytest.mark.slow
 def test_another_process_draws_the_same_pictures():
     code = """
 import hashlib, pickle, postfx
@@ -75,6 +76,7 @@ def test_fused_agrees_with_unfused(name):
     assert psnr(fused, apart) > 48
 
 
+@pytest.mark.slow
 @every_effect
 def test_tiny_frames_odd_sizes_and_the_ends_of_each_range_are_finite(name):
     instance = active(name)

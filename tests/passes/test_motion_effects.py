@@ -22,6 +22,7 @@ from support import checksums, difference, ffmpeg, flat, noise, pictures, psnr, 
 ALL = [Denoise, Stabilize, Deflicker, MotionBlur, Echo, SlitScan, Datamosh, AutoExposure]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("either_path")
 def test_denoise_beats_nlmeans_and_leaves_clean_footage_alone():
     clean = in_a_car(10)
@@ -145,6 +146,7 @@ def test_auto_exposure_eases_and_starts_afresh_at_a_cut():
     assert [difference(result[n], AutoExposure()(frame)) for n, frame in ((0, room), (38, lit), (39, other))] == [0] * 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "kinds",
     [*([kind] for kind in ALL), pytest.param([Stabilize, Denoise, Deflicker], marks=pytest.mark.slow)],

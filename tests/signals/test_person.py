@@ -95,6 +95,7 @@ def test_an_imported_shader_takes_the_mask():
     assert difference(Chain(parse_effect("a.glsl:mask=@person"))(frame), frame + (255 - frame) * share) <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("either_path")
 def test_a_cut_and_segments_have_the_whole_renders_pixels():
     chain, film = Chain(Background(), Invert(mask="@background")), talking()

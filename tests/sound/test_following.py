@@ -69,6 +69,7 @@ def test_a_flash_falls_within_a_frame_of_its_drum(band, rate):
     assert difference(flashes("out.mkv"), HITS[HITS < 9]) <= 1 / rate
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "codec"),
     [

@@ -67,6 +67,7 @@ def test_nothing_listens_unless_asked(camera, microphone):
     assert not streams("out.mp4", "audio")
 
 
+@pytest.mark.slow
 def test_sound_goes_on_when_frames_are_dropped(camera, microphone, monkeypatch):
     monkeypatch.setenv("PULSE_SERVER", microphone.env["PULSE_SERVER"])
     for source, name in ((f"'{camera.url}', mic=True", "mic.mkv"), (f"'{blinking()}'", "file.mkv")):
@@ -75,6 +76,7 @@ def test_sound_goes_on_when_frames_are_dropped(camera, microphone, monkeypatch):
         assert np.abs(np.diff(clicks(name)[1:]) - 1).max() < 0.03
 
 
+@pytest.mark.slow
 def test_a_recording_plays_after_a_kill_also_while_the_camera_stalls(camera, microphone):
     process = start("live", camera.url, "--mic --no-window --record out.mp4", env=microphone.env)
     wait_for(lambda: Path("out.mp4").exists() and Path("out.mp4").stat().st_size > 20_000)
@@ -85,6 +87,7 @@ def test_a_recording_plays_after_a_kill_also_while_the_camera_stalls(camera, mic
     assert len(clicks("out.mp4")) >= 3 and has_no_gap("out.mp4") and len(pictures("out.mp4")) > 10
 
 
+@pytest.mark.slow
 def test_a_microphone_that_goes_away_leaves_silence_and_the_picture_goes_on(camera, microphone):
     process = start("live", camera.url, "--mic --no-window --frames 150 --record out.mkv", env=microphone.env)
     wait_for(lambda: Path("out.mkv").exists() and Path("out.mkv").stat().st_size > 15_000)
@@ -113,6 +116,7 @@ def test_signals_follow_the_microphone(microphone):
     assert abs(np.median(offsets(flashes("out.mkv"), clicks("out.mkv")))) < 0.1
 
 
+@pytest.mark.slow
 def test_a_files_sound_loops_with_it_and_moves_signals():
     Path("meter.frag").write_text(METER)
     run("live", blinking(), "--no-window --frames 190 --record out.mp4")
@@ -122,6 +126,7 @@ def test_a_files_sound_loops_with_it_and_moves_signals():
     assert len(flashes("moved.mp4")) >= 4 and is_in_step("moved.mp4")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["tcp", "rtmp"])
 def test_a_streams_sound_is_sent_on(scheme):
     with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as two:
@@ -159,6 +164,7 @@ def test_the_window_shows_the_level_and_r_records_the_sound(display, camera, mic
     assert len(clicks(next(Path().glob("postfx-*.mp4")))) >= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("speed", [1.001, 0.999])
 def test_ten_minutes_of_a_drifting_clock_and_late_blocks_stay_in_step(speed):
     found, ends, late = [], [], np.random.default_rng(0)

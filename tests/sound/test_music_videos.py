@@ -21,6 +21,7 @@ def cover(in_scratch_folder):
     wav("drums.wav", drums(HITS, 4.2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("song", "how", "output"),
     [
