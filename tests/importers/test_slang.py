@@ -116,6 +116,11 @@ def test_alpha_is_kept_and_a_saved_pass_reloads():
     assert near(Chain(reloaded(loaded, {Path("a.slang").absolute()}))(FRAME) / 255, 1 - C)
 
 
+def test_flat_need_be_said_only_in_the_fragment_stage():
+    text = Path(shader("vec4(at, 0, 1)")).read_text().replace("in vec2 at", "flat in vec2 at")
+    assert near(drawn(text.replace("given = TexCoord", "given = vec2(0.2, 0.6)")), (0.2, 0.6, 0))
+
+
 def test_the_command_sets_a_files_size(plain):
     run("render", plain, f"a.mkv -e {preset(shader('HERE'))}:scale=2 --duration 0.1")
     assert difference(pictures("a.mkv")[0][::2, ::2].mean(), pictures(plain)[0].mean()) < 2

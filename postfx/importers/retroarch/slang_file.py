@@ -18,6 +18,7 @@ PREFIX = "pf_u"
 _HEAD = "#version 450\n#define _HAS_ORIGINALASPECT_UNIFORMS\n#define _HAS_FRAMETIME_UNIFORMS"
 _PRAGMA = re.compile(r"[ \t]*#[ \t]*pragma\b")
 _UNIFORM = re.compile(r"^uniform (?:\w+ )+(\w+)(?:\[\d+\])*;", re.MULTILINE)
+_INTERPOLATED = re.compile(r"^(flat|noperspective) in (\w+ \w+;)$", re.MULTILINE)
 _FORMATS = {
     "R8_UNORM": "r8",
     "R8G8_UNORM": "rg8",
@@ -44,6 +45,8 @@ class SlangFile:
 def read_slang(text: str, path: Path) -> SlangFile:
     source = parse(text, str(path), path, once=False)
     vertex, fragment = (_compiled(source, stage, path) for stage in ("vertex", "fragment"))
+    for qualifier, variable in _INTERPOLATED.findall(fragment.text):  # Vulkan needs it on one side, and OpenGL on both
+        vertex = vertex.with_text(re.sub(rf"(?m)^out {variable}$", rf"{qualifier} \g<0>", vertex.text))
     both = vertex.text + fragment.text
     used = set(re.findall(r"\w+", _UNIFORM.sub("", both))).intersection(_UNIFORM.findall(both))
     if (format := _pragma(source, "format") or "R8G8B8A8_UNORM") not in _FORMATS:
