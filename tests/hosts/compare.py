@@ -42,6 +42,8 @@ def kind_of(path):
         return "mpv hook"
     if re.search(r"vec4\s+transition\s*\(", text):
         return "GL Transition"
+    if re.search(r"void\s+mainImage\s*\(", text) and suffix == ".glsl":
+        return "Shadertoy"
     return "OBS" if SIGN.search(text) else KINDS.get(suffix)
 
 
@@ -86,7 +88,6 @@ class Judge:
                     shader, "output_scale" if hasattr(shader, "output_scale") else "scale", SCREEN[0] / frame.shape[1]
                 )
             count = hosts.RETROARCH_FRAMES if describe(shader).preroll() != 0 else 1
-            count += count > 1 and kind == "RetroArch slang"  # the screenshot has a FrameCount of 9
             return [chain(frame, n / 60) for n in range(count)][-1:]
 
     def theirs(self, path, kind, size):
