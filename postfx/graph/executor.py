@@ -59,7 +59,7 @@ class Executor:
             target.bind_target()
             corner = target.left, target.bottom
         program.use(draw.values)
-        images = [kept_images.get(name) or self.storage(target) for name in program.images]
+        images = [kept_images.get(name) or storage for name in program.images]  # a compute shader's result
         draw_call(resources, program, bindings, (*corner, *draw.size), draw.state, draw.mesh, images, draw.groups)
         if draw.unpacks_to:
             assert isinstance(resources.transfers, DirectTransfers)

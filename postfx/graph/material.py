@@ -1,8 +1,10 @@
 """Materials and blit, as Unity's image effects have them."""
 
+import functools
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from ..gl.declarations import declarations, isolated, prefix
 from ..gl.draw import FULL_SCREEN, DrawState
 from ..gl.mesh import Mesh
 from ..gl.screen import Screen
-from ..gl.source import join, load
+from ..gl.source import Source, join, load
 from ..signals.signal import evaluate
 from .analysis import analysis
 from .draw import Draw, RenderTexture, Size
@@ -25,6 +27,26 @@ _BLENDS = {
     "alpha": DrawState(("SRC_ALPHA", "ONE_MINUS_SRC_ALPHA", "ZERO", "ONE")),
     "add": DrawState(("ONE", "ONE", "ZERO", "ONE")),
 }
+
+
+class _Program(NamedTuple):
+    fragment: Source
+    effect: Source | None
+    """The material's own code with its names made private, if it defines `effect()`."""
+    names: dict[str, list[str]]
+    """Each uniform's name for the user, with its names in the program."""
+
+
+def _program_of(source: Source, vertex: Source) -> _Program:
+    fragment, effect, own = source, None, ""
+    if "main" not in declarations(source).names:
+        effect, own = isolated(require_effect(source), 0), prefix(0)
+        fragment = join([prelude(analysis(source).reads_frames), effect, own_shader("material_main.glsl")])
+    names: dict[str, list[str]] = {}
+    for stage, stage_prefix in ((vertex, ""), (source, own)):
+        for uniform in declarations(stage).uniforms:
+            names.setdefault(uniform.name, []).append(stage_prefix + uniform.name)
+    return _Program(fragment, effect, names)
 
 
 class Material:
@@ -46,27 +68,25 @@ class Material:
     ) -> None:
         if blend not in _BLENDS:
             raise ParameterError(f"Unknown blend '{blend}'. {suggestion(str(blend), filter(None, _BLENDS))}")
-        source = load(fragment)
         self._state = _BLENDS[blend]
+        self._source = load(fragment)
         self._vertex = FULL_SCREEN if vertex is None else load(vertex, "<vertex shader>")
         self._label = "" if isinstance(fragment, str) else Path(fragment).stem
-        self._source = source
-        self._effect, self._fragment, own = None, source, ""
-        if "main" not in declarations(source).names:
-            self._effect, own = isolated(require_effect(source), 0), prefix(0)
-            self._fragment = join(
-                [prelude(analysis(source).reads_frames), self._effect, own_shader("material_main.glsl")]
-            )
-        stages = ((self._vertex, ""), (source, own))
-        self._declare([(u.name, own + u.name) for stage, own in stages for u in declarations(stage).uniforms])
+        self._values: dict[str, Any] = {}
         self.set(**uniforms)
 
-    def _declare(self, names: list[tuple[str, str]]) -> None:
-        """Takes each uniform's name for the user, with its name in the program."""
-        self._names: dict[str, list[str]] = {}
-        for name, compiled in names:
-            self._names.setdefault(name, []).append(compiled)
-        self._values: dict[str, Any] = {}
+    @functools.cached_property
+    def _program(self) -> _Program:
+        """Worked out at first use, so that a command starts without parsing every effect's shaders."""
+        return _program_of(self._source, self._vertex)
+
+    @property
+    def _names(self) -> Mapping[str, list[str]]:
+        return self._program.names
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The same before and after a draw, since a stored render's fingerprint holds it."""
+        return {name: value for name, value in vars(self).items() if name != "_program"}
 
     def set(self, /, **uniforms: Any) -> None:
         self._values.update(self._known(uniforms))
@@ -84,7 +104,7 @@ class Material:
             super().__setattr__(name, value)
 
     def __getattr__(self, name: str) -> Any:
-        if name not in self.__dict__.get("_names", ()):
+        if "_values" not in self.__dict__ or name.startswith("__") or name not in self._names:
             raise AttributeError(name)
         return self._values.get(name)
 
@@ -121,21 +141,22 @@ def draw_material(
 ) -> None:
     """For a window too."""
     graph = current_graph()
+    fragment, effect, names = material._program
     supplied = graph.supplied(size)
     own = {
         compiled: value._drawn() if isinstance(value, RenderTexture) else value
         for name, value in (supplied | material._uniforms(graph, uniforms)).items()
-        for compiled in material._names.get(name, ())
+        for compiled in names.get(name, ())
     }
     inlined = None
-    if isinstance(src, VirtualTexture) and material._effect:
-        inlined = src.read_by(material._source, material._effect, size)
+    if isinstance(src, VirtualTexture) and effect:
+        inlined = src.read_by(material._source, effect, size)
     if inlined:
         fragment, values = inlined
     else:
         src = src._drawn() if isinstance(src, RenderTexture) else src
-        fragment, values = material._fragment, {**supplied, "pf_source": src, "source": src}
-    if material._effect and analysis(material._source).reads_frames:
+        values = {**supplied, "pf_source": src, "source": src}
+    if effect and analysis(material._source).reads_frames:
         values |= graph.node.window_uniforms()
     draw = Draw(fragment, dst, size, {}, values | own, vertex=material._vertex, mesh=mesh, state=material._state)
     draw.label = material._label

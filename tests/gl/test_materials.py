@@ -1,3 +1,4 @@
+import pickle
 from pathlib import Path
 
 import cv2
@@ -156,3 +157,11 @@ def test_any_text_keeps_its_lines_through_parsing_and_renaming(text):
     assert without_prefixes(isolated(source, 3).text) == source.text
     assert zero_initialized(source).text.replace(" = float(0)", "") == source.text
     assert all(uniform.name in text for uniform in declarations(source).uniforms)
+
+
+def test_a_material_pickles_the_same_after_it_has_been_used():
+    material = Material(SCALE)
+    before = pickle.dumps(material)
+    assert material.k is None
+    assert pickle.dumps(material) == before
+    pickle.loads(before).set(k=0.5)

@@ -77,7 +77,11 @@ class UnityMaterial(Material):
             for name, parameter in (parameters | self._keywords.parameters()).items()
             if not (_SUPPLIED.fullmatch(name) or name in self._grabs or _scene_need(name))
         }
-        self._declare([(name, name) for name in (*self._parameters, *(f"{texture}_ST" for texture in self._textures))])
+        self._values = {}
+
+    @property
+    def _names(self) -> dict[str, list[str]]:
+        return {name: [name] for name in (*self._parameters, *(f"{texture}_ST" for texture in self._textures))}
 
     def _pass(self, index: int, values: dict[str, Any]) -> Compiled:
         each, keywords = self._passes[index], self._keywords.active(index, values)
