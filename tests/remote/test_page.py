@@ -111,6 +111,8 @@ def test_each_control_sets_its_parameter_and_follows_a_change_from_elsewhere(ser
     slider = page.get_by_label("invert opacity", exact=True)
     slider.press("Home")
     becomes("invert.opacity", 0)
+    # A key sends the value twice, as a drag and as its end.
+    wait_for(lambda: not page.evaluate("import('./run.js').then((run) => run.isSending('invert.opacity'))"))
     served.do("set", "invert.opacity", 0.25)
     expect(slider).to_have_attribute("aria-valuetext", "0.25")
     button(page, "More for invert opacity").click()

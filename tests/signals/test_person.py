@@ -251,6 +251,12 @@ def test_a_frames_pictures_are_freed_without_the_garbage_collector(way):
         look("cinematic"),
         Invert(mask=FOLDER / "astronaut.png"),
     )
+
+    def alive():
+        return sum(type(each) is Frame for each in gc.get_objects())
+
+    gc.collect()
+    of_other_tests = alive()
     with ExitStack() as stack:
         if way == "array":
             draw = functools.partial(chain, placed())
@@ -264,7 +270,13 @@ def test_a_frames_pictures_are_freed_without_the_garbage_collector(way):
         stack.callback(gc.enable)
         for _ in range(30):
             draw()
-        assert sum(type(each) is Frame for each in gc.get_objects()) < 12 + 4 * (way == "file")  # it looks ahead
+        # A file is also read ahead. A live run has each frame twice: as the models saw it, and as it is drawn.
+        assert alive() - of_other_tests < {"array": 12, "file": 16, "live": 18}[way]
+        gc.set_debug(gc.DEBUG_SAVEALL)
+        stack.callback(gc.garbage.clear)
+        stack.callback(gc.set_debug, 0)
+        gc.collect()
+        assert not any(type(each) is Frame for each in gc.garbage)
 
 
 def test_on_real_footage_it_flickers_less_than_the_bare_model():
