@@ -88,8 +88,9 @@ def test_h264_in_hardware_gets_8_bits_and_says_so():
 
 
 @pytest.mark.slow
-def test_bench_gives_a_rate_for_each_look_at_each_size():
-    report = run("doctor --bench")
+def test_bench_gives_a_rate_for_each_look_at_each_size(capsys):
+    assert run(["doctor", "--bench"]) == 0
+    report = capsys.readouterr().out
     rates = re.findall(r"^  (\w+) +([\d.]+)$", report, re.MULTILINE)
     assert [name for name, _ in rates[:3]] == ["invert", "cinematic", "matrix"]
     assert all(float(rate) > 0 for _, rate in rates)
