@@ -33,6 +33,7 @@ def embedded(page):
     return "shown"
 
 
+@pytest.mark.slow
 def test_the_sample_runs_in_a_real_kernel():
     notebook, bars = nbformat.read(ROOT / "samples/notebook.ipynb", 4), []
     notebook.cells += [nbformat.v4.new_code_cell(code) for code in ("Bloom?", SLOW)]

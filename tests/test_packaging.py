@@ -41,6 +41,7 @@ def run_demo_from(requirement):
     assert len(times("demo.mp4")) == 18
 
 
+@pytest.mark.slow
 def test_a_wheel_holds_every_file_and_runs_the_demo(clone):
     call(sys.executable, "-m", "build", "--outdir", "dist", clone)
     (wheel,) = Path("dist").glob("*.whl")
@@ -50,6 +51,7 @@ def test_a_wheel_holds_every_file_and_runs_the_demo(clone):
     run_demo_from(wheel)
 
 
+@pytest.mark.slow
 def test_a_git_url_installs_and_runs_the_demo(clone):
     run_demo_from(f"git+{clone.as_uri()}")
 

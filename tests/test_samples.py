@@ -16,6 +16,7 @@ def each(pattern, wanted=lambda path: True):
 
 
 @each("*.py", lambda path: not path.name.startswith(WINDOWED))
+@pytest.mark.slow
 def test_a_program_writes_a_picture(path, plain):
     subprocess.run([sys.executable, path, plain], check=True)
     (output,) = Path().iterdir()

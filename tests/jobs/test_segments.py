@@ -55,6 +55,7 @@ def finished_segments():
     ],
 )
 @pytest.mark.usefixtures("either_path")
+@pytest.mark.slow
 def test_segments_give_the_same_film_as_one_run(name, recipe, settings):
     ffmpeg(
         CARD.replace("d=2", "d=5"),

@@ -38,6 +38,7 @@ def saved(window):
     return Chain.load("look.toml").passes
 
 
+@pytest.mark.slow
 def test_it_lies_beside_the_picture_edits_and_saves_the_chain_and_stays_out_of_recordings(live, display):
     with live("-e invert -e grayscale:enabled=false --record out.mkv") as window:
         window.shows(255 - CORNERS)

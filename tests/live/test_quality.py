@@ -127,6 +127,7 @@ def test_a_spared_model_holds_only_a_few_frames(at_level):
             gc.enable()
 
 
+@pytest.mark.slow
 def test_a_carried_mask_shows_no_more_of_the_room_or_of_the_person(at_level):
     portrait = cv2.imread(outside.FOLDER / "astronaut.png")[..., ::-1]
     places = [np.float32([[1.25, 0, 7 * n], [0, 1.25, 0]]) for n in range(12)]
@@ -145,6 +146,7 @@ def test_a_carried_mask_shows_no_more_of_the_room_or_of_the_person(at_level):
         assert 0 < (always & ~carried).mean() < 0.05
 
 
+@pytest.mark.slow
 def test_a_slow_chain_is_drawn_smaller_and_says_so_once_unless_quality_is_full(tmp_path):
     (tmp_path / "slow.frag").write_text(SLOW)
     data = jpeg(cv2.resize(PICTURE, HD))

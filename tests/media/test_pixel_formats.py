@@ -37,6 +37,7 @@ def clip(format, size="64:64"):
 
 @pytest.mark.usefixtures("either_path")
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.slow
 def test_colours_arrive_by_every_route(format):
     name, seen = clip(format), {}
     seen["array"] = next(read_frames(name))[1]

@@ -16,6 +16,7 @@ LAYOUTS = {
 
 @pytest.mark.parametrize("container", ["mp4", "mov", "mkv", "webm", "avi", "ts"])
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.slow
 def test_every_channel_is_heard(layout, container):
     pitches = [60 + 20 * n for n in range(LAYOUTS[layout])]  # low enough for a bass channel to keep
     pitches.insert(3 if len(pitches) > 4 else 2, pitches.pop(0))

@@ -41,6 +41,7 @@ def kept(each, lights, transfer="pq"):
 
 
 @pytest.mark.parametrize("name", [*effects(), *looks()])
+@pytest.mark.slow
 def test_mid_tones_are_those_of_sdr_and_highlights_stay_highlights(name):
     each = effects()[name](**ACTIVE.get(name, {})) if name in effects() else look(name)
     hdr = light_of_pq(kept(each, [scene(4.0)]))
@@ -56,6 +57,7 @@ def test_mid_tones_are_those_of_sdr_and_highlights_stay_highlights(name):
 
 @pytest.mark.parametrize("transfer", ["smpte2084", "arib-std-b67"])
 @pytest.mark.usefixtures("either_path")
+@pytest.mark.slow
 def test_a_pass_that_does_nothing_changes_no_code_value(transfer):
     tags = f"-color_trc {transfer} -color_primaries bt2020 -colorspace bt2020nc"
     ffmpeg(CARD, "-frames:v 1 -vf format=yuv420p10le,noise=alls=9 -pix_fmt yuv420p10le", tags, "-c:v ffv1 in.mkv")

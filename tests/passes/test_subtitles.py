@@ -211,6 +211,7 @@ def test_the_spoken_word_is_marked_and_a_few_can_show_at_a_time(text, times):
 
 
 @pytest.mark.usefixtures("either_path")
+@pytest.mark.slow
 def test_drawing_only_the_rows_of_the_captions_gives_the_same_picture():
     ffmpeg("-f lavfi -i color=0x806040:s=320x180:r=25:d=1.4 -pix_fmt yuv420p in.mp4")
     captions = Subtitles(saved(SRT)), Text("x", position=(0.1, 0.45), opacity=0.5)

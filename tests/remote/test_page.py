@@ -158,6 +158,7 @@ def test_files_go_both_ways_and_the_large_buttons_work(serve, visit, plain):
     expect(page.locator("#toast")).to_contain_text(".mp4")
 
 
+@pytest.mark.slow
 def test_it_says_when_the_run_has_gone_and_comes_back_with_it(serve, visit):
     served = serve()
     page = visit(served)

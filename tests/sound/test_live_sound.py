@@ -56,6 +56,7 @@ def has_no_gap(path):
 
 
 @pytest.mark.parametrize("name", ["out.mp4", "out.webm"])
+@pytest.mark.slow
 def test_a_microphone_is_recorded_in_step(camera, microphone, name):
     run("live", camera.url, "--mic --no-window --frames 150 --record", name, env=microphone.env)
     assert is_in_step(name) and has_no_gap(name)
