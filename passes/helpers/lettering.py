@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from postfx import ParameterError, TextRun
 
+from .skia_start import unicode_rules
 from .typefaces import STYLES, Typefaces, style_of
 
 Sheet = NDArray[np.uint8]
@@ -48,13 +49,6 @@ def _collection(typefaces: Typefaces) -> Any:
     return collection
 
 
-@functools.cache
-def _unicode() -> Any:
-    import skia
-
-    return skia.Unicodes.ICU.Make()
-
-
 def _paragraphs(runs: Sequence[TextRun]) -> Iterator[list[TextRun]]:
     paragraph: list[TextRun] = []
     for run in runs:
@@ -84,7 +78,7 @@ def _built(runs: list[TextRun], typefaces: Typefaces, style: Style, is_outline: 
         turn_on(True)
     whole.setStrutStyle(strut)
     whole.setTextAlign(getattr(layout.TextAlign, f"k{style.align.title()}"))
-    builder = layout.ParagraphBuilder.make(whole, _collection(typefaces), _unicode())
+    builder = layout.ParagraphBuilder.make(whole, _collection(typefaces), unicode_rules())
     if _is_right_to_left(runs):
         runs = [runs[0]._replace(text=_RIGHT_TO_LEFT), *runs, runs[-1]._replace(text=_END_OF_DIRECTION)]
     for run in runs:

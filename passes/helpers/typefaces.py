@@ -2,9 +2,8 @@
 
 import difflib
 import functools
-import os
 import unicodedata
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -13,25 +12,12 @@ import font_source_sans_pro
 
 from postfx import MediaError, ParameterError
 
+from .skia_start import font_manager
+
 STYLES = [(bold, italic) for bold in (False, True) for italic in (False, True)]
 _OWN = dict(zip(STYLES, ("Semibold", "SemiboldIt", "Black", "BlackIt"), strict=True))
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH", "BOPOMOFO")
 _NAMED = 12
-
-
-@functools.cache
-def _manager() -> Any:
-    import skia
-
-    # Skia's copy of Fontconfig complains of the system's newer settings, past Python.
-    before, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
-    try:
-        os.dup2(nowhere, 2)
-        return skia.FontMgr()
-    finally:
-        os.dup2(before, 2)
-        os.close(before)
-        os.close(nowhere)
 
 
 def style_of(bold: bool, italic: bool) -> Any:
@@ -43,7 +29,7 @@ def style_of(bold: bool, italic: bool) -> Any:
 def from_file(path: Path) -> Any:
     import skia
 
-    if (typeface := _manager().makeFromData(skia.Data.MakeWithCopy(path.read_bytes()), 0)) is None:
+    if (typeface := font_manager().makeFromData(skia.Data.MakeWithCopy(path.read_bytes()), 0)) is None:
         raise MediaError(f"{path} is not a font that can be read. Give a .ttf or .otf file.")
     return typeface
 
@@ -72,6 +58,18 @@ def _font_to_install(character: str) -> str:
     return f"Noto Sans {script.title()}" if unicodedata.category(character)[0] in "LM" else "Noto Sans Symbols 2"
 
 
+def _families() -> list[str]:
+    return [font_manager().getFamilyName(number) for number in range(font_manager().countFamilies())]
+
+
+def _candidates(character: str, languages: list[str]) -> Iterator[Any]:
+    """The system's choice, then every family: Windows chooses only among the fonts that came with it."""
+    plain = style_of(False, False)
+    yield font_manager().matchFamilyStyleCharacter("", plain, languages, ord(character))
+    for family in sorted(_families()):
+        yield font_manager().matchFamilyStyle(family, plain)
+
+
 class Installed:
     """The system's typefaces that a pass has used. They go with it to a worker, whose system may have others."""
 
@@ -80,7 +78,9 @@ class Installed:
         for keys, data in stored:
             import skia
 
-            self._found |= dict.fromkeys(keys, skia.Typeface.MakeDeserialize(skia.Data.MakeWithCopy(data), _manager()))
+            self._found |= dict.fromkeys(
+                keys, skia.Typeface.MakeDeserialize(skia.Data.MakeWithCopy(data), font_manager())
+            )
 
     def __reduce__(self) -> tuple[Any, ...]:
         by_typeface: dict[int, list[Hashable]] = {}
@@ -94,20 +94,22 @@ class Installed:
 
     def family(self, name: str, bold: bool, italic: bool) -> Any:
         if (key := (name, bold, italic)) not in self._found:
-            families = {each.lower(): each for each in map(_manager().getFamilyName, range(_manager().countFamilies()))}
+            families = {each.lower(): each for each in _families()}
             if name.lower() not in families:
                 near = ", ".join(families[each] for each in difflib.get_close_matches(name.lower(), families, 3, 0.3))
                 hint = f" The nearest are: {near}." if near else ""
                 raise ParameterError(f"'{name[:80]}' is neither a font file nor an installed family.{hint}")
-            self._found[key] = _manager().matchFamilyStyle(families[name.lower()], style_of(bold, italic))
+            self._found[key] = font_manager().matchFamilyStyle(families[name.lower()], style_of(bold, italic))
         return self._found[key]
 
     def having(self, character: str, languages: list[str]) -> Any:
         """None if no installed font has it."""
         if character not in self._found:
             languages = ["und-Zsye"] if _is_emoji(character) else languages
-            typeface = _manager().matchFamilyStyleCharacter("", style_of(False, False), languages, ord(character))
-            if typeface is None or not typeface.unicharToGlyph(ord(character)):
+            having = (
+                each for each in _candidates(character, languages) if each and each.unicharToGlyph(ord(character))
+            )
+            if (typeface := next(having, None)) is None:
                 return None
             self._found[character] = typeface
         return self._found[character]

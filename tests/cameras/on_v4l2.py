@@ -108,7 +108,7 @@ def test_a_camera_that_is_unplugged_comes_back(name):
         wait_for(lambda: not feed.take(3), 60)
         (VIVID / "bind").write_text("vivid.0")
         after = wait_for(lambda: feed.take(0.1), 60)
-    assert after.time > before.time + 3
+    assert after.picture.time > before.picture.time + 3
     assert np.array_equal(bars(after.picture.drawable), BARS)
 
 

@@ -1,7 +1,9 @@
 """Run by Windows' own Python, against the installed wheel. `--jobs` is left out: CPython's process pool hangs in Wine 8."""
 
+import re
 import subprocess
 import sys
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -117,3 +119,60 @@ def test_a_second_run_to_the_same_output_is_refused():
         writer.write(FRAME)
         run("render", "видео 日本.mp4", "a.mp4", "-y", status=1)
     assert sorted(path.name for path in Path().glob("*a.mp4*")) == ["a.mp4"]
+
+
+def written(text, **settings):
+    text = postfx.passes.Text(text, outline=0, size=0.1, position=(0.5, 0), **settings)
+    return text(np.zeros((360, 640, 3), np.uint8))
+
+
+def inked(picture):
+    rows, columns = np.nonzero(picture.max(axis=2) > 127)
+    return picture[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] > 127
+
+
+def test_text_in_other_scripts_with_the_systems_fonts():
+    wrapped = written("שלום עולם שלום xx עולם", width=0.45)
+    ours, right, reversed_ = inked(wrapped[-48:]), inked(written("\u200fxx עולם")), inked(written("xx עולם"))
+    length = min(each.shape[1] for each in (ours, right, reversed_))
+    heights = [each[:, :length, 0].sum(axis=0) for each in (ours, right, reversed_)]
+    assert np.corrcoef(heights)[0, 1] > 0.8 > np.corrcoef(heights)[0, 2]
+    assert inked(written("今天天气很好\uff0c", width=0.38)[-48:]).shape[1] > 40
+    assert inked(written("مرحبا بالعالم\nनमस्ते दुनिया")).shape[0] > 50
+
+
+def test_a_character_comes_from_an_installed_font_that_the_system_does_not_offer():
+    """Wine has no colour font of Windows' own, so the emoji is a plain one."""
+    assert inked(written("a😀")).shape[1] > 2 * inked(written("a")).shape[1]
+
+
+def test_subtitles_show_at_their_times_and_skia_prints_nothing():
+    Path("титры.srt").write_text("1\r\n00:00:00,200 --> 00:00:00,500\r\n" + "Привет", "utf-16", newline="")
+    assert run("render", "видео 日本.mp4", "%d.png", "--size", "640x360", "-e", "subtitles:file=титры.srt", "-q") == ""
+    frames = [np.asarray(Image.open(path)) for path in sorted(Path().glob("[0-9]*.png"), key=lambda p: int(p.stem))]
+    assert [n for n, frame in enumerate(frames) if np.ptp(frame) > 50] == [2, 3, 4]
+
+
+def test_exr_keeps_its_name_and_its_pixels():
+    run("render", "фото.png", "свет.exr")
+    run("render", "свет.exr", "a.exr", "-e", "invert", "-e", "invert")
+    assert np.allclose(postfx.read_picture("a.exr"), postfx.read_picture("свет.exr"), atol=0.005)
+
+
+def test_motion_effects():
+    run("render", "видео 日本.mp4", "a.mp4", "-e", "stabilize", "-e", "denoise", "--fps", "20", "--interpolate")
+    assert len(levels("a.mp4")) == 20
+
+
+def test_a_run_is_served_and_controlled():
+    command = [sys.executable, "-m", "postfx", "live", "фото.png", "-e", "invert", "--no-window", "--serve"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, text=True, errors="replace", **pipes) as live:
+        try:
+            address = next(found[0] for line in live.stdout if (found := re.search(r"http://\S+/", line)))
+            with urllib.request.urlopen(address, timeout=60) as page:
+                assert b"postfx" in page.read()
+            run("control", "set", "invert.opacity=0.5")
+            assert "Did you mean" in run("control", "set", "invret.opacity=0.5", status=2)
+        finally:
+            live.kill()
