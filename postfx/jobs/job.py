@@ -40,6 +40,7 @@ from ..metadata.rules import Metadata, note_of
 from ..signals.face_report import FaceReport
 from ..sound.ring_buffer import RingBuffer
 from ..staging import Guard
+from .holes import needs_alpha
 
 _PQ = ColorTags(BT2020, BT2020, PQ)
 
@@ -96,7 +97,10 @@ class Job:
             self.source.close()
             raise
 
-        has_alpha = self._settings.has_alpha or whole.makes_alpha
+        end = self.span.end or self.source.info.duration or length
+        has_alpha = self._settings.has_alpha or needs_alpha(chain, float(options.time or options.start), float(end))
+        if whole.makes_alpha and not has_alpha:  # a hole that was not foreseen is black
+            self._settings = replace(self._settings, holds_alpha=False)
         info = replace(self.source.info, width=width, height=height, alpha=has_alpha)
         if options.hdr == "keep" and (info.color.is_hdr or info.is_linear):
             info = info if info.color.is_hdr else replace(info, color=_PQ, bits=10)

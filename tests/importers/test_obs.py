@@ -3,13 +3,14 @@
 import pickle
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from postfx import Chain, PostFXError, ShaderError, load_shader
+from postfx import Chain, PostFXError, ShaderError, load_shader, render
 from postfx.graph.description import describe
 from postfx.live.reload import reloaded
 from support import flat, near, noise, uv
@@ -99,6 +100,27 @@ def test_it_may_cut_holes_and_reloads_when_saved():
     assert Chain(loaded)(flat((9, 9, 9, 255)))[0, 0].tolist() == [9, 9, 9, 102]
     shader("float4(level.xxx, 1)", "uniform float level = 1;")
     assert near(Chain(reloaded(loaded, {Path("a.shader").absolute()}))(FRAME) / 255, 0.4)
+
+
+@pytest.mark.parametrize(
+    ("alpha", "codec"),
+    [
+        (f"{HERE}.a", "h264"),
+        ("0.5", "ffv1"),
+        ("elapsed_time < 0.7", "ffv1"),
+        (f"distance({HERE}.rgb, float3(0.1, 0.8, 0.2)) > 0.1", "ffv1"),
+    ],
+)
+def test_only_a_shader_that_cuts_holes_changes_the_kind_of_file(alpha, codec):
+    render(Chain(load_shader(shader(f"float4({HERE}.gbr, {alpha})"))), "testcard", "a.mkv", size=(64, 36), duration=1)
+    with av.open("a.mkv") as written:
+        assert written.streams.video[0].codec_context.name == codec
+
+
+def test_a_hole_that_the_chart_did_not_show_is_black():
+    cv2.imwrite("in.png", flat((200, 200, 200), 36, 100))
+    render(Chain(load_shader(shader(f"float4({HERE}.rgb, uv_size.x != 100)"))), "in.png", "out.png")
+    assert cv2.imread("out.png").max() == 0
 
 
 def test_content_tells_it_from_unitys_however_it_was_saved():
