@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow test-cameras test-windows compare-shaders lint bench docs run-packages test-packages
+.PHONY: demo test test-slow test-cameras test-windows compare-shaders lint bench docs run-packages test-packages midi-packages
 
 demo: .venv/.run | run-packages
 	$(BIN)/postfx demo demo.mp4 -y
@@ -57,6 +57,12 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
+# From Python 3.13 on, python-rtmidi has no wheel and is compiled.
+midi-packages: | $(BIN)/pip
+	@$(BIN)/python -c 'import sys; sys.exit(sys.version_info >= (3, 13))' || \
+		sh scripts/system-packages.sh g++ pkg-config libasound2-dev libjack-jackd2-dev
+
+.venv/.dev: | midi-packages
 .venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	touch $@
