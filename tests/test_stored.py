@@ -103,6 +103,18 @@ def test_a_version_1_batch_log_alone_does_not_prove_the_input(batch_log):
     assert "1 rendered" in run(BATCH, "-e grayscale -y")
 
 
+def test_a_version_2_batch_is_kept_but_for_the_pictures_that_its_release_drew_wrongly():
+    shutil.copytree(STORED / "batch-2", ".", dirs_exist_ok=True)
+    os.rename("log.jsonl", "out/.postfx-batch.jsonl")
+    for each in Path("in").iterdir():
+        os.utime(each, (1.7e9, 1.7e9))
+    assert difference(pictures("out/deep.png"), pictures("out/plain.png")) > 20
+    batch = "batch in --out-dir out --ext png --time 0"
+    assert "1 rendered, 1 skipped" in run(batch)
+    assert difference(pictures("out/deep.png"), pictures("out/plain.png")) <= 3
+    assert "0 rendered, 2 skipped" in run(batch)
+
+
 def test_a_newer_batch_log_is_refused(batch_log):
     batch_log.write_text('{"version": 3}')
     assert "newer postfx" in run(BATCH, status=1)

@@ -5,13 +5,14 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..chain.chain import Chain
 from ..errors import DriverError, MediaError, ParameterError, PostFXError, ShaderError
 from ..graph.renderer import Renderer
 from ..media.options import Options
+from ..media.reading.sources import open_source
 from ..media.stills.decode import SUFFIXES, is_picture
 from ..media.stills.encode import WRITTEN
 from ..media.writing.formats import CONTAINERS, kind_of
@@ -97,6 +98,12 @@ class _File:
         ).notices
 
 
+def _is_drawn_as_before(input: Path, options: Options) -> bool:
+    with suppress(PostFXError), closing(open_source(str(input))) as source:
+        return fingerprint.is_drawn_as_before(options, source.info)
+    return False  # rendering it will say what is wrong
+
+
 def _make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -122,11 +129,14 @@ def render_batch(
     tasks, upgrades = {}, []
     for input, output in plan.items():
         name = output.relative_to(out_dir).as_posix()
-        job = fingerprint.of_job(settings, [input])
+        job = fingerprint.of_job(fingerprint.of_batch(settings), [input])
         ledger = Ledger(overwrite, out_dir.absolute(), name, input.absolute(), job, log[name])
-        if not ledger.is_current():
+        if ledger.is_current():
+            continue
+        earlier = replace(ledger, fingerprint=fingerprint.of_job(settings, [input]))
+        if not (earlier.is_current() and _is_drawn_as_before(input, options)):
             tasks[input] = _File(ledger, options)
-        elif ledger.needs_upgrade():
+        elif earlier.needs_upgrade():
             upgrades.append(ledger)
     for ledger in upgrades:
         ledger.record(ledger.output)

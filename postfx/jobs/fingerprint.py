@@ -103,6 +103,16 @@ def _input_changes(options: Options, info: VideoInfo | None) -> set[str]:
     return {name for name, is_found in found.items() if is_found}
 
 
+def of_batch(settings: str) -> str:
+    """It differs from any that an earlier release stored, since a batch does not open the inputs that it skips."""
+    return f"batch {settings}"
+
+
+def is_drawn_as_before(options: Options, info: VideoInfo) -> bool:
+    """Whether nothing about this input makes the picture differ from an earlier release's."""
+    return _input_changes(options, info) <= _input_changes(options, None)
+
+
 def of_job(settings: str, inputs: Iterable[Path]) -> str:
     first, plus, shaders = settings.partition("+")
     stamps = ([path.name, *file_stamp(path)] for path in inputs if path.exists())
