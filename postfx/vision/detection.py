@@ -83,7 +83,8 @@ def _detector(size: tuple[int, int]) -> Any:
 def _detected(bgr: Array, to_frame: Array) -> Iterator[Face]:
     """`to_frame` is the 2x3 matrix from this picture's pixels to the frame's."""
     height, width = bgr.shape[:2]
-    padded = cv2.copyMakeBorder(bgr, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
+    below, beside = (max(-side % 32, 64 - side) for side in (height, width))  # OpenCV 4 gives noise for a side of 32
+    padded = cv2.copyMakeBorder(bgr, 0, below, 0, beside, cv2.BORDER_CONSTANT)
     with _lock:
         rows = _detector((padded.shape[1], padded.shape[0])).detect(padded)[1]
     for row in () if rows is None else rows:

@@ -180,7 +180,7 @@ def redness_model(path, shape, ending="probability", inputs=1):
         nodes,
         "redness",
         [tensor(f"in{n}", onnx.TensorProto.FLOAT, shape) for n in range(inputs)],
-        [tensor("out", onnx.TensorProto.FLOAT, None)],
+        [tensor("out", onnx.TensorProto.FLOAT, [1, len(weights), "rows", "columns"])],
         [onnx.numpy_helper.from_array(value, name) for name, value in constants.items()],
     )
     onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8), path)
