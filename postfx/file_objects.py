@@ -42,9 +42,14 @@ class Spool:
     @contextmanager
     def output(self, given: Any) -> Iterator[str]:
         """The path to write to. A file object gets what is there when the block ends well."""
-        if not hasattr(given, "write"):
-            yield os.fspath(given)
+        if isinstance(given, (str, bytes, os.PathLike)):
+            yield os.fsdecode(given)
             return
+        if not hasattr(given, "write"):
+            raise ParameterError(
+                f"The output is a file's name or a file object, not {type(given).__name__}. "
+                "The order is render(chain, input, output)."
+            )
         path = self._path_for(given, "")
         if not Path(path).suffix or path.endswith(os.sep):
             raise ParameterError(

@@ -55,3 +55,8 @@ def test_file_objects_are_read(plain):
     assert np.array_equal(read_picture(file), noise())
     with plain.open("rb") as video:
         assert render(Invert(), video, "out.mp4").frames == 50
+
+
+def test_render_names_the_order_of_its_arguments(plain):
+    with pytest.raises(ParameterError, match=r"not Invert\. The order is render\(chain, input, output\)"):
+        render(plain, "out.mp4", Invert())
