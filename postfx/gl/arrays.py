@@ -75,6 +75,14 @@ def over_black(rgba: Array) -> Array:
     return rgb
 
 
+def visible(frame: Array) -> Array:
+    """With black in place of the colour that lies under alpha 0."""
+    if frame.shape[2] < 4 or frame[..., 3].all():
+        return frame
+    shown: Array = frame * (frame[..., 3:] > 0)
+    return shown
+
+
 def as_bytes(frame: Array) -> Array:
     if frame.dtype == np.uint8:
         return frame

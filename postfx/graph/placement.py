@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..gl.arrays import Array, read_only
+from ..gl.arrays import Array, read_only, visible
 from ..gl.declarations import isolated, prefix
 from ..gl.source import Source, join, parse
 from ..signals.frame import Frame, Neighbours
@@ -106,7 +106,8 @@ def _second_look(graph: Graph, signal: Signal, picture: RenderTexture) -> Frame:
         seen: Frame = frame.remembered[key][-1]
         return seen
     earlier: tuple[Frame, ...] = frame.earlier(key)
-    pixels = read_only(graph.read_back(picture, np.empty((picture.height, picture.width, 3), np.uint8)))
+    out = np.empty((picture.height, picture.width, 3 if frame.opaque else 4), np.uint8)
+    pixels = read_only(visible(graph.read_back(picture, out)))
     memory: dict[Hashable, tuple[Any, ...]] = earlier[-1].remembered if earlier else {}
     for old in earlier:  # or each would hold all that came before
         old.neighbours, old.memory = Neighbours(), {}

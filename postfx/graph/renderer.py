@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..gl.arrays import Array, as_bytes, packed, read_only
+from ..gl.arrays import Array, as_bytes, packed, read_only, visible
 from ..gl.context import Context, shared_context
 from ..gl.planes import Pixels, Planes, size_of
 from ..gl.resources import ResourceCache
@@ -41,11 +41,14 @@ class _Converter:
         self.renderer.submit(self.renderer.prepare(None, InputSettings(True, True, tone_map), pixels, 0), out)()
         return out
 
-    def rgb(self, pixels: Pixels, order: str, tone_map: ToneMap | None) -> Array:
+    def rgb(self, pixels: Pixels, order: str, settings: InputSettings) -> Array:
         """What signals see."""
+        tone_map = settings.tone_map or settings.hdr_in
         if isinstance(pixels, Planes) or tone_map:
-            pixels = self._convert(pixels, tone_map, np.empty((*size_of(pixels)[::-1], 3), np.uint8))
-        return read_only(packed(as_bytes(pixels), order, 4))
+            out = np.empty((*size_of(pixels)[::-1], 4 if settings.has_alpha else 3), np.uint8)
+            pixels = self._convert(pixels, tone_map, out)
+        pixels = as_bytes(pixels)
+        return read_only(packed(visible(pixels) if settings.has_alpha else pixels, order, 4))
 
     def tone_mapped(self, pixels: Array, color: Any) -> Array:
         return self._convert(pixels, ToneMap.of(color), np.empty_like(pixels))
@@ -114,7 +117,7 @@ class Renderer:
             step=step,
             index=self._index,
             mouse=self.mouse,
-            read_pixels=functools.partial(self._converter.rgb, pixels, order, settings.tone_map or settings.hdr_in),
+            read_pixels=functools.partial(self._converter.rgb, pixels, order, settings),
             assets=self.assets,
             is_live=settings.is_live,
             memory=self._memory,
@@ -162,7 +165,7 @@ class Renderer:
         if kept := graph.lookback:
             frame = graph.frame
             if isinstance(pixels, np.ndarray) and not studied:  # its owner may reuse it
-                frame.keep_pixels(functools.partial(self._converter.rgb, pixels.copy(), order, settings.tone_map))
+                frame.keep_pixels(functools.partial(self._converter.rgb, pixels.copy(), order, settings))
             self.frames[frame.index] = frame
         self.drop_frames_before(graph.frame.index - kept)
         return graph

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import postfx
+from portraits import crowd
 from postfx import Chain, look
 from postfx.chain.names import effects, looks
 from postfx.graph.description import describe
@@ -27,28 +28,35 @@ def premultiplied(picture):
     return np.dstack([picture[..., :3] * picture[..., 3:], picture[..., 3]])
 
 
+def frame_for(name):
+    if name not in ("hide_faces", "sticker"):
+        return FRAME
+    return np.dstack([crowd((96, 54), [("astronaut.png", 48, 27, 32, 0)])[0], FRAME[..., 3]])
+
+
 def drawn(name, **more):
+    frame = frame_for(name)
     chain = Chain(active(name, **more), precision="float")
-    earlier = [FRAME[::-1]]
+    earlier = [frame[::-1]]
     if chain.passes[0].purpose == "Motion" and name != "datamosh":  # which would feed on its own mix
         moves = ((3, 0.7), (-2, 1), (2, 0.8), (-3, 0.7))
         earlier = [np.roll(FRAME, x, 1) * (gain, gain, gain, 1) + noise(54, 96, 4, x + 3) // 32 for x, gain in moves]
-    for n, frame in enumerate(earlier):
-        chain(np.float32(frame / 255), 1.4 + n / 40)
-    return chain(np.float32(FRAME / 255), 1.5)
+    for n, each in enumerate(earlier):
+        chain(np.float32(each / 255), 1.4 + n / 40)
+    return chain(np.float32(frame / 255), 1.5)
 
 
 @every_effect
 def test_each_effect_does_something_and_gives_finite_numbers(name):
     result = drawn(name)
     assert np.isfinite(result).all()
-    assert result.shape != FRAME.shape or difference(result, FRAME / 255) > 0.05
+    assert result.shape != FRAME.shape or difference(result, frame_for(name) / 255) > 0.05
     assert result[..., :3].std() > 0.02
 
 
 @every_effect
 def test_opacity_and_a_mask_scale_the_change(name):
-    frame, whole, none = np.float32(FRAME / 255), drawn(name), drawn(name, mask=(0, 0, 0))
+    frame, whole, none = np.float32(frame_for(name) / 255), drawn(name), drawn(name, mask=(0, 0, 0))
     assert np.array_equal(drawn(name, opacity=0), frame)
     assert np.array_equal(none, frame) or none.shape == whole.shape != frame.shape
     none, whole = premultiplied(none), premultiplied(whole)
@@ -69,8 +77,9 @@ for each in passes:
 
 @every_effect
 def test_fused_agrees_with_unfused(name):
+    frame = frame_for(name)
     fused, apart = (
-        Chain(Vignette(), active(name), Invert(), precision="float", fuse=fuse)(FRAME, 1.5) for fuse in (True, False)
+        Chain(Vignette(), active(name), Invert(), precision="float", fuse=fuse)(frame, 1.5) for fuse in (True, False)
     )
     assert difference(fused, apart) <= 2
     assert psnr(fused, apart) > 48
@@ -93,7 +102,7 @@ def test_tiny_frames_odd_sizes_and_the_ends_of_each_range_are_finite(name):
 
 @every_effect
 def test_alpha_survives(name):
-    alpha = Chain(active(name))(FRAME, 1.5)[..., 3]
+    alpha = Chain(active(name))(frame_for(name), 1.5)[..., 3]
     assert np.median(alpha) == 200
     assert (
         np.ptp(alpha) == 0
@@ -107,7 +116,7 @@ def test_alpha_survives(name):
 def test_the_colour_under_alpha_0_never_shows(name, mixing):
     results = []
     for hidden in ((0, 0, 0, 0), (0, 255, 0, 0)):
-        frame = FRAME.copy()
+        frame = frame_for(name).copy()
         frame[10:40, 48:], frame[::7, ::5] = hidden, hidden
         chain = Chain(active(name, **mixing) if name in effects() else look(name, **mixing))
         chain(frame[:, ::-1], 1.4)
