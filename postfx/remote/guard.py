@@ -3,7 +3,6 @@
 import asyncio
 import hmac
 import time
-from collections.abc import Callable
 from typing import Any
 
 from aiohttp import web
@@ -41,22 +40,20 @@ class Guard:
         self._strangers: dict[Any, asyncio.TimerHandle] = {}
         """The connections that have not given the key, oldest first."""
 
-    def admitting(self, server: web.Server) -> Callable[[], asyncio.Protocol]:
+    def admit(self, server: web.Server, transport: asyncio.BaseTransport) -> None:
         """A connection with no key is soon closed, and never keeps out one that has it."""
-
-        def connect() -> asyncio.Protocol:
-            if len(server.connections) >= MOST_CONNECTIONS:
-                oldest = next((each for each in self._strangers if each.transport), None)
-                if oldest is None:
-                    return _Refused()
-                self._turn_away(oldest)
-            handler = server()
-            self._strangers[handler] = asyncio.get_running_loop().call_later(PATIENCE, self._turn_away, handler)
-            if len(self._strangers) > MOST_CONNECTIONS:
-                self._turn_away(next(iter(self._strangers)))
-            return handler
-
-        return connect
+        if len(server.connections) >= MOST_CONNECTIONS:
+            oldest = next((each for each in self._strangers if each.transport), None)
+            if oldest is None:
+                transport.close()
+                return
+            self._turn_away(oldest)
+        handler = server()
+        transport.set_protocol(handler)
+        handler.connection_made(transport)
+        self._strangers[handler] = asyncio.get_running_loop().call_later(PATIENCE, self._turn_away, handler)
+        if len(self._strangers) > MOST_CONNECTIONS:
+            self._turn_away(next(iter(self._strangers)))
 
     def _turn_away(self, handler: Any) -> None:
         self._strangers.pop(handler).cancel()
@@ -92,6 +89,11 @@ class Guard:
         response.headers.update({**_HEADERS, "Content-Security-Policy": f"{_POLICY}; connect-src 'self'{own_socket}"})
 
 
-class _Refused(asyncio.Protocol):
+class Arrival(asyncio.Protocol):
+    """Brings a connection to the guard once it is made. Before that, it could be neither counted nor closed."""
+
+    def __init__(self, guard: Guard, server: web.Server) -> None:
+        self._guard, self._server = guard, server
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        transport.close()
+        self._guard.admit(self._server, transport)

@@ -1,6 +1,7 @@
 """The page, the stream and the commands, over HTTP."""
 
 import asyncio
+import functools
 import json
 import socket
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from aiohttp import WSMsgType, web
 from ..errors import PostFXError, suggestion
 from .endpoints import Endpoint
 from .gallery import Gallery
-from .guard import Guard, Throttle
+from .guard import Arrival, Guard, Throttle
 from .protocol import (
     COMMANDS,
     HEAVY_COMMANDS_A_SECOND,
@@ -156,4 +157,5 @@ async def serve(run: RunEnd, listening: socket.socket, endpoint: Endpoint, key: 
     runner = web.AppRunner(app, access_log=None, handler_cancellation=True, keepalive_timeout=PATIENCE)
     await runner.setup()
     assert runner.server
-    return await asyncio.get_running_loop().create_server(guard.admitting(runner.server), sock=listening)
+    arrival = functools.partial(Arrival, guard, runner.server)
+    return await asyncio.get_running_loop().create_server(arrival, sock=listening)

@@ -154,6 +154,23 @@ def test_the_stream_is_multipart_jpeg_and_silent_or_slow_clients_keep_nobody_out
         assert time.monotonic() - began < 10
 
 
+def test_silent_clients_that_all_come_at_once_are_all_closed(serve):
+    served = serve("-e invert")
+    served.picture()
+    (listener,) = psutil.Process(served.process.pid).children()
+    with ExitStack() as stack:
+        listener.suspend()
+        try:
+            clients = [
+                stack.enter_context(socket.create_connection(("127.0.0.1", served.port), timeout=20))
+                for _ in range(MOST_CONNECTIONS + 20)
+            ]
+        finally:
+            listener.resume()
+        assert difference(corners(served.picture()), 255 - CORNERS) <= 16
+        assert [client.recv(1) for client in clients] == [b""] * len(clients)
+
+
 @given(st.text(max_size=12) | st.from_regex(r"(\[?[0-9a-f:.]{0,9}\]?:)?[0-9]{1,6}", fullmatch=True))
 def test_any_text_gives_an_endpoint_or_an_error(text):
     try:
