@@ -67,7 +67,9 @@ def test_a_function_sees_the_chains_input_as_read_only_rgb(dtype, top, order):
     Chain(Invert(), Grayscale(opacity=look))(given, 1.5, order=order)
     ((pixels, time),) = seen
     assert (time, pixels.flags.writeable, given.flags.writeable) == (1.5, False, True)
-    assert np.array_equal(pixels, frame[..., :3])
+    is_hidden = frame[..., 3:] == 0
+    assert is_hidden.any()
+    assert np.array_equal(pixels, np.where(is_hidden, 0, frame[..., :3]))
 
 
 def test_a_function_gives_numbers_vectors_and_masks():
