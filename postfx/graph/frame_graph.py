@@ -36,6 +36,8 @@ class FrameGraph(Graph):
         """Of the result."""
         self.before: RenderTexture | None = None
         """The input, lined up with the result, if that was asked for."""
+        self.is_shown = True
+        """If not, only what other frames need of it is drawn."""
 
     def reduce_to(self, pixels: Pixels) -> None:
         """Draws a smaller copy of the input in its place."""
@@ -89,6 +91,8 @@ class FrameGraph(Graph):
         picture, warps, *_ = yield from record_all(
             self, self.nodes, Layer(picture, is_input=self.settings.scale == 1), mode
         )
+        if not self.is_shown:
+            return []
         is_for_display = self.settings.rolls_off and any(node.maps_to_display for node in self.nodes)
         picture = conversions.to_output(picture, self.frame.opaque, is_for_display)
         if self.nodes and self.settings.dithers and mode.format != "rgba8" and _format_of(out) == "rgba8":

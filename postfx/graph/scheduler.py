@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from ..gl.planes import Pixels, size_of
 from .description import describe
@@ -14,6 +14,9 @@ from .settings import InputSettings
 from .window import check_memory
 
 T = TypeVar("T")
+
+Role = Literal["preroll", "shown", "lookahead"]
+"""The frames before and after those that are shown are there only because passes look at them."""
 
 
 class Drawn(NamedTuple):
@@ -29,6 +32,7 @@ _Steps = Generator[Condition, None, Drawn]
 @dataclass(eq=False)
 class _InFlight(Generic[T]):
     tag: T
+    role: Role
     steps: _Steps
     is_ready: Condition
 
@@ -46,21 +50,22 @@ class Scheduler(Generic[T]):
         renderer.forget()
         renderer.frames.is_open = renderer.frames.is_film = True
 
-    def add(self, pixels: Pixels, time: float, step: float, tag: T, is_preroll: bool) -> None:
+    def add(self, pixels: Pixels, time: float, step: float, tag: T, role: Role) -> None:
         graph = self._renderer.begin(self._chain, self._settings, pixels, time, step)
+        graph.is_shown = role == "shown"
         frame, (before, after) = graph.frame, self._signal_range
         if not frame.index:
             check_memory("A signal", after - before, *size_of(pixels), 8)
         self._renderer.frames[frame.index] = frame
-        self._in_flight.append(_InFlight(tag, self._steps(graph, is_preroll), lambda: frame.can_see(after)))
+        self._in_flight.append(_InFlight(tag, role, self._steps(graph, role), lambda: frame.can_see(after)))
 
     def end(self) -> None:
         """No more frames will be added."""
         self._renderer.frames.is_open = False
 
-    def _steps(self, graph: FrameGraph, is_preroll: bool) -> _Steps:
+    def _steps(self, graph: FrameGraph, role: Role) -> _Steps:
         renderer, out, finish = self._renderer, None, lambda: None
-        is_drawn = self._draws_preroll or not is_preroll
+        is_drawn = self._draws_preroll or role != "preroll"
         if is_drawn or self._remembers:
             renderer.resolve(graph)
         if is_drawn and (graph.has_draws or (graph.has_skipped and not graph.frame.index)):
@@ -70,16 +75,19 @@ class Scheduler(Generic[T]):
         return Drawn(out if graph.has_draws else None, finish, graph.frame.findings)
 
     def _next_ready(self) -> _InFlight[T] | None:
+        if self._in_flight and self._in_flight[0].role == "lookahead":  # no frame is left to wait for these
+            self._in_flight.clear()
         ready = next((each for each in self._in_flight if each.is_ready()), None)
         # If the chain was changed on the way, what the oldest frame waits for may never come.
         is_stuck = len(self._in_flight) > (self._lookahead if self._renderer.frames.is_open else 0)
         return ready or (self._in_flight[0] if is_stuck else None)
 
     def finished(self) -> Iterator[tuple[T, Drawn]]:
-        """The frames that can be drawn by now, in order."""
+        """The frames to be shown that can be drawn by now, in order."""
         while entry := self._next_ready():
             try:
                 entry.is_ready = next(entry.steps)
             except StopIteration as end:
                 self._in_flight.remove(entry)
-                yield entry.tag, end.value
+                if entry.role == "shown":
+                    yield entry.tag, end.value

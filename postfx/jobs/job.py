@@ -18,7 +18,7 @@ from ..gl.planes import Planes
 from ..graph.description import describe
 from ..graph.profile import Profile
 from ..graph.renderer import Renderer
-from ..graph.scheduler import Drawn, Scheduler
+from ..graph.scheduler import Drawn, Role, Scheduler
 from ..graph.settings import input_settings, keeping_light, light_notes
 from ..media.convert import Converter
 from ..media.options import Options
@@ -353,27 +353,25 @@ class Job:
                 while len(drawn) > leaving:
                     picture, (pixels, finish, findings) = drawn.popleft()
                     finish()
-                    if self._is_wanted(picture, span):
-                        if "faces" in findings:
-                            self.faces.add(
-                                findings["faces"], float((picture.time - self.span.start) / self.options.speed)
-                            )
-                        yield picture if pixels is None else replace(picture, frame=pixels)
+                    if "faces" in findings:
+                        self.faces.add(findings["faces"], float((picture.time - self.span.start) / self.options.speed))
+                    yield picture if pixels is None else replace(picture, frame=pixels)
 
             for item in decoded:
                 if isinstance(item, Picture):
                     time, step = float(item.effect_time), float(item.step)
-                    scheduler.add(item.drawable, time, step, replace(item, drawable=None), span.is_ahead(item.time))
+                    scheduler.add(item.drawable, time, step, replace(item, drawable=None), self._role(item, span))
                     yield from finished(2 if hardware else 0)
                 else:
                     yield item
             scheduler.end()
             yield from finished(0)
 
-    def _is_wanted(self, picture: Picture, span: Span) -> bool:
-        """False for the frames before and after, which are read only because passes look at them."""
+    def _role(self, picture: Picture, span: Span) -> Role:
+        if span.is_ahead(picture.time):
+            return "preroll"
         is_past_still = self._still_at is not None and picture.time > self._still_at
-        return not (span.is_ahead(picture.time) or span.is_over(picture.time) or is_past_still)
+        return "lookahead" if span.is_over(picture.time) or is_past_still else "shown"
 
     def _note_texture(self, path: Path, note: str, is_damage: bool) -> None:
         if is_damage:

@@ -24,6 +24,7 @@ from postfx import (
     render,
 )
 from postfx.graph.draw import RenderTexture
+from postfx.graph.executor import Executor
 from postfx.passes import Invert, Sharpen, Transform
 from postfx.signals import Signal
 from support import checksums, difference, ffmpeg, flat, noise, pictures
@@ -116,6 +117,21 @@ def test_each_pass_is_worked_out_once_for_a_frame(film):
     passes = [InPython(2), InPython(-2), InPython(3)]
     assert np.array_equal(rendered(Chain(*passes), film), shifted(shifted(shifted(FRAMES, 2), -2), 3))
     assert [each.calls for each in passes] == [len(FRAMES)] * 3
+
+
+def test_a_cut_takes_the_frames_after_it_only_as_far_as_they_are_read(film):
+    first, second = InPython(2), InPython(3)
+    assert np.array_equal(rendered(Chain(first, second), film, duration=1), FRAMES[5:11])
+    assert (first.calls, second.calls) == (6 + 3, 6)
+
+
+def test_the_frames_before_a_cut_are_not_read_back(film, monkeypatch):
+    reads, download = [], Executor.download
+    monkeypatch.setattr(
+        Executor, "download", lambda self, pairs, *more: reads.extend(pairs) or download(self, pairs, *more)
+    )
+    assert np.array_equal(rendered(Chain(InPython(-3), Invert()), film, start=3), 255 - FRAMES[15:21])
+    assert len(reads) == 6
 
 
 def test_a_still_from_a_film_sees_the_frames_around_it(film):
