@@ -20,9 +20,13 @@ from .profile import Stopwatch
 class Executor:
     def __init__(self, resources: ResourceCache) -> None:
         self.resources = resources
+        self._put_off: deque[Callable[[], None]] = deque()
+        """Read-backs, which must come before the next draw."""
 
     def run(self, draws: deque[Draw], texture_of: Callable[[Any], RenderTexture], stopwatch: Stopwatch | None) -> None:
         """Empties the queue as it goes, so that each picture's memory is free after the last draw that reads it."""
+        while draws and self._put_off:
+            self._put_off.popleft()()
         while draws:
             self._run(draws.popleft(), texture_of, stopwatch)
         end_draws()
@@ -98,3 +102,17 @@ class Executor:
     def download(self, pairs: Sequence[tuple[RenderTexture, Array]], bgr: bool = False) -> Callable[[], None]:
         """Starts to fill each array, bottom row first. The result finishes that, and a GPU works on in between."""
         return self.resources.transfers.download([(self.storage(texture), rows) for texture, rows in pairs], bgr)
+
+    def download_later(self, pairs: Sequence[tuple[RenderTexture, Array]], bgr: bool = False) -> Callable[[], None]:
+        """The same for a software driver, whose reads wait for it. It draws on while the next frame is recorded."""
+
+        def read() -> None:
+            self.download(pairs, bgr)()
+
+        def finish() -> None:
+            while read in self._put_off:
+                self._put_off.popleft()()
+
+        gl.Flush()
+        self._put_off.append(read)
+        return finish

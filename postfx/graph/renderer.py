@@ -26,7 +26,7 @@ from .record import Condition, without_waiting
 from .settings import InputSettings, ToneMap
 
 Finish = Callable[[], None]
-"""Completes a read-back. Until it is called, a GPU works on."""
+"""Completes a read-back. Until it is called, the driver works on."""
 
 
 class _Converter:
@@ -217,15 +217,18 @@ class Renderer:
             for draw in dry_run(whole, out, self.context.capabilities.hardware_path).draws:
                 self.executor.resources.program(draw.vertex, draw.fragment)
 
-    def download(self, graph: FrameGraph, downloads: Downloads) -> Finish:
-        stopwatch = graph.stopwatch
+    def download(self, graph: FrameGraph, downloads: Downloads, overlaps: bool = False) -> Finish:
+        """It `overlaps` if the next frame will be recorded before this one is finished."""
+        stopwatch, is_hardware = graph.stopwatch, self.context.capabilities.hardware_path
+        is_put_off = overlaps and not (is_hardware or stopwatch)
         with self.context.active():
-            complete = self.executor.download(downloads, graph.order == "bgr")
+            start = self.executor.download_later if is_put_off else self.executor.download
+            complete = start(downloads, graph.order == "bgr")
             if stopwatch:
                 stopwatch.lap("read back")
 
         def finish() -> None:
-            if self.context.capabilities.hardware_path:
+            if is_hardware or is_put_off:
                 with self.context.active():
                     if stopwatch:
                         stopwatch.restart()

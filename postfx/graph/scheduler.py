@@ -70,7 +70,7 @@ class Scheduler(Generic[T]):
             renderer.resolve(graph)
         if is_drawn and (graph.has_draws or (graph.has_skipped and not graph.frame.index)):
             downloads = yield from renderer.steps(graph, out := self._blank())
-            finish = renderer.download(graph, downloads)
+            finish = renderer.download(graph, downloads, overlaps=True)
         renderer.drop_frames_before(graph.frame.index + 1 + self._signal_range[0])
         return Drawn(out if graph.has_draws else None, finish, graph.frame.findings)
 

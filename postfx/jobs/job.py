@@ -304,20 +304,23 @@ class Job:
             yield item
 
     def frames(
-        self, blank: Callable[[], Planes | Array], span: Span, *, tracks: bool = False
+        self, blank: Callable[[], Planes | Array], span: Span, *, tracks: bool = False, overlaps: bool = False
     ) -> Generator[Item, None, None]:
         """Finished frames, each in a fresh `blank()` unless no pass touches it, while decoding runs ahead.
 
-        The span is in the input's time, and the frames are in the output's.
+        The span is in the input's time, and the frames are in the output's. If it `overlaps`, the driver draws each
+        while later ones are recorded, so a caller's change to the chain would not show in the very next.
         """
         speed = self.options.speed
-        with closing(self._drawn(blank, span, tracks)) as items:
+        with closing(self._drawn(blank, span, tracks, overlaps)) as items:
             for item in items:
                 if speed != 1 and isinstance(item, Picture):
                     item = replace(item, time=item.time / speed, duration=item.duration / speed)
                 yield item
 
-    def _drawn(self, blank: Callable[[], Planes | Array], span: Span, tracks: bool) -> Generator[Item, None, None]:
+    def _drawn(
+        self, blank: Callable[[], Planes | Array], span: Span, tracks: bool, overlaps: bool
+    ) -> Generator[Item, None, None]:
         with ExitStack() as stack:
             has_draws = self._has_draws
             renderer = self._renderer or stack.enter_context(closing(new_renderer(self.chain)))
@@ -342,6 +345,7 @@ class Job:
             scheduler = Scheduler[Picture](renderer, self.chain, self._settings, blank)
             stack.callback(renderer.forget)
             drawn: deque[tuple[Picture, Drawn]] = deque()
+            in_flight = (2 if hardware else 1) if overlaps else 0
 
             def finished(leaving: int) -> Iterator[Picture]:
                 for each in scheduler.finished():
@@ -361,7 +365,7 @@ class Job:
                 if isinstance(item, Picture):
                     time, step = float(item.effect_time), float(item.step)
                     scheduler.add(item.drawable, time, step, replace(item, drawable=None), self._role(item, span))
-                    yield from finished(2 if hardware else 0)
+                    yield from finished(in_flight)
                 else:
                     yield item
             scheduler.end()
@@ -398,7 +402,7 @@ class Job:
         count, total = 0, self.expected_frames
         with (
             Consumer(write, sink.finish, sink.close) as encoder,
-            closing(self.frames(sink.blank, span, tracks=tracks)) as items,
+            closing(self.frames(sink.blank, span, tracks=tracks, overlaps=True)) as items,
         ):
             for item in items:
                 encoder.put(item)

@@ -146,6 +146,21 @@ def test_a_buffer_is_transparent_black_at_first_and_after_a_reset():
     assert not chain(frame, 3).any()
 
 
+@pytest.mark.usefixtures("either_path")
+def test_a_render_with_frames_in_flight_writes_each_in_its_place(film):
+    render(Chain(Invert(), Delay()), film, "out.mkv", codec="ffv1")
+    assert np.array_equal(pictures("out.mkv")[1:], 255 - FRAMES[:-1])
+
+
+@pytest.mark.usefixtures("either_path")
+def test_a_change_while_reading_frames_shows_in_the_next(film):
+    each, results = Invert(), []
+    for n, (_, frame) in enumerate(read_frames(film, each)):
+        results.append(frame)
+        each.opacity = n % 2
+    assert np.array_equal(results, [frame if n % 2 else 255 - frame for n, frame in enumerate(FRAMES)])
+
+
 def test_a_pass_with_a_buffer_and_no_run_up_gets_all_earlier_frames_in_a_cut(film):
     class Average(Pass):
         def on_render_image(self, src, dst):
