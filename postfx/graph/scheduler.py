@@ -40,8 +40,11 @@ class _InFlight(Generic[T]):
 class Scheduler(Generic[T]):
     """Each frame goes as far along the chain as it can, the oldest first. So each pass sees the frames in order."""
 
-    def __init__(self, renderer: Renderer, chain: Any, settings: InputSettings, blank: Callable[[], Pixels]) -> None:
+    def __init__(
+        self, renderer: Renderer, chain: Any, settings: InputSettings, blank: Callable[[], Pixels], overlaps: bool
+    ) -> None:
         self._renderer, self._chain, self._settings, self._blank = renderer, chain, settings, blank
+        self._overlaps = overlaps
         whole = describe(chain)
         self._signal_range, self._lookahead = whole.signal_range(settings.rate), whole.lookahead(settings.rate)
         self._draws_preroll = whole.draws_its_preroll
@@ -70,7 +73,8 @@ class Scheduler(Generic[T]):
             renderer.resolve(graph)
         if is_drawn and (graph.has_draws or (graph.has_skipped and not graph.frame.index)):
             downloads = yield from renderer.steps(graph, out := self._blank())
-            finish = renderer.download(graph, downloads, overlaps=True)
+            if graph.is_shown:
+                finish = renderer.download(graph, downloads, self._overlaps)
         renderer.drop_frames_before(graph.frame.index + 1 + self._signal_range[0])
         return Drawn(out if graph.has_draws else None, finish, graph.frame.findings)
 

@@ -342,7 +342,7 @@ class Job:
                 yield from decoded
                 return
             renderer.profile, renderer.assets.report = self.profile, self._note_texture
-            scheduler = Scheduler[Picture](renderer, self.chain, self._settings, blank)
+            scheduler = Scheduler[Picture](renderer, self.chain, self._settings, blank, overlaps)
             stack.callback(renderer.forget)
             drawn: deque[tuple[Picture, Drawn]] = deque()
             in_flight = (2 if hardware else 1) if overlaps else 0

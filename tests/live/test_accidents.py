@@ -96,8 +96,9 @@ def test_a_file_that_can_grow_no_more_ends_the_recording_whole_and_not_the_strea
         Path("sent.ts").write_bytes(received(server, 60))
     assert "The recording ends there, and is whole" in finish(process)
     assert len(times("sent.ts")) > frames - 5
-    assert 5 < len(times(name)) < frames - 3
-    assert (np.diff(times(name)) > 0).all()
+    recorded = times(name)
+    assert 5 < len(recorded) < frames - 3
+    assert (np.diff(recorded) > 0).all()
     # Frames are stamped as they come. In its own ticks of 1/30 s, ffmpeg may give two the same time, and warn of that.
     to_nowhere = ["-enc_time_base", "1/90000", "-f", "null", "-"]
     decoding = subprocess.run(["ffmpeg", "-v", "warning", "-i", name, *to_nowhere], capture_output=True, text=True)
