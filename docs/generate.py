@@ -54,7 +54,7 @@ A look is a ready-made chain that goes wherever an effect does.
 ```sh
 postfx compare me.jpg sheet.png                     # your own picture under every look
 postfx compare film.mp4 sheet.png vhs noir bloom:radius=1 --time 0:12
-postfx render film.mp4 out.mp4 -e cinematic:opacity=0.6 -e 'text:text=Friday'
+postfx render film.mp4 out.mp4 -e cinematic:opacity=0.6 -e 'text:Friday'
 postfx live --looks matrix,vhs,comic                # on the keys 1 to 3
 ```
 

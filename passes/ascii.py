@@ -19,7 +19,7 @@ class Ascii(Effect):
     kind = "filter"
     light_range = "flat"
 
-    rows: Number = param(36, 1, 400, "Lines of text.", slider=(8, 160), log=True)
+    rows: Number = param(36, 1, 400, "Lines of text.", slider=(8, 160), log=True, main=True)
     saturation: Number = param(1.0, 0, 2, "0 for white text.")
     backdrop: Number = param(0.3, 0, 1, "How much of each cell's colour shows behind its character.")
     glyphs: str = param("", "Characters to draw from `font`, in any order.")

@@ -18,7 +18,7 @@ class AutoExposure(Effect):
     kind = "pixel"
     run_up = _READINGS + 2
 
-    level: Number = param(0.58, 0.1, 1, "How bright the lighter parts should be.")
+    level: Number = param(0.58, 0.1, 1, "How bright the lighter parts should be.", main=True)
     stops: Number = param(2.0, 0, 6, "The most that is added.")
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:

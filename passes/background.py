@@ -22,7 +22,9 @@ class Background(Effect):
     kind = "filter"
     light_range = "light"
 
-    image: Texture = param(None, "A colour, picture, video or pass that fills the frame behind. With none, a blur.")
+    image: Texture = param(
+        None, "A colour, picture, video or pass that fills the frame behind. With none, a blur.", main=True
+    )
     blur: Number = param(
         None,
         0.001,

@@ -35,7 +35,7 @@ class Bloom(Effect):
     kind = "filter"
     light_range = "light"
 
-    intensity: Number = param(1.0, 0, 20, "How much light is added.", slider=(0, 5))
+    intensity: Number = param(1.0, 0, 20, "How much light is added.", slider=(0, 5), main=True)
     threshold: Number = param(0.65, 0, 10, "The brightness at which things begin to glow.", slider=(0, 1.5))
     knee: Number = param(0.4, 0, 1, "Softness of the threshold, as a fraction of it.")
     radius: Number = param(0.5, 0, 1, "How far the light spreads; at 1, about half the frame's height.")

@@ -25,6 +25,7 @@ class Blur(Effect):
         slider=(0.5, 100),
         log=True,
         pixels=True,
+        main=True,
     )
 
     def hides(self, masked: bool) -> bool:

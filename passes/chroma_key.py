@@ -10,7 +10,7 @@ class ChromaKey(Effect):
     purpose = "People and green screens"
     light_range = "display"
 
-    key: Color = param((0.0, 1.0, 0.0), "The colour of the screen.")
+    key: Color = param((0.0, 1.0, 0.0), "The colour of the screen.", main=True)
     tolerance: Number = param(0.27, 0, 1, "Colours this near the key vanish, in light or in shadow.")
     softness: Number = param(0.15, 0, 1, "Width of the partly transparent range beyond that.")
     spill: Number = param(1.0, 0, 1, "How much of the key's cast is removed from what is left.")

@@ -17,6 +17,7 @@ class ChromaticAberration(Effect):
         0.2,
         "How much larger the red picture is than the green, and green than blue.",
         slider=(-0.05, 0.05),
+        main=True,
     )
 
     def uniforms(self, width: int, height: int) -> dict[str, Any]:

@@ -17,7 +17,9 @@ class ColorSpace(Effect):
     maps_color = True
     kind = "pixel"
 
-    source: str = param("", "The picture's space, such as `S-Log3 S-Gamut3.Cine`, `V-Log`, `Apple Log` or `ACEScg`.")
+    source: str = param(
+        "", "The picture's space, such as `S-Log3 S-Gamut3.Cine`, `V-Log`, `Apple Log` or `ACEScg`.", main=True
+    )
     target: str = param(
         "", "Another space; or, with `view`, a display. With none, it is the sRGB display's usual view."
     )

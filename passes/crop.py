@@ -17,7 +17,7 @@ class Crop(Effect):
     right: Number = param(0.0, 0, 0.99, "The same.", slider=(0, 0.5))
     top: Number = param(0.0, 0, 0.99, "The share of the height that is cut off there.", slider=(0, 0.5))
     bottom: Number = param(0.0, 0, 0.99, "The same.", slider=(0, 0.5))
-    aspect: Ratio = param(None, "Keep the largest part of this shape, such as 9:16, of what is left.")
+    aspect: Ratio = param(None, "Keep the largest part of this shape, such as 9:16, of what is left.", main=True)
     center: Vector = param((0.5, 0.5), 0, 1, "Where that part lies in what is left, in uv. Animate it to pan.")
 
     def _remaining(self, length: int, first: str, last: str) -> tuple[int, int]:

@@ -57,7 +57,7 @@ class Curves(Effect):
     maps_color = True
     light_range = "light"
 
-    all: Points = param(_STRAIGHT, "For every channel, first. 0.25,0.2,0.75,0.8 adds contrast.")
+    all: Points = param(_STRAIGHT, "For every channel, first. 0.25,0.2,0.75,0.8 adds contrast.", main=True)
     red: Points = param(_STRAIGHT, "For red.")
     green: Points = param(_STRAIGHT, "For green.")
     blue: Points = param(_STRAIGHT, "For blue.")

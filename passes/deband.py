@@ -11,5 +11,7 @@ class Deband(Effect):
     kind = "filter"
     light_range = "light"
 
-    threshold: Number = param(0.02, 0, 0.25, "The largest difference that can be a step.", slider=(0.004, 0.06))
+    threshold: Number = param(
+        0.02, 0, 0.25, "The largest difference that can be a step.", slider=(0.004, 0.06), main=True
+    )
     radius: Number = param(0.05, 0.002, 0.3, "How wide the bands may be, in frame heights.", slider=(0.01, 0.15))

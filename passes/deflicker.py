@@ -14,7 +14,7 @@ class Deflicker(Effect):
     kind = "filter"
     light_range = "display"
 
-    frames: int = param(12, 2, 60, "How many are compared, on each side. More evens out slower changes.")
+    frames: int = param(12, 2, 60, "How many are compared, on each side. More evens out slower changes.", main=True)
 
     def signals(self) -> Sequence[Signal]:
         return (Flicker(self.value("frames")),)

@@ -25,7 +25,7 @@ class Denoise(Effect):
     light_range = "light"
     frame_range = (-_REACH, _REACH)
 
-    strength: Number = param(1.0, 0, 8, "Multiplies the noise that it measures.", slider=(0, 3))
+    strength: Number = param(1.0, 0, 8, "Multiplies the noise that it measures.", slider=(0, 3), main=True)
 
     def signals(self) -> Sequence[Signal]:
         return Noise(), _SHOT, *(Motion(-offset) for offset in _OFFSETS)

@@ -17,7 +17,7 @@ class DigitMatrix(Effect):
     kind = "pixel"
     light_range = "flat"
 
-    rows: Number = param(10, 1, 400, "Digits from top to bottom.", slider=(3, 80), log=True)
+    rows: Number = param(10, 1, 400, "Digits from top to bottom.", slider=(3, 80), log=True, main=True)
     speed: Number = param(1.0, 0, 10, "Frame heights a second, for the quickest column.", slider=(0, 3))
     color: Color = param((0.0, 1.0, 0.0), "The light that the digits add.")
     seed: int = param(0, 0, 2**31 - 1, "Picks the digits, brightnesses and speeds.", slider=(0, 100))

@@ -10,7 +10,7 @@ class Dither(Effect):
     purpose = "Drawn and printed"
     light_range = "flat"
 
-    levels: int = param(3, 2, 256, "Levels in each channel.", slider=(2, 16))
+    levels: int = param(3, 2, 256, "Levels in each channel.", slider=(2, 16), main=True)
     rows: Number = param(
         270, 8, 8640, "Dots from top to bottom. A dot is a whole number of pixels.", slider=(45, 1080), log=True
     )

@@ -13,7 +13,7 @@ class Echo(Effect):
     purpose = "Motion"
     light_range = "light"
 
-    copies: int = param(4, 1, 12, "How many follow.")
+    copies: int = param(4, 1, 12, "How many follow.", main=True)
     delay: int = param(4, 1, 24, "Frames from one copy to the next.")
     decay: Number = param(0.7, 0.05, 1, "How strong each is, beside the one before.")
 

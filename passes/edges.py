@@ -11,7 +11,7 @@ class Edges(Effect):
     kind = "filter"
     light_range = "flat"
 
-    strength: Number = param(6.0, 0, 50, "How strongly an edge shows.", slider=(0, 20))
+    strength: Number = param(6.0, 0, 50, "How strongly an edge shows.", slider=(0, 20), main=True)
     threshold: Number = param(0.02, 0, 1, "Weaker edges are ignored.", slider=(0, 0.2))
     width: Number = param(2.5, 0.5, 12, "In 1080ths of the frame's height; at least a pixel.")
     color: Color = param((0.85, 1.0, 1.0), "The colour of the lines.")

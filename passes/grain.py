@@ -13,7 +13,7 @@ class Grain(Effect):
 
     purpose = "Film and video"
 
-    amount: Number = param(0.035, 0, 1, "Standard deviation in the midtones.", slider=(0, 0.2))
+    amount: Number = param(0.035, 0, 1, "Standard deviation in the midtones.", slider=(0, 0.2), main=True)
     size: Number = param(
         1.5, 0.5, 20, "Width of a grain, in 1080ths of the frame's height; at least a pixel.", slider=(0.5, 8), log=True
     )

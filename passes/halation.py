@@ -18,7 +18,7 @@ class Halation(Effect):
     kind = "filter"
     light_range = "light"
 
-    intensity: Number = param(1.0, 0, 10, "How much light is added.", slider=(0, 4))
+    intensity: Number = param(1.0, 0, 10, "How much light is added.", slider=(0, 4), main=True)
     threshold: Number = param(0.7, 0, 10, "The brightness at which things begin to bleed.", slider=(0, 1.5))
     radius: Number = param(0.01, 0.002, 0.1, "The fringe's sigma, in frame heights.", log=True)
     color: Color = param((1.0, 0.4, 0.16), "The colour of the fringe.")

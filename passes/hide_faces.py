@@ -25,7 +25,7 @@ class HideFaces(Pass):
     purpose = "People and green screens"
     kind = "filter"
 
-    style: Literal["blur", "mosaic", "fill"] = param("blur", "A blur or a mosaic is sized to each face.")
+    style: Literal["blur", "mosaic", "fill"] = param("blur", "A blur or a mosaic is sized to each face.", main=True)
     spare: Literal["none", "largest"] = param(
         "none", "`largest` leaves the presenter, unless another face is as large."
     )

@@ -14,7 +14,7 @@ class Ink(Effect):
     kind = "filter"
     light_range = "display"
 
-    width: Number = param(0.004, 0.002, 0.02, "Of a line, in frame heights.", log=True)
+    width: Number = param(0.004, 0.002, 0.02, "Of a line, in frame heights.", log=True, main=True)
     threshold: Number = param(0.07, 0, 0.5, "How much darker than its surroundings a place must be.")
     color: Color = param((0.08, 0.06, 0.11), "The ink.")
 

@@ -24,6 +24,7 @@ class LensBlur(Effect):
         "Of a disc, in frame heights. Left alone under `@faces`, it suits the largest face.",
         slider=(0.004, 0.1),
         log=True,
+        main=True,
     )
     highlights: Number = param(0.6, 0, 1, "How much lights outshine what is around them.")
     blades: int = param(0, 0, 12, "Sides of the aperture. Below 3 it is round.")

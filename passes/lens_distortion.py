@@ -10,7 +10,7 @@ class LensDistortion(Effect):
     purpose = "Light and lens"
     kind = "warp"
 
-    amount: Number = param(0.35, -1, 1, "Barrel above 0, pincushion below.")
+    amount: Number = param(0.35, -1, 1, "Barrel above 0, pincushion below.", main=True)
     center: Vector = param((0.5, 0.5), 0, 1, "The lens's axis, in uv.")
     keep_edges: bool = param(
         True, "Holds the frame's edges in place and bends what lies between, so nothing is cut off."

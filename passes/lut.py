@@ -21,7 +21,7 @@ class Lut(Effect):
     purpose = "Colour"
     maps_color = True
 
-    path: File = param(None, "The table. With none, the picture is unchanged.")
+    path: File = param(None, "The table. With none, the picture is unchanged.", main=True)
     layout: Literal["auto", "hald", "tiles", "flipped"] = param(
         "auto", "Of a picture. Tiles lie in a grid or strip from the top left, or if flipped from the bottom left."
     )
@@ -38,7 +38,7 @@ class Lut(Effect):
 
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         if not self.path:
-            note_once(self, "lut has no file, so it changes nothing. Give its 'path', as in lut:path=film.cube.")
+            note_once(self, "lut has no file, so it changes nothing. Give its 'path', as in lut:film.cube.")
         values: dict[str, Any] = {}
         for name, table in self._tables().items():
             last = len(table.values) - 1

@@ -30,7 +30,7 @@ class MatchColor(Effect):
     light_range = "display"
     run_up = _FRAMES
 
-    reference: Texture = param(None, "A picture.")
+    reference: Texture = param(None, "A picture.", main=True)
     tones: Number = param(0.8, 0, 1, "How far its brightness and contrast are taken too.")
     skin: Number = param(0.95, 0, 1, "How far the hue of skin is held.")
 

@@ -17,7 +17,9 @@ class MatrixRain(Effect):
     kind = "pixel"
     light_range = "display"
 
-    rows: Number = param(40, 1, 400, "Cells from the top of the frame to the bottom.", slider=(10, 160), log=True)
+    rows: Number = param(
+        40, 1, 400, "Cells from the top of the frame to the bottom.", slider=(10, 160), log=True, main=True
+    )
     speed: Number = param(0.3, -10, 10, "Streaks that pass a point each second.", slider=(-1, 2))
     period: Number = param(0.7, 0, 20, "Streaks in one frame height.", slider=(0, 3))
     erase: Number = param(1.35, 0, 20, "How quickly a streak fades; above 1 there are gaps.", slider=(0, 5))

@@ -18,7 +18,9 @@ class MotionBlur(Effect):
     kind = "filter"
     light_range = "light"
 
-    shutter: Number = param(1.0, 0, 8, "How long it stays open, in frames. Film's usual one is 0.5.", slider=(0, 4))
+    shutter: Number = param(
+        1.0, 0, 8, "How long it stays open, in frames. Film's usual one is 0.5.", slider=(0, 4), main=True
+    )
 
     def signals(self) -> Sequence[Signal]:
         return Shot((-1, 0)), Motion(1), Motion(-1)

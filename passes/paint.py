@@ -17,7 +17,7 @@ class Paint(Effect):
     kind = "filter"
     light_range = "display"
 
-    radius: Number = param(0.012, 0.003, 0.06, "Of the brush, in frame heights.", log=True)
+    radius: Number = param(0.012, 0.003, 0.06, "Of the brush, in frame heights.", log=True, main=True)
     hardness: Number = param(0.7, 0, 1, "At 0 the dabs melt together.")
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:

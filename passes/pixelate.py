@@ -24,6 +24,7 @@ class Pixelate(Effect):
         "Blocks from top to bottom. Left alone under `@faces`, it suits the largest face.",
         slider=(6, 270),
         log=True,
+        main=True,
     )
 
     def hides(self, masked: bool) -> bool:

@@ -14,7 +14,7 @@ class Posterize(Effect):
     maps_color = True
     light_range = "flat"
 
-    levels: int = param(6, 2, 256, "Of brightness, or of each channel.", slider=(2, 24))
+    levels: int = param(6, 2, 256, "Of brightness, or of each channel.", slider=(2, 24), main=True)
     keep_hue: bool = param(True, "Steps the brightness alone. Without it each channel is stepped, and skin blotches.")
     softness: Number = param(0.0, 0, 1, "Width of the ramp between two levels.")
 

@@ -27,7 +27,13 @@ class Rain(Pass):
     kind = "pixel"
 
     count: int = param(
-        1500, 1, 100_000, "Drops in the box, of which the camera sees about a third.", slider=(50, 20000), log=True
+        1500,
+        1,
+        100_000,
+        "Drops in the box, of which the camera sees about a third.",
+        slider=(50, 20000),
+        log=True,
+        main=True,
     )
     speed: Number = param(6.0, 0, 30, "The quickest drops fall three times this many units a second.", slider=(0, 15))
     length: Number = param(0.3, 0, 2, "Of a streak, in units; the box is 4 high.", slider=(0, 1))

@@ -20,7 +20,7 @@ class Resize(Effect):
         0, 0, None, "In pixels. At 0 it follows the height, and keeps the shape.", slider=(0, 3840), pixels=True
     )
     height: int = param(0, 0, None, "In pixels. At 0 it follows the width.", slider=(0, 2160), pixels=True)
-    scale: Number = param(1.0, 0.01, 16, "In place of both.", slider=(0.1, 4), log=True)
+    scale: Number = param(1.0, 0.01, 16, "In place of both.", slider=(0.1, 4), log=True, main=True)
 
     def output_size(self, width: int, height: int) -> tuple[int, int]:
         across, up, scale = self.value("width"), self.value("height"), self.value("scale")

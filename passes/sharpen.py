@@ -11,5 +11,5 @@ class Sharpen(Effect):
     kind = "filter"
     light_range = "light"
 
-    amount: Number = param(1.2, 0, 10, "How much detail is added.", slider=(0, 4))
+    amount: Number = param(1.2, 0, 10, "How much detail is added.", slider=(0, 4), main=True)
     radius: Number = param(1.5, 0.5, 3, "The size of that detail, in pixels.", pixels=True)

@@ -13,7 +13,7 @@ class SlitScan(Effect):
     purpose = "Motion"
     light_range = "light"
 
-    frames: int = param(24, 1, 299, "How far behind the last row is.", slider=(1, 90))
+    frames: int = param(24, 1, 299, "How far behind the last row is.", slider=(1, 90), main=True)
     direction: Direction = param("down", "The way in which a change travels.")
 
     @property

@@ -17,7 +17,9 @@ class Smooth(Effect):
     kind = "filter"
     light_range = "display"
 
-    amount: Number = param(0.75, 0, 1, "How much of the unevenness goes. What stays keeps skin from looking waxen.")
+    amount: Number = param(
+        0.75, 0, 1, "How much of the unevenness goes. What stays keeps skin from looking waxen.", main=True
+    )
     radius: Number = param(0.008, 0.002, 0.05, "The size of what is evened, in frame heights.", log=True)
     edge: Number = param(0.08, 0.005, 0.5, "Contrast above this is an edge, and stays.", log=True)
     skin: Number = param(0.0, 0, 1, "At 1, only what has the colour of skin is touched.")

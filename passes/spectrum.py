@@ -15,7 +15,9 @@ class Spectrum(Effect):
 
     purpose = "Laid over the picture"
 
-    style: Literal["bars", "mirror", "wave"] = param("bars", "Bars that stand on a line or straddle it, or the wave.")
+    style: Literal["bars", "mirror", "wave"] = param(
+        "bars", "Bars that stand on a line or straddle it, or the wave.", main=True
+    )
     bars: int = param(48, 2, 256, "How many, from low notes to high.", slider=(8, 128))
     position: Vector = param((0.5, 0.2), -1, 2, "Where its centre goes, in uv.", slider=(0, 1))
     size: Vector = param((0.86, 0.28), 0.01, 2, "Its width and height, in uv.", slider=(0.05, 1))

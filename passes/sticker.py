@@ -27,7 +27,7 @@ class Sticker(Pass):
     purpose = "People and green screens"
     kind = "pixel"
 
-    image: Texture = param(None, "A picture or video, with its alpha.")
+    image: Texture = param(None, "A picture or video, with its alpha.", main=True)
     on: Literal["eyes", "forehead", "mouth", "face"] = param(
         "eyes", "Where its middle goes. On the forehead it stands, as a hat does."
     )
@@ -42,7 +42,7 @@ class Sticker(Pass):
     def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
         blit(src, dst)
         if self.image is None:
-            note_once(self, "sticker has no file, so it shows nothing. Give its 'image', as in sticker:image=hat.png.")
+            note_once(self, "sticker has no file, so it shows nothing. Give its 'image', as in sticker:hat.png.")
             return
         image = self.texture("image")
         faces: list[TrackedFace] = self.signal(FaceTracks()) or []

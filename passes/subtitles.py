@@ -74,7 +74,7 @@ class Subtitles(Lettered):
 
     purpose = "Laid over the picture"
 
-    file: File = param(None, "The subtitles, or a video that has them, such as the input.")
+    file: File = param(None, "The subtitles, or a video that has them, such as the input.", main=True)
     highlight: Color = param(None, "The colour of the word that is being spoken.")
     words: int = param(0, 0, 100, "How many show at a time. At 0, the whole cue does.", slider=(0, 8))
     size: Number = param(

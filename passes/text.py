@@ -15,7 +15,7 @@ class Text(Lettered):
 
     purpose = "Laid over the picture"
 
-    text: str = param("", "What to write, exactly. It may have line breaks, and long lines wrap.")
+    text: str = param("", "What to write, exactly. It may have line breaks, and long lines wrap.", main=True)
     size: Number = param(
         None,
         0.005,
@@ -47,7 +47,7 @@ class Text(Lettered):
         style = self._style(size, self.value("width") * width)
         sheet = lettering((TextRun(self.text, bold=self.bold),), self._typefaces(), style)
         if not self.text:
-            note_once(self, "text has nothing to write. Give its 'text', as in text:text=Friday.")
+            note_once(self, "text has nothing to write. Give its 'text', as in text:Friday.")
         elif sheet.shape[0] > height + size / 2 and not callable(self.position):
             note_once(self, "The text is taller than the frame, so part of it is cut off. Lower its 'size'.")
         x, y = self.value("position")

@@ -16,7 +16,7 @@ class Tonemap(Effect):
     maps_color = True
     maps_to_display = True
 
-    operator: Literal["aces", "agx", "reinhard"] = param("aces", "The curve.")
+    operator: Literal["aces", "agx", "reinhard"] = param("aces", "The curve.", main=True)
     exposure: Number = param(0.0, -10, 10, "Stops of light before the curve.", slider=(-3, 3))
     keep_grey: bool = param(True, "Leaves middle grey where it was, which each curve would otherwise move.")
 

@@ -11,4 +11,4 @@ class Trails(Effect):
     kind = "pixel"
     light_range = "light"
 
-    half_life: Number = param(0.3, 0, 60, "Seconds for a trail to fade by half.", slider=(0.02, 5), log=True)
+    half_life: Number = param(0.3, 0, 60, "Seconds for a trail to fade by half.", slider=(0.02, 5), log=True, main=True)

@@ -14,7 +14,7 @@ class Tutorial(Effect):
 
     purpose = "These replace the picture"
 
-    step: int = param(1, 1, 21, "Which lesson.")
+    step: int = param(1, 1, 21, "Which lesson.", main=True)
 
     def shader(self) -> Path:
         if callable(self.step):

@@ -9,5 +9,5 @@ class Vignette(Effect):
 
     purpose = "Light and lens"
 
-    strength: Number = param(0.6, 0, 1, "How dark the corners get.")
+    strength: Number = param(0.6, 0, 1, "How dark the corners get.", main=True)
     softness: Number = param(0.7, 0, 1, "Width of the fade.")

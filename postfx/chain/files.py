@@ -17,7 +17,7 @@ from ..errors import ParameterError, PostFXError
 from ..graph.description import Description, describe
 from ..graph.passes import Group, Pass
 from ..parameters.declaration import COMMON, declaration_of, declare
-from ..parameters.parameter import Parameter, names_a_family
+from ..parameters.parameter import Parameter, names_a_color, names_a_family
 from ..signals.keyframes import Keyframes
 from ..signals.live_source import LiveSource
 from ..signals.signal import Signal
@@ -156,7 +156,7 @@ class _Reader:
             return parse_signal(value, self._folder)
         if names_pass(parameter, value, self._folder):
             return self._pass({"effect": value}, depth + 1)
-        is_path = parameter.kind == "file" or (parameter.kind == "texture" and not value.startswith("#"))
+        is_path = parameter.kind == "file" or (parameter.kind == "texture" and not names_a_color(value, self._folder))
         is_path = is_path or (parameter.kind == "font" and not names_a_family(value, self._folder))
         return self._folder / os.path.expanduser(value) if is_path else value
 

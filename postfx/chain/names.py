@@ -21,7 +21,7 @@ from .shader_pass import load_shader
 G = TypeVar("G", bound=Group)
 
 PASS_FILES = (".toml", ".frag", ".glsl", ".fs", ".shader", ".json", ".hook", ".glslp", ".slangp", ".slang", ".effect")
-_NOT_PASSES = {"lut:path=": ".cube .3dl", "overlay:image=": ".png .jpg .jpeg .webp .gif .mp4 .mov .webm .mkv"}
+_NOT_PASSES = {"lut:": ".cube .3dl", "overlay:": ".png .jpg .jpeg .webp .gif .mp4 .mov .webm .mkv"}
 
 
 def effects() -> dict[str, type[Pass]]:

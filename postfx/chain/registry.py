@@ -10,6 +10,7 @@ from ..errors import ParameterError
 from ..graph.passes import Pass
 from ..parameters.declaration import Declaration, declaration_of
 from ..parameters.parameter import Parameter
+from ..plugins import registered_name
 from ..signals.live_source import LiveSource
 from ..signals.text import spelling
 from .chain import Chain
@@ -44,14 +45,21 @@ def as_text(value: Any) -> str:
 
 
 def parse_effect(text: str) -> Pass:
-    """A pass from `NAME[:key=value,...]`."""
-    name, *settings = re.split(f":(?={_KEY})", text, maxsplit=1)
-    head, colon, rest = name.partition(":")
-    if colon and head in (*effects(), *looks()) and rest:
-        raise ParameterError(f"In '{text}', write each parameter as key=value. `postfx list {head}` shows them.")
-    made = new_pass(name.removesuffix(":"))
+    """A pass from `NAME[:VALUE][,key=value,...]`. The first value is for its main parameter."""
+    name, _, settings = text.partition(":")
+    if registered_name(name) not in (*effects(), *looks()):  # a file, whose path may hold a colon
+        name, *rest = re.split(f":(?={_KEY})", text, maxsplit=1)
+        name, settings = name.removesuffix(":"), "".join(rest)
+    made = new_pass(name)
     declared = declaration_of(made)
-    for parameter, value in _settings(settings[0], declared) if settings else ():
+    if settings and not re.match(_KEY, settings):
+        if declared.main is None:
+            raise ParameterError(
+                f"{declared.label} has no main parameter, so in '{text}', write each as key=value. "
+                f"`postfx list {name}` shows them."
+            )
+        settings = f"{declared.main.name}={settings}"
+    for parameter, value in _settings(settings, declared) if settings else ():
         setattr(made, parameter.name, typed_value(parameter, value, declared.label))
     return made
 

@@ -59,6 +59,11 @@ class Declaration:
         """Those of `COMMON` whose names a uniform has not taken over."""
         return frozenset(name for name in COMMON if self.parameters[name].help == COMMON[name].help)
 
+    @property
+    def main(self) -> Parameter | None:
+        """A subclass's own comes before the one that it inherits."""
+        return next((each for each in reversed(self.parameters.values()) if each.is_main), None)
+
     def parameter(self, name: str) -> Parameter:
         if name not in self.parameters:
             raise unknown_parameter(self.label, name, self.parameters)

@@ -32,6 +32,23 @@ def names_a_family(font: str, folder: Path = Path()) -> bool:
     return not (re.search(r"[/\\]|\.(tt[fc]|ot[fc]|woff2?)$", font, re.IGNORECASE) or os.path.isfile(folder / font))
 
 
+def _hex_color(text: str) -> str | None:
+    """From #rrggbb, #rrggbbaa or a CSS name."""
+    text = text.strip().lower()
+    if not text.isalpha():
+        return text if _HEX.fullmatch(text) else None
+    from PIL import ImageColor  # only here, since arrays need no Pillow
+
+    if text == "transparent":
+        return "#00000000"
+    return f"#{bytes(ImageColor.getrgb(text)).hex()}" if text in ImageColor.colormap else None
+
+
+def names_a_color(text: str, folder: Path = Path()) -> bool:
+    """A file that exists is a file, even if it is called `white`."""
+    return _hex_color(text) is not None and not os.path.isfile(folder / text)
+
+
 class Drawable(Protocol):
     def on_render_image(self, src: Any, dst: Any) -> None: ...
 
@@ -76,6 +93,8 @@ class Parameter:
     """Whether a number also takes true and false, because Unity has no other way to declare one."""
     in_pixels: bool = False
     """Whether it is a length that must shrink when a live run draws smaller."""
+    is_main: bool = False
+    """Whether a first value with no name is for it, as in `blur:4`."""
     starts_at: str = ""
     """For a texture: the parameter that holds the time at which a video begins to play."""
 
@@ -258,16 +277,10 @@ class Parameter:
             raise ValueError
         return self._number(across / down)
 
-    def _named_color(self, name: str) -> str:
-        from PIL import ImageColor  # only here, since arrays need no Pillow
-
-        if self.kind != "color" or name.strip().lower() not in ImageColor.colormap:
-            raise ValueError
-        return f"#{bytes(ImageColor.getrgb(name.strip())).hex()}"
-
     def _components(self, value: Any, size: int) -> tuple[float, ...]:
         if isinstance(value, str):
-            digits = value.strip() if _HEX.fullmatch(value.strip()) else self._named_color(value)
+            if (digits := _hex_color(value)) is None:
+                raise ValueError
             value = [byte / 255 for byte in bytes.fromhex(digits[1:])]
             value = [*value, 1.0] if size == 4 and len(value) == 3 else value
         elif isinstance(value, numbers.Real):
@@ -288,23 +301,29 @@ class Parameter:
             if value.ndim != 4:  # a volume, for a sampler3D
                 as_frame(value, "the array")
             return value
-        if isinstance(value, (tuple, list)) or (isinstance(value, str) and _HEX.fullmatch(value)):
+        if isinstance(value, (tuple, list)) or (isinstance(value, str) and names_a_color(value)):
             return self._components(value, 4)
         return LiveSource(value) if isinstance(value, str) and is_live_address(value) else existing(value)
 
 
 def param(
-    default: Any, /, *details: Any, slider: tuple[float, float] | None = None, log: bool = False, pixels: bool = False
+    default: Any,
+    /,
+    *details: Any,
+    slider: tuple[float, float] | None = None,
+    log: bool = False,
+    pixels: bool = False,
+    main: bool = False,
 ) -> Any:
     """A dataclass field that is a parameter: `param(default, minimum, maximum, help)` or `param(default, help)`.
 
     `slider` is the useful range, which the panel spans; with `log`, logarithmically. A number that is in `pixels`
-    shrinks with the picture when a live run draws smaller.
+    shrinks with the picture when a live run draws smaller. The `main` parameter needs no name in `-e`.
     """
     if len(details) not in (1, 3):
         raise TypeError("Write param(default, minimum, maximum, help) or param(default, help).")
     limits_and_help = (None, None, *details)[-3:]
-    return dataclasses.field(default=default, metadata={"postfx": (*limits_and_help, slider, log, pixels)})
+    return dataclasses.field(default=default, metadata={"postfx": (*limits_and_help, slider, log, pixels, main)})
 
 
 @functools.cache
@@ -321,7 +340,7 @@ def declared_parameters(cls: type) -> dict[str, Parameter]:
 
 
 def _from_field(field: dataclasses.Field[Any], hint: Any) -> Parameter:
-    minimum, maximum, help, slider, log, in_pixels = field.metadata["postfx"]
+    minimum, maximum, help, slider, log, in_pixels, is_main = field.metadata["postfx"]
     choices: tuple[str, ...] = ()
     if typing.get_origin(hint) is Annotated:
         kind = hint.__metadata__[0]
@@ -339,7 +358,8 @@ def _from_field(field: dataclasses.Field[Any], hint: Any) -> Parameter:
     if kind == "color" and minimum is None:
         minimum, maximum = 0, 1
     parameter = Parameter(field.name, kind, field.default, minimum, maximum, help, size, choices, slider, log)
-    return dataclasses.replace(parameter, default=parameter.check(field.default, "The default"), in_pixels=in_pixels)
+    default = parameter.check(field.default, "The default")
+    return dataclasses.replace(parameter, default=default, in_pixels=in_pixels, is_main=is_main)
 
 
 def computed(label: str, parameter: Parameter, source: Any, frame: Frame) -> Any:
