@@ -2,11 +2,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from postfx import Effect, Number, RenderTexture, param
+from postfx import Effect, Number, RenderTexture, param, pixel_scale
 from postfx.signals import Signal
 
 from .helpers.gaussian import blurred
-from .helpers.hiding import face_signals, largest_face
+from .helpers.hiding import face_signals, size_to_hide
+
+_USUAL = 8.0  # pixels
 
 
 @dataclass
@@ -18,10 +20,10 @@ class Blur(Effect):
     light_range = "light"
 
     sigma: Number = param(
-        8.0,
+        None,
         0,
         500,
-        "Standard deviation, in pixels. Left alone under `@faces`, it suits the largest face.",
+        "Standard deviation, in pixels. With none it is 8, or enough to hide what a mask picks out.",
         slider=(0.5, 100),
         log=True,
         pixels=True,
@@ -32,8 +34,10 @@ class Blur(Effect):
         return masked
 
     def signals(self) -> Sequence[Signal]:
-        return face_signals(self, self.sigma == 8)
+        return face_signals(self, self.sigma)
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
-        soft, scale = blurred(src, max(self.value("sigma"), 0.12 * largest_face(self) * src.height))
+        if (sigma := self.value("sigma")) is None:
+            sigma = max(_USUAL * pixel_scale(), 0.12 * size_to_hide(self) * src.height)
+        soft, scale = blurred(src, sigma)
         return {"soft": soft, "soft_scale": scale}

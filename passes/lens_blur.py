@@ -6,7 +6,9 @@ from postfx import Effect, Number, RenderTexture, param
 from postfx.signals import Signal
 
 from .helpers.bokeh import out_of_focus
-from .helpers.hiding import face_signals, largest_face
+from .helpers.hiding import face_signals, size_to_hide
+
+_USUAL = 0.025
 
 
 @dataclass
@@ -18,10 +20,10 @@ class LensBlur(Effect):
     light_range = "light"
 
     radius: Number = param(
-        0.025,
+        None,
         0,
         0.2,
-        "Of a disc, in frame heights. Left alone under `@faces`, it suits the largest face.",
+        "Of a disc, in frame heights. With none it is 0.025, or enough to hide what a mask picks out.",
         slider=(0.004, 0.1),
         log=True,
         main=True,
@@ -33,9 +35,11 @@ class LensBlur(Effect):
         return masked
 
     def signals(self) -> Sequence[Signal]:
-        return face_signals(self, self.radius == 0.025)
+        return face_signals(self, self.radius)
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
-        radius = max(self.value("radius"), 0.26 * largest_face(self)) * src.height
+        if (radius := self.value("radius")) is None:
+            radius = max(_USUAL, 0.26 * size_to_hide(self))
+        radius *= src.height
         soft = out_of_focus(src, radius, self.value("highlights"), self.value("blades"))
         return {"soft": soft, "share": min(radius * soft.height / src.height, 1.0)}

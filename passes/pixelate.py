@@ -6,7 +6,10 @@ from postfx import Effect, Number, RenderTexture, param
 from postfx.signals import Signal
 
 from .helpers.cells import cell_averages
-from .helpers.hiding import face_signals, largest_face
+from .helpers.hiding import face_signals, size_to_hide
+
+_USUAL = 45.0
+_BLOCKS_ACROSS = 3.6  # what is hidden
 
 
 @dataclass
@@ -18,10 +21,10 @@ class Pixelate(Effect):
     light_range = "light"
 
     rows: Number = param(
-        45,
+        None,
         1,
         2160,
-        "Blocks from top to bottom. Left alone under `@faces`, it suits the largest face.",
+        "Blocks from top to bottom. With none it is 45, or few enough to hide what a mask picks out.",
         slider=(6, 270),
         log=True,
         main=True,
@@ -31,7 +34,9 @@ class Pixelate(Effect):
         return masked
 
     def signals(self) -> Sequence[Signal]:
-        return face_signals(self, self.rows == 45)
+        return face_signals(self, self.rows)
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
-        return cell_averages(src, min(self.value("rows"), 3.6 / max(largest_face(self), 1e-3)))
+        if (rows := self.value("rows")) is None:
+            rows = min(_USUAL, _BLOCKS_ACROSS / max(size_to_hide(self), 1e-3))
+        return cell_averages(src, rows)

@@ -1,4 +1,4 @@
-"""How strong a blur or a mosaic must be under `mask=@faces`."""
+"""How strong a blur or a mosaic must be to make what is under its mask unreadable."""
 
 import math
 from collections.abc import Sequence
@@ -7,11 +7,14 @@ from postfx import Pass
 from postfx.signals import Faces, FaceTracks, Signal
 
 
-def face_signals(each: Pass, is_at_default: bool) -> Sequence[Signal]:
-    return (FaceTracks(),) if is_at_default and isinstance(each.mask, Faces) else ()
+def face_signals(each: Pass, strength: object) -> Sequence[Signal]:
+    return (FaceTracks(),) if strength is None and isinstance(each.mask, Faces) else ()
 
 
-def largest_face(each: Pass) -> float:
-    """In frame heights; 0 if the pass has a strength of its own. It goes in steps, so that a mosaic stays steady."""
-    sizes = [face.size for signal in each.signals() for face in each.signal(signal) or ()]
-    return float(1.25 ** math.ceil(math.log(max(sizes), 1.25))) if sizes and max(sizes) > 0 else 0.0
+def size_to_hide(each: Pass) -> float:
+    """Of the largest face, or other thing, in frame heights. It goes in steps, so that a mosaic stays steady."""
+    if isinstance(each.mask, Faces):
+        size = max((face.size for face in each.signal(FaceTracks()) or ()), default=0)
+    else:
+        size = each.masked_size()
+    return float(1.25 ** math.ceil(math.log(size, 1.25))) if size > 0 else 0.0

@@ -24,13 +24,13 @@ from ..signals.signal import Signal
 from ..signals.text import parse_signal, spelling
 from ..staging import staged
 from .documents import as_toml, at, check_keys, parse, read_text, relative
-from .migration import migrate
+from .migration import keep_strengths, migrate
 from .names import effects, live_source, named_pass, names_pass
 from .shader_pass import ShaderPass
 
 G = TypeVar("G", bound=Group)
 
-VERSION = 3
+VERSION = 4
 """Each adds keys that the one before refused, and has other defaults, so one reader serves them all."""
 _SETTINGS: dict[str, tuple[Any, ...]] = {"precision": ("8bit", "float"), "fuse": (True, False)}
 """What each may be, its default first."""
@@ -84,7 +84,9 @@ def chain_from_table(
 ) -> G:
     """Only a show may name a camera, screen or URL, and not the chain files that it names."""
     with _inside(path) as reading, at(str(path)):
-        chain: G = _Reader(path.parent, make, reading, version, is_show).chain(table, depth=0)
+        reader = _Reader(path.parent, make, reading, version, is_show)
+        chain: G = reader.chain(table, depth=0)
+    keep_strengths(chain, version, reader.stated)
     return chain
 
 
@@ -92,6 +94,8 @@ class _Reader:
     def __init__(self, folder: Path, make: Callable[..., Any], reading: _Reading, version: int, is_show: bool) -> None:
         self._folder, self._make, self._reading, self._version = folder, make, reading, version
         self._is_show = is_show
+        self.stated: set[int] = set()
+        """The ids of the effects that it has made."""
 
     def chain(self, table: dict[str, Any], depth: int) -> Any:
         check_keys(table, CHAIN_KEYS)
@@ -120,6 +124,8 @@ class _Reader:
         load_chain = functools.partial(read_chain, make=self._make)
         made = named_pass(name, self._folder, load_chain) if key == "effect" else ShaderPass(name)
         migrate(self._with_values(made, table, depth), self._version, set(table))
+        if type(made) in effects().values():
+            self.stated.add(id(made))
         return made
 
     def _with_values(self, made: Pass, table: dict[str, Any], depth: int) -> Pass:
@@ -144,7 +150,9 @@ class _Reader:
             if isinstance(value, str):
                 return live_source(value, lambda name: self._pass({"effect": name}, depth + 1))
             check_keys(value, ("source", "pass"))
-            return LiveSource(address, *self.chain({"pass": value.get("pass", [])}, depth + 1).passes)
+            own = self.chain({"pass": value.get("pass", [])}, depth + 1)
+            keep_strengths(own, self._version, self.stated)
+            return LiveSource(address, *own.passes)
         if isinstance(value, dict) and parameter.kind == "texture" and value.keys() & {"effect", "shader", "pass"}:
             return self._pass(value, depth + 1)
         if isinstance(value, dict):

@@ -1,10 +1,12 @@
 """What has changed between releases. A chain file names only what was set, so it relies on its own defaults."""
 
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
-from ..graph.description import Description
+from ..graph.description import Description, describe
 from ..graph.passes import Pass
+from ..signals.faces import Faces
 from .names import effects
 
 _EARLIER_DEFAULTS: dict[int, dict[str, dict[str, Any]]] = {
@@ -20,6 +22,7 @@ _EARLIER_DEFAULTS: dict[int, dict[str, dict[str, Any]]] = {
     },
 }
 """By the last version of the chain file that had them."""
+_EARLIER_STRENGTHS = {"blur": ("sigma", 8.0), "pixelate": ("rows", 45.0), "lens_blur": ("radius", 0.025)}
 _STILLS = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff")
 
 
@@ -39,6 +42,24 @@ def migrate(each: Pass, version: int, given: set[str]) -> None:
             setattr(each, name, value)
     if version <= 2 and _blurs_a_picture(each):
         vars(each)["blur"] = None  # it left the picture sharp
+
+
+def keep_strengths(chain: Pass, version: int, stated: Container[int]) -> None:
+    """Up to version 3, a blur or a mosaic with no strength grew only under `@faces`.
+
+    `stated` are the ids of the passes that the file itself holds, and not a file that it names.
+    """
+    if version > 3:
+        return
+    for part in describe(chain).parts(off_too=True):
+        if id(part.each) not in stated or part.label not in _EARLIER_STRENGTHS:
+            continue
+        name, usual = _EARLIER_STRENGTHS[part.label]
+        if isinstance(part.each.mask, Faces):
+            if getattr(part.each, name) == usual:
+                setattr(part.each, name, None)
+        elif getattr(part.each, name) is None and any(outer.mask is not None for outer in part.within):
+            setattr(part.each, name, usual)
 
 
 def _blurs_a_picture(each: Any) -> bool:

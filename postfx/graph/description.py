@@ -26,7 +26,7 @@ from .effect_code import effect_code
 from .graph import recording
 
 Kind = Literal["pixel", "filter", "warp"]
-LightRange = Literal["any", "light", "display", "flat"]
+LightRange = Literal["any", "light", "display", "tones", "flat"]
 
 _KINDS = get_args(Kind)
 _DRAWING_METHODS = frozenset({"on_render_image", "prepare", "uniforms"})
@@ -153,9 +153,17 @@ class Description:
         return [part for part in parts if type(part.each).hides(part.each, id(part.each) in limited)]
 
     @property
+    def hides(self) -> bool:
+        """Whether any of it may conceal someone or somewhere. Whatever is given a mask of faces or people may."""
+        return bool(self._hiders()) or any(signal.outlines_people for part in self.parts() for signal in part._given())
+
+    def _given(self) -> list[Signal]:
+        return [signal for value in self.settings().values() for signal in within(value)]
+
+    @property
     def default_metadata(self) -> Metadata:
         """A file's tags must not give away what its picture hides."""
-        return "private" if self._hiders() else "keep"
+        return "private" if self.hides else "keep"
 
     @property
     def hides_faces(self) -> bool:

@@ -1,5 +1,6 @@
 """A pass at its place in a chain, for one frame. Resolving it needs no OpenGL."""
 
+import copy
 import itertools
 import weakref
 from collections.abc import Hashable, Mapping, Sequence
@@ -50,6 +51,8 @@ class Node(Description):
     # These are set when the graph comes to it.
     scope: Hashable = None
     """Names what it keeps from frame to frame."""
+    outer: "Node | None" = None
+    """The chain that it is in, or the pass whose texture it is."""
     input: Any = None
     window: FrameWindow | None = None
     footage: Mapping[str | None, Frame] = MappingProxyType({})
@@ -111,6 +114,14 @@ class Node(Description):
                     return data
                 frame.picture(value, self.values.get(parameter.starts_at, 0.0))
         return value
+
+    def twin(self, name: str) -> "Node":
+        """A copy to record a second time, on another picture and with a history of its own."""
+        twin = copy.copy(self)
+        twin.scope, twin.values = (self.scope, name), dict(self.values)
+        twin.children = [child.twin(name) for child in self.children]
+        twin.layers = {key: [node.twin(name) for node in nodes] for key, nodes in self.layers.items()}
+        return twin
 
     def window_uniforms(self) -> dict[str, Any]:
         if self.window is None:

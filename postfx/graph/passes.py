@@ -16,6 +16,7 @@ from ..signals.signal import Signal
 from .batch import Layout, Times
 from .buffers import kept_buffer
 from .calling import caller_of
+from .coverage import largest_patch, mask_of
 from .description import Kind, LightRange
 from .draw import RenderTexture
 from .graph import Graph, active_graph, current_graph, pixel_scale
@@ -74,7 +75,8 @@ class Pass(BasePass, metaclass=_PassType):
     """The heading that `postfx list` shows it under."""
     light_range = "any"
     """What it can take of an HDR picture: "any" values, "light" from 0 up, or "display" from 0 to 1. The rest is put
-    back after it, except for "flat", which is "display" for a pass that is meant to flatten highlights."""
+    back as far as the pass lets it through. "tones" is "display" for a pass that moves and covers nothing, so that all
+    is put back; "flat" is for one that is meant to flatten highlights."""
     maps_to_display = False
     """Whether it brings all light within white, so that an SDR output needs no roll-off."""
     maps_color = False
@@ -151,6 +153,12 @@ class Pass(BasePass, metaclass=_PassType):
         """A texture parameter's picture in the frame being drawn. Read it; do not draw into it."""
         graph, parameter = current_graph(), declaration_of(self).parameter(name)
         return graph.texture(for_sampling(parameter, type(self).value(self, name), graph.frame))
+
+    def masked_size(self) -> float:
+        """The size of the largest thing that its mask, or its chain's, picks out, in frame heights; or 0."""
+        graph = current_graph()
+        mask = mask_of(graph, graph.node)
+        return 0.0 if mask is None else largest_patch(mask)
 
     def source_at(self, offset: int) -> RenderTexture:
         """The pass's input so many frames before or after, or the nearest that there is. Do not draw into it."""

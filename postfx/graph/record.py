@@ -28,9 +28,10 @@ T = TypeVar("T")
 Condition = Callable[[], bool]
 
 _DRAWN = parse(own_shader("drawn.frag"), "drawn.frag")
-_PREMULTIPLY, _BLEED, _CLIP, _UNCLIP = (
-    Stage(parse(own_shader(f"{name}.frag"), name)) for name in ("premultiply", "bleed", "clip", "unclip")
+_PREMULTIPLY, _BLEED, _CLIP, _PROBE, _UNCLIP = (
+    Stage(parse(own_shader(f"{name}.frag"), name)) for name in ("premultiply", "bleed", "clip", "probe", "unclip")
 )
+BETWEEN_FLOAT_PASSES = "rgba32f"  # what fused passes hand on. Half floats could tip a threshold the other way
 _AT_DEFAULT = "AT_DEFAULT_"
 
 
@@ -63,13 +64,14 @@ def record_all(graph: Graph, nodes: Sequence[Node], layer: Layer, mode: Mode) ->
     for node in nodes:
         key = outer[0] and outer[0].scope, serial(node.each)
         graph.uses[key] = graph.uses.get(key, 0) + 1
-        node.scope = key, graph.uses[key]
+        node.scope, node.outer = (key, graph.uses[key]), outer[0]
         graph.node, graph.format = node, mode.format
         try:
             is_clipped = mode.is_extended and node.light_range != "any"
             layer = yield from (_record_clipped if is_clipped else _record)(graph, node, layer, mode)
         finally:
             graph.node, graph.format = outer
+            node.outer = None
             node.input, node.window, node.values, node.footage = None, None, {}, {}  # so that their textures are free
     return layer
 
@@ -77,13 +79,22 @@ def record_all(graph: Graph, nodes: Sequence[Node], layer: Layer, mode: Mode) ->
 def _record_clipped(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
     """A pass that takes only a part of the range gets that part, and the rest is put back afterwards."""
     original, (_, blend, mask) = layer.texture._drawn(), node.mixing
+    probes = {}
+    for name in ("of_checker", "of_highlights") if node.light_range == "display" else ():
+        probe = with_stage(original, _PROBE, {"is_checker": name == "of_checker"}, "probe", mode.format, mode.fuse)
+        graph.node = twin = node.twin(name)
+        probes[name] = (yield from _record(graph, twin, layer._replace(texture=probe), mode)).texture._drawn()
+    graph.node = node
     values: dict[str, Any] = {"ceiling": 1e30 if node.light_range == "light" else 1.0}
     clipped = with_stage(original, _CLIP, values, "clip", mode.format, mode.fuse)
     layer = yield from _record(graph, node, Layer(clipped, layer.warps, layer.is_bled), mode)
     values = values | {"original": original, "flattens": node.light_range == "flat" and blend == "normal"}
     values["opacity"] = node.values["opacity"] if "opacity" in node.declared.common else 1.0
     values["coverage"] = (1.0, 1.0, 1.0) if mask is None else node.values["mask"]
-    return layer._replace(texture=with_stage(layer.texture, _UNCLIP, values, "unclip", mode.format, mode.fuse))
+    if probes:
+        values |= {"result": layer.texture._drawn(), **probes}
+    unclip = Stage(variant(_UNCLIP.source, (("IS_PROBED", bool(probes)),)))
+    return layer._replace(texture=with_stage(layer.texture, unclip, values, "unclip", mode.format, mode.fuse))
 
 
 def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
@@ -171,7 +182,7 @@ def _bled(texture: RenderTexture) -> RenderTexture:
 
 def _record_group(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
     clamps = node.each.precision == "8bit" and not mode.is_extended
-    format = mode.format if clamps else graph.float_format
+    format = mode.format if clamps else BETWEEN_FLOAT_PASSES
     inner_mode = Mode(mode.fuse and node.each.fuse, clamps, format, mode.is_extended)
     layer.texture._drawn()
     inner = yield from record_all(graph, node.children, layer, inner_mode)
@@ -265,7 +276,7 @@ def record_within(graph: Graph, each: Any, src: RenderTexture, dst: RenderTextur
     nodes, mode = [node], Mode(True, clamps, graph.format)
     if node.role == "group":
         clamps = each.precision == "8bit" and not graph.settings.is_extended
-        nodes, mode = node.members(), Mode(each.fuse, clamps, graph.format if clamps else graph.float_format)
+        nodes, mode = node.members(), Mode(each.fuse, clamps, graph.format if clamps else BETWEEN_FLOAT_PASSES)
     src, mode = src._drawn(), mode._replace(is_extended=graph.settings.is_extended)
     if src.size != dst.size and node.output_size(src.size) == src.size:
         src = region_of(src, WHOLE, dst.size, smooth=False)._drawn()

@@ -19,8 +19,8 @@ from ..staging import staged
 from .looks import KEYS, Looks
 from .show import Show
 
-VERSION = 1
-_CHAIN_VERSIONS = {1: 3}  # by the show's version
+VERSION = 2
+_CHAIN_VERSIONS = {1: 3, 2: 4}  # by the show's version
 _TRUTH, _TEXT = ((bool,), "true or false"), ((str,), "text in quotes")
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "source": _TEXT,

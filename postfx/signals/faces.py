@@ -141,6 +141,7 @@ class Faces(FaceSignal):
     """A mask that covers every face."""
 
     kind = "mask"
+    outlines_people = True
 
     def value(self, frame: Frame) -> Array:
         from ..vision.face_mask import covering

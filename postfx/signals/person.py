@@ -24,6 +24,7 @@ class _Matte(Signal):
     """An ONNX or TFLite file that takes one RGB picture, from 0 to 1, and gives one mask."""
 
     kind = "mask"
+    outlines_people = True
     frame_range = (-_BEFORE, _AFTER)
     second_look = "replace"
     runs_a_model = True

@@ -46,6 +46,8 @@ class Signal(ABC):
     """That text may give, if it gives any."""
     runs_a_model: ClassVar[bool] = False
     """Whether it is slow, and needs only the input's frames. A live run then works it out on another thread."""
+    outlines_people: ClassVar[bool] = False
+    """Whether it is a mask of faces, of people or of their room. A pass that is given one is taken to hide them."""
     uses_audio: ClassVar[bool] = False
     """Whether it may read the frame's sound."""
 

@@ -65,8 +65,8 @@ def test_what_a_file_cannot_hold_leaves_the_old_file():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version = 1", "version = 4", "version 4.*Upgrade"),
-        ("version = 1", "", "version = 3"),
+        ("version = 1", "version = 5", "version 5.*Upgrade"),
+        ("version = 1", "", "version = 4"),
         ("precision", "precison", "Did you mean 'precision'"),
         ("rows = 30", "row = 30", "pass 1: matrix_rain has no parameter 'row'"),
         ("rows = 30", 'rows = "30"', "pass 1: .*'rows' takes a number"),

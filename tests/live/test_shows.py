@@ -69,6 +69,15 @@ def test_all_of_it_survives_saving():
     assert again.summary(looks)[0] == "Opens: camera:Pro, camera:1, screen, the microphone 'USB'"
 
 
+def test_version_2_opens_whole_and_version_1_keeps_the_blur_that_it_had():
+    text = (ROOT / "tests/stored/show-2.toml").read_text()
+    for version, sigma in ((2, None), (1, 8)):
+        Path("a.toml").write_text(text.replace("version = 2", f"version = {version}"))
+        show = read_show(Path("a.toml"))
+        assert (show.source, show.look) == ("camera:0", "vhs")
+        assert show.chain.passes == [Blur(sigma, mask="@rect:0.5,0.5,0.2,0.1")]
+
+
 def test_version_1_opens_whole():
     shutil.copy(ROOT / "tests/stored/show-1.toml", "a.toml")
     show = read_show(Path("a.toml"))
@@ -88,7 +97,7 @@ def test_version_1_opens_whole():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("source = 'screen'", "a show file begins with `version = 1`"),
+        ("source = 'screen'", "a show file begins with `version = 2`"),
         ("version = 3\n[[pass]]\neffect = 'invert'", "give it to --chain"),
         ("version = 1\nmiror = true", "Did you mean 'mirror'"),
         ("version = 1\noverwrite = true", "unknown key 'overwrite'"),
