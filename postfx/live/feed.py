@@ -12,7 +12,7 @@ from ..addresses import is_url, screen_of, without_secrets
 from ..errors import MediaError, ParameterError
 from ..graph.settings import InputSettings, input_settings, light_notes
 from ..media.capture.cameras import CameraSource, ask_permission
-from ..media.capture.devices import camera_of
+from ..media.capture.devices import camera_of, identities, same_camera
 from ..media.capture.screens import ScreenSource, check_permitted
 from ..media.convert import Converter
 from ..media.reading.sources import open_source
@@ -65,6 +65,8 @@ class Feed:
         """Whether its frames will be made smaller, which is quickest while they are YUV."""
         self.address, self._framing, self._asked_rate = name, framing, rate
         self._camera = camera_of(name)
+        self._identities: dict[int, str] = {}
+        """Of the cameras that were connected when it was first opened."""
         self._screen = screen_of(name)
         if self._screen is not None:
             check_permitted()
@@ -140,17 +142,25 @@ class Feed:
     def _open(self) -> MediaSource:
         if self._screen is not None:
             return ScreenSource(self.address, self._screen, self._framing, self._asked_rate)
-        if self._camera is not None:  # one that is chosen by name may come back under another number
-            device = camera_of(self.address)
-            return CameraSource(
-                self.address, self._camera if device is None else device, self._framing, self._asked_rate
-            )
+        if self._camera is not None:
+            return CameraSource(self.address, self._device(self._camera), self._framing, self._asked_rate)
         if not is_url(self.address):
             return open_source(self.address, self._framing, self._asked_rate, length=Fraction(10**9))
         source = VideoSource(self.address, self._framing, promptly=True)
         if source.is_live:
             _log.info(f"{self.name} gives {source.stream.codec_context.width}x{source.stream.codec_context.height}")
         return source
+
+    def _device(self, first: int | str) -> int | str:
+        """A camera may come back under another number, and no other may go on air in its place."""
+        if isinstance(first, str):
+            return first
+        if not self._delivered:
+            self._identities = identities()
+            return first
+        if (number := same_camera(first, self._identities, identities())) is None:
+            raise MediaError(f"{self.name} is unplugged.")
+        return number
 
     def _play(self, source: MediaSource) -> None:
         """One time through a file, or a camera or stream until it fails."""

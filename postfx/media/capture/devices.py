@@ -1,10 +1,12 @@
 """Which cameras there are, and why one will not open. Only Linux says either."""
 
 import errno
+import json
 import os
 import re
 import stat
 import struct
+import subprocess
 import sys
 from pathlib import Path
 
@@ -21,6 +23,30 @@ def cameras() -> dict[int, str] | None:
     files = Path("/sys/class/video4linux").glob("video*/name")
     names = {int(file.parent.name.removeprefix("video")): file.read_text(errors="replace").strip() for file in files}
     return {number: name for number, name in sorted(names.items()) if fault_of(number) != errno.ENOTTY}
+
+
+def identities() -> dict[int, str]:
+    """What tells each camera from the others, by its number now. Windows does not say."""
+    if sys.platform != "darwin":
+        return cameras() or {}
+    report = subprocess.run(["/usr/sbin/system_profiler", "SPCameraDataType", "-json"], capture_output=True).stdout
+    return identities_in(report)
+
+
+def identities_in(report: bytes) -> dict[int, str]:
+    """From macOS's system report. OpenCV numbers the cameras in the order of their IDs."""
+    entries = json.loads(report or b"{}").get("SPCameraDataType", [])
+    return dict(enumerate(sorted(entry.get("spcamera_unique-id", "") for entry in entries)))
+
+
+def same_camera(number: int, before: dict[int, str], now: dict[int, str]) -> int | None:
+    """The number now of the camera that had that one; None while it is away. Its old number may be another's."""
+    if number not in before:
+        return number if now == before else None
+    alike = [each for each, identity in now.items() if identity == before[number]]
+    if len(alike) < list(before.values()).count(before[number]):  # a twin must not stand in for it
+        return None
+    return number if number in alike else min(alike)
 
 
 def listed(found: dict[int, str]) -> str:

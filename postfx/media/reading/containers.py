@@ -11,6 +11,7 @@ from av.stream import Disposition
 from ... import limits
 from ...addresses import is_url
 from ...errors import MediaError
+from ..network import certificate_advice, network_options
 from ..pyav import ANY_TAGS, fraction
 
 _SEEKABLE = ("mov,", "matroska,", "mpegts", "nut", "flv", "mxf")
@@ -22,11 +23,6 @@ _QUICK_PROBE = {"probesize": "32768", "analyzeduration": "100000"}
 
 def reason(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).rstrip(".")
-
-
-def network_timeout(url: str, seconds: int) -> dict[str, str]:
-    """RTSP ignores the option that other protocols take, and its own would make RTMP listen."""
-    return {"timeout" if url.lower().startswith("rtsp") else "rw_timeout": str(seconds * 1_000_000)}
 
 
 def open_container(name: str, promptly: bool = False, holding: str = "a video or picture") -> InputContainer:
@@ -45,7 +41,7 @@ def _open(name: str, settings: dict[str, str], timeout: int, holding: str = "a v
     if name == "-":
         address, options["protocol_whitelist"] = "pipe:0", "pipe"
     elif is_url(name):
-        address, options = name, options | network_timeout(name, timeout)
+        address, options = name, options | network_options(name, timeout)
     else:
         # The prefix keeps a colon in the name from choosing a protocol, and the list keeps a playlist off the network.
         address, options["protocol_whitelist"] = f"file:{os.path.abspath(name)}", "file"
@@ -53,7 +49,7 @@ def _open(name: str, settings: dict[str, str], timeout: int, holding: str = "a v
         return cast(InputContainer, av.open(address, "r", options=options, **ANY_TAGS))
     except av.FFmpegError as error:
         if is_url(name) or isinstance(error, (FileNotFoundError, PermissionError)):
-            raise MediaError(f"Cannot read {name}: {reason(error)}.") from None
+            raise MediaError(f"Cannot read {name}: {reason(error)}.{certificate_advice(name)}") from None
         # A demuxer's error codes say little, so name the possibilities.
         raise MediaError(
             f"{name} is not {holding} that can be read, or its header is damaged or past the size limit."

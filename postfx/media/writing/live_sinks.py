@@ -16,7 +16,7 @@ from ...errors import MediaError, ParameterError
 from ...extras import advice
 from ...staging import Guard
 from ..extras import Extras
-from ..reading.containers import network_timeout
+from ..network import certificate_advice, network_options
 from ..source import Picture, VideoInfo
 from .encoders import Encoder
 from .formats import CONTAINERS, Output, plan_output
@@ -28,7 +28,7 @@ _CLUSTERS = {"cluster_time_limit": "500"}
 _RECORDING = {"mp4": _FRAGMENTS, "mov": _FRAGMENTS, "matroska": _CLUSTERS, "webm": _CLUSTERS, "mpegts": {}}
 """Muxer options with which all but the last moment of a file plays, however the writer ended."""
 _PROMPT = {"flush_packets": "1"}
-_STREAM_FORMATS = {"rtmp": "flv", "rtmps": "flv", "rtsp": "rtsp", "rtp": "rtp_mpegts"}
+_STREAM_FORMATS = {"rtmp": "flv", "rtmps": "flv", "rtsp": "rtsp", "rtsps": "rtsp", "rtp": "rtp_mpegts"}
 
 
 def recording_format(name: str) -> str:
@@ -105,9 +105,11 @@ def open_recording(name: str, output: Output, extras: Extras, guard: Guard) -> S
 def open_stream(url: str, name: str, output: Output, extras: Extras) -> Sink:
     """Messages use `name`, since the URL may hold a key."""
     try:
-        return VideoSink(name, output, url, extras, muxer=_PROMPT | network_timeout(url, 5))
+        return VideoSink(name, output, url, extras, muxer=_PROMPT | network_options(url, 5))
     except MediaError as error:  # FFmpeg reports a silent RTSP server as invalid data
-        raise MediaError(f"{error} Check the URL, and that its server is running and answers.") from None
+        raise MediaError(
+            f"{error} Check the URL, and that its server is running and answers.{certificate_advice(url)}"
+        ) from None
 
 
 def virtual_camera_module() -> Any:
