@@ -38,7 +38,7 @@ _MOST_LOOKS = 64
 class Commands:
     def __init__(self, show: Show, session: Session) -> None:
         self.show, self.session = show, session
-        self.editor = Editor(session.chain, session.check, session.looks.all)
+        self.editor = Editor(session.chain, session.check, session.looks)
         self.own_files = OwnFiles(show, session.looks)
         self.is_quitting = False
         self.learning: str | None = None
@@ -106,7 +106,7 @@ class Commands:
             key = on_hand.key_of(name)
         except ParameterError:
             key = self._new_look(str(name))
-        on_hand.choose(key)
+        self.editor.choose_look(key)
         self.session.messages.say(f"Look: {['none', *on_hand.names][key]}")
 
     def _new_look(self, name: str) -> int:
@@ -166,15 +166,15 @@ class Commands:
         self.editor.move(*self._in_chain(name), int(place) - 1)
 
     def undo(self) -> None:
-        self.editor.undo()
+        undone = self.editor.undo()
+        self.session.messages.say(f"Undid {undone}" if undone else "There is nothing to undo")
 
     def redo(self) -> None:
-        self.editor.redo()
+        redone = self.editor.redo()
+        self.session.messages.say(f"Redid {redone}" if redone else "There is nothing to redo")
 
     def replace(self, chain: Chain) -> None:
-        """It takes the place of the look as well, since a saved chain holds that."""
         self.editor.replace(chain)
-        self.session.looks.choose(0)
 
     def upload(self, text: str) -> None:
         """A chain file's text."""

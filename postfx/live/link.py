@@ -91,7 +91,7 @@ class Link:
         self._passes: list[dict[str, Any]] = []
         self._shown: Any = None
         self._version = 0
-        self._changes = (-1, -1)
+        self._changes = -1
         self._state_due = self._passes_due = 0.0
         self._complaints: set[str] = set()
         self._stack = ExitStack()
@@ -112,7 +112,7 @@ class Link:
     def publish(self, has_changed: bool) -> None:
         """Tells the clients how things stand, if that has changed, and now and then so that they know we are here."""
         commands, now = self._commands, time.perf_counter()
-        session, changes = commands.session, (commands.editor.changes, commands.session.looks.key)
+        session, changes = commands.session, commands.editor.changes
         has_changed |= changes != self._changes
         is_hidden_anew = self._shown is not None and self._shown[0] != session.is_hidden
         if not (self._listener.page and (has_changed or is_hidden_anew or now > self._state_due)):

@@ -86,12 +86,16 @@ class Looks:
         """Whether what is on, or is fading, may conceal something. Of a user's own look that cannot be known."""
         looks = [self.all.passes[key] for key in {self._old, self._new, self._wanted} - {0}]
         is_ours = all(describe(look).declared.path in built_in_looks().values() for look in looks)
-        return not is_ours or describe(Chain(*looks)).default_metadata == "private"
+        return not is_ours or describe(Chain(*looks)).hides
 
     def choose(self, key: int, at_once: bool = False) -> None:
+        """There is no fade to or from a look that hides, since half of the other would show through it."""
         self._wanted = key
-        if at_once:
-            self._old = self._new = key
+        if at_once or any(describe(self.all.passes[each]).hides for each in (self._old, self._new, key)):
+            self.finish_fade()
+
+    def finish_fade(self) -> None:
+        self._old = self._new = self._wanted
 
     def with_current(self, chain: Chain) -> Chain:
         """The chain, and after it the look that is on."""

@@ -2,6 +2,7 @@
 import { showChain } from "./chain.js";
 import { byId, element, toast } from "./dom.js";
 import { showGallery } from "./gallery.js";
+import { showHidden } from "./hide.js";
 import { ask, askLatest, connect, isSending } from "./run.js";
 
 const MOST_FILE_BYTES = 1 << 20;
@@ -21,7 +22,7 @@ function changed(next) {
   if (height) byId("screen").style.setProperty("--aspect", width / height);
   const facts = height ? [`${width}\u00D7${height}`, `${Math.round(state.rate)} fps`] : ["waiting for a frame"];
   byId("facts").textContent = [state.source, ...facts].join(" \u00B7 ");
-  showSwitch("hide", state.hidden, "Hide", "Show");
+  showHidden(state);
   showSwitch("record", state.recording, "Record", "Stop");
   showSwitch("pause", state.paused, "Pause", "Play");
   byId("undo").disabled = !state.page.can_undo;
@@ -103,7 +104,6 @@ function pressed(event) {
 }
 
 const clicks = {
-  hide: () => ask("hide", !state.hidden),
   record: () => ask("record", !state.recording),
   snapshot: () => ask("snapshot"),
   pause: () => ask("pause", !state.paused),

@@ -4,6 +4,7 @@ import { toast } from "./dom.js";
 const RETRY_MS = 1000;
 const SILENCE_MS = 4000;
 const GONE = "The run has gone. This page comes back when it does.";
+const NOT_SENT = "That was not done: the run cannot be reached.";
 const REPLACED = "A new run has begun, with a new key. Open the address that it printed, and this page will follow.";
 
 let socket, silenceTimer, listener, state;
@@ -45,7 +46,10 @@ function receive(message) {
 
 // Gives the result, or undefined if it failed, which the user is told.
 export async function ask(command, ...given) {
-  if (socket.readyState !== WebSocket.OPEN) return undefined;
+  if (socket.readyState !== WebSocket.OPEN) {
+    toast(NOT_SENT, true);
+    return undefined;
+  }
   socket.send(JSON.stringify({ id: ++lastId, command, arguments: given }));
   const answer = await new Promise((settle) => waiting.set(lastId, settle));
   if (answer.error) toast(answer.error, true);
