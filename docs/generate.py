@@ -131,7 +131,10 @@ def example(name: str) -> tuple[Pass, np.ndarray, str]:
 
 
 def table(parameters: list[Parameter]) -> str:
-    rows = [f"| `{p.name}` | {shown(p.default)} | {takes(p)} | {p.help} |" for p in parameters]
+    rows = [
+        f"| `{p.name}`{' (main)' if p.is_main else ''} | {shown(p.default)} | {takes(p)} | {p.help} |"
+        for p in parameters
+    ]
     return "\n".join(["| parameter | default | takes | meaning |", "| --- | --- | --- | --- |", *rows]) if rows else ""
 
 

@@ -27,6 +27,9 @@ class Ascii(Effect):
     gamma: Number = param(2.0, 0.2, 4, "At 2 most tones get heavy characters. Near 0.8 a lit face keeps its features.")
     shading: Number = param(0.0, 0, 1, "How far a character's ink darkens with its cell.")
 
+    def hides(self, masked: bool) -> bool:
+        return masked
+
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         cell = glyph_atlas.cell_pixels(src.height, self.value("rows"))
         if self.glyphs or self.font:

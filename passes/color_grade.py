@@ -32,6 +32,10 @@ class ColorGrade(Effect):
     vibrance: Number = param(0.0, -1, 1, "Saturates dull colours most, and spares skin.")
     shoulder: Number = param(0.0, 0, 1, "How softly the light that `exposure` adds nears white, in place of clipping.")
 
+    def hides(self, masked: bool) -> bool:
+        """With next to no gain it blacks out."""
+        return masked and isinstance(self.gain, tuple) and max(self.gain) < 0.1
+
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         warm, magenta = 0.7 * self.value("temperature"), 0.5 * self.value("tint")
         balance = np.exp2([warm, -magenta, -warm])

@@ -12,7 +12,7 @@ class Deflicker(Effect):
 
     purpose = "Motion"
     kind = "filter"
-    light_range = "display"
+    light_range = "tones"
 
     frames: int = param(12, 2, 60, "How many are compared, on each side. More evens out slower changes.", main=True)
 

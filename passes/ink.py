@@ -12,7 +12,7 @@ class Ink(Effect):
 
     purpose = "Drawn and printed"
     kind = "filter"
-    light_range = "display"
+    light_range = "tones"
 
     width: Number = param(0.004, 0.002, 0.02, "Of a line, in frame heights.", log=True, main=True)
     threshold: Number = param(0.07, 0, 0.5, "How much darker than its surroundings a place must be.")

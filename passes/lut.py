@@ -28,7 +28,7 @@ class Lut(Effect):
 
     @property
     def light_range(self) -> str:  # type: ignore[override]
-        return "any" if any(np.max(table.high) > 1.1 for table in self._tables().values()) else "display"
+        return "any" if any(np.max(table.high) > 1.1 for table in self._tables().values()) else "tones"
 
     def _tables(self) -> Tables:
         return read_asset(self.path, _read, self.layout) if self.path else {}

@@ -27,7 +27,7 @@ class MatchColor(Effect):
 
     purpose = "Colour"
     kind = "pixel"
-    light_range = "display"
+    light_range = "tones"
     run_up = _FRAMES
 
     reference: Texture = param(None, "A picture.", main=True)

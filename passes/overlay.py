@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from postfx import Effect, Number, Texture, Vector, param
+from postfx.signals import Face
 
 from .helpers.notes import is_off_frame, note_once
 from .helpers.pyramid import shrunk
@@ -18,6 +19,9 @@ class Overlay(Effect):
     position: Vector = param((0.5, 0.5), -2, 3, "Where its centre goes, in uv.", slider=(0, 1))
     scale: Number = param(1.0, 0.001, 20, "At 1 it just fits inside the frame.", slider=(0.05, 4), log=True)
     rotate: Number = param(0.0, -3600, 3600, "Degrees anticlockwise.", slider=(-180, 180))
+
+    def hides(self, masked: bool) -> bool:
+        return masked or isinstance(self.position, Face)
 
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         if self.image is None:

@@ -20,6 +20,9 @@ class Paint(Effect):
     radius: Number = param(0.012, 0.003, 0.06, "Of the brush, in frame heights.", log=True, main=True)
     hardness: Number = param(0.7, 0, 1, "At 0 the dabs melt together.")
 
+    def hides(self, masked: bool) -> bool:
+        return masked
+
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         radius = max(self.value("radius") * src.height, 2.5)
         means = moments(src, 0.3 * radius)

@@ -12,5 +12,8 @@ class Poster(Effect):
 
     speed: Number = param(1.0, -20, 20, "How quickly the loop plays.", slider=(-4, 4))
 
+    def hides(self, masked: bool) -> bool:
+        return masked
+
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         return {"t": easing.loop(self.travelled("speed"), 20)}

@@ -15,7 +15,7 @@ class Smooth(Effect):
 
     purpose = "Focus"
     kind = "filter"
-    light_range = "display"
+    light_range = "tones"
 
     amount: Number = param(
         0.75, 0, 1, "How much of the unevenness goes. What stays keeps skin from looking waxen.", main=True

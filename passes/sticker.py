@@ -36,6 +36,9 @@ class Sticker(Pass):
     )
     offset: Vector = param((0.0, 0.0), -5, 5, "Right and up, in face heights.", slider=(-1, 1))
 
+    def hides(self, masked: bool) -> bool:
+        return self.image is not None
+
     def signals(self) -> Sequence[Signal]:
         return () if self.image is None else (FaceTracks(),)
 

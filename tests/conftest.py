@@ -52,23 +52,42 @@ def plain(tmp_path_factory):
 
 
 @pytest.fixture
+def few_fonts(tmp_path):
+    """The environment of a process that sees only the fonts that the tests install, whatever else the machine has."""
+    folders = "".join(f"<dir>/usr/share/fonts/truetype/{name}</dir>" for name in ("dejavu", "wqy"))
+    (tmp_path / "fonts.conf").write_text(f"<fontconfig>{folders}<cachedir>{tmp_path}</cachedir></fontconfig>")
+    return {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
+
+
+@pytest.fixture
 def display():
     with closing(Display()) as display:
         yield display
 
 
-@pytest.fixture(params=["software", "hardware"])
-def either_path(request, monkeypatch):
+def take_path(path, monkeypatch):
     """As `POSTFX_PATH` chooses it, for this process, whose context is already made, and for those that it starts."""
     context = shared_context()
-    monkeypatch.setattr(
-        context, "capabilities", replace(context.capabilities, hardware_path=request.param == "hardware")
-    )
-    monkeypatch.setenv("POSTFX_PATH", request.param)
+    monkeypatch.setattr(context, "capabilities", replace(context.capabilities, hardware_path=path == "hardware"))
+    monkeypatch.setenv("POSTFX_PATH", path)
+
+
+@pytest.fixture
+def choose_path(monkeypatch):
+    return lambda path: take_path(path, monkeypatch)
+
+
+@pytest.fixture(params=["software", "hardware"])
+def either_path(request, monkeypatch):
+    take_path(request.param, monkeypatch)
 
 
 @pytest.fixture
 def hardware_path(monkeypatch):
     """It uses no tables, and no blocks but for YUV."""
-    context = shared_context()
-    monkeypatch.setattr(context, "capabilities", replace(context.capabilities, hardware_path=True))
+    take_path("hardware", monkeypatch)
+
+
+@pytest.fixture
+def software_path(monkeypatch):
+    take_path("software", monkeypatch)

@@ -15,6 +15,8 @@ ROOT = Path(__file__).parent.parent
 POSTFX = [sys.executable, "-m", "postfx"]
 CARD = "-f lavfi -i testsrc2=s=160x90:r=25:d=2"
 TONE = "-f lavfi -i sine=f=440:d=2:r=48000"
+ON_MESA = {"LIBGL_ALWAYS_SOFTWARE": "1", "__EGL_VENDOR_LIBRARY_FILENAMES": "/usr/share/glvnd/egl_vendor.d/50_mesa.json"}
+"""For a process that must draw in software, though the machine may have a GPU."""
 FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
 
 

@@ -38,7 +38,7 @@ def _count(text: str) -> int:
 
 def _add_chain(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("-e", "--effect", action="append", default=[], dest="effects", metavar="NAME[:key=value,...]",
+    add("-e", "--effect", action="append", default=[], dest="effects", metavar="NAME[:VALUE,key=value,...]",
         help="an effect, a look, a shader or a chain file; repeat it for a chain")  # fmt: skip
     add("--chain", action="append", default=[], dest="chains", metavar="FILE",
         help="a look or a chain file; these run in order, before any -e")  # fmt: skip

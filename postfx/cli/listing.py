@@ -69,6 +69,7 @@ def _describe(effect: type[Pass]) -> dict[str, Any]:
     parameters = {
         name: {"type": p.kind, "default": p.default, "min": p.minimum, "max": p.maximum, "help": p.help}
         | ({"choices": p.choices} if p.choices else {})
+        | ({"main": True} if p.is_main else {})
         for name, p in declared_parameters(effect).items()
     }
     return {"help": summary(effect), "parameters": parameters}
@@ -115,7 +116,10 @@ def run_list(options: Namespace) -> int:
         print(json.dumps({name: _describe(effect) for name, effect in chosen.items()}, indent=2, default=shown))
     elif name:
         print(f"{name}: {summary(chosen[name])}\n")
-        _print_table((p.name, shown(p.default), takes(p), p.help) for p in declared_parameters(chosen[name]).values())
+        parameters = declared_parameters(chosen[name]).values()
+        _print_table((p.name, shown(p.default), takes(p), p.help) for p in parameters)
+        for main in [p.name for p in parameters if p.is_main][-1:]:
+            print(f"\nThe main parameter, {main}, needs no name: -e {name}:{main.upper()}")
     else:
         _list_effects()
     return 0

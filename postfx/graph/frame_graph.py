@@ -13,7 +13,7 @@ from .draw import RenderTexture, Size
 from .graph import Graph, recording
 from .node import Node
 from .placement import shown_region
-from .record import Condition, Layer, Mode, record_all
+from .record import BETWEEN_FLOAT_PASSES, Condition, Layer, Mode, record_all
 from .settings import InputSettings
 from .virtual import WHOLE, VirtualTexture, as_virtual, plane_format, region_of
 
@@ -78,7 +78,7 @@ class FrameGraph(Graph):
             self.float_format = "rgba32f"
             return Mode(not is_chain or self.chain.fuse, False, self.float_format, is_extended=True)
         clamps = (self.settings.precision or (self.chain.precision if is_chain else "8bit")) == "8bit"
-        return Mode(not is_chain or self.chain.fuse, clamps, depth if clamps else self.float_format)
+        return Mode(not is_chain or self.chain.fuse, clamps, depth if clamps else BETWEEN_FLOAT_PASSES)
 
     def record(
         self, out: Pixels | None, is_hardware: bool = False, keeps_before: bool = False

@@ -56,14 +56,18 @@ def prelude(reads_frames: bool = False) -> str:
 
 
 @functools.lru_cache(maxsize=256)
-def fragment(fusion: Fusion, writes: OutputLayout, target_clamps: bool) -> Source:
+def fragment(fusion: Fusion, writes: OutputLayout, target_format: str) -> Source:
     """Stage n, from 1, has `prefix(n)` on its uniforms, and `pf_opacityN` and `pf_maskN`."""
+    target_clamps = not target_format.endswith("f")
     stages = fusion.stages
     if stages:
         last = stages[-1]
         # Blending needs the clamp for its own sake.
         clamps = last.clamps and not (target_clamps and last.blend == "normal")
-        stages = (*stages[:-1], last._replace(clamps=clamps, rounds=last.is_tabled and writes == "yuv"))
+        # A GPU may round a value near the middle either way as it writes it, and fused stages could not follow.
+        writes_bytes = writes == "texture" and target_format == "rgba8"
+        rounds = last.rounds if writes_bytes else last.is_tabled and writes == "yuv"
+        stages = (*stages[:-1], last._replace(clamps=clamps, rounds=rounds))
     # One stage from YUV to YUV has nothing to match, and is spared the rounding to RGB.
     rounds_input = bool(stages) and fusion.stages[0].rounds and not (writes == "yuv" and len(stages) == 1)
     code = _chain(fusion._replace(stages=stages), rounds_input)

@@ -20,6 +20,10 @@ class LoadedPass(Pass):
     Any name may be a uniform's, so subclasses keep their own under two underscores, which GLSL reserves.
     """
 
+    def hides(self, masked: bool) -> bool:
+        """Under a mask, a shader that is not ours may well be a mosaic."""
+        return masked
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {declaration_of(self).label}>"
 

@@ -114,7 +114,7 @@ class VirtualTexture(RenderTexture):
         graph = current_graph()
         first = target[0] if isinstance(target, tuple) else target
         fusion, stages = self._fusion(graph)
-        program = fragment(fusion, writes, not first.format.endswith("f"))
+        program = fragment(fusion, writes, first.format)
         if len(self.stages) > 1 and not graph.compiles(program):
             # Apart, either the pass at fault is named, or all compile and only their company was the trouble.
             before = VirtualTexture(self.size, self.format, self.layout, self.uniforms)

@@ -14,6 +14,7 @@ from postfx.passes import ColorGrade, Curves, Invert, Tonemap, Vignette
 from support import checksums, difference, ffmpeg
 from windows import Watched
 
+pytestmark = pytest.mark.usefixtures("software_path")
 NOISE = np.random.default_rng(1).integers(0, 256, (540, 960, 3), np.uint8)
 
 

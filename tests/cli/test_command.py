@@ -53,7 +53,7 @@ def command(capsys):
         ("in.mp4 out.mp4 -e bloom:radious=1", 2, "Did you mean 'radius'"),
         ("in.mp4 out.mp4 -e bloom:radius=7", 2, "from 0 to 1"),
         ("in.mp4 out.mp4 -e bloom:radius=nan", 2, "from 0 to 1"),
-        ("in.mp4 out.mp4 -e bloom:0.5", 2, "key=value"),
+        ("in.mp4 out.mp4 -e vhs:0.5", 2, "key=value"),
         ("in.mp4 out.mp4 -e invert -e broken.frag", 1, "broken.frag:2:"),
         ("in.mp4 out.mp4 -e text.mp4", 1, "not a shader"),
         ("in.mp4 out.mp4 -e invert:mask=text.mp4", 1, "text.mp4 is not a video or picture"),
@@ -123,7 +123,7 @@ def test_progress_shows_on_a_terminal():
     assert all(word in shown for word in (b"150/150", b"fps", b"left"))
 
 
-def test_profile_shows_each_step(plain):
+def test_profile_shows_each_step(plain, either_path):
     text = run("render", plain, "out.mp4 -e crt -e sharpen --profile")
     assert [line.split("ms  ")[1] for line in text.splitlines()] == [
         "decode",
@@ -131,6 +131,7 @@ def test_profile_shows_each_step(plain):
         "draw 1: crt",
         "draw 2: sharpen",
         "read back",
+        *(["copy out"] if os.environ["POSTFX_PATH"] == "hardware" else []),
         "encode",
     ]
 

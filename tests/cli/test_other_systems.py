@@ -15,22 +15,25 @@ from packaging.requirements import Requirement
 from postfx import read_frames
 from postfx.cli.main import run
 from postfx.extras import advice
+from postfx.gl.context import shared_context
 from postfx.media.source import VideoInfo
 from postfx.media.writing.encoders import Encoder, encoder_options
 from postfx.media.writing.formats import plan_output
-from support import ROOT, difference, python
+from support import ON_MESA, ROOT, difference, python
 
 VERIFY = "import sys; from postfx.cli.main import run; print(run(['doctor', '--verify']))"
 
 
 def test_verify_passes_here_and_names_nobody():
     report = python(VERIFY)
-    assert "all 32 checks passed" in report and "llvmpipe" in report and report.endswith("0")
+    assert (
+        "all 32 checks passed" in report and shared_context().capabilities.renderer in report and report.endswith("0")
+    )
     assert str(Path.home()) not in report and f" {getpass.getuser()}" not in report
 
 
 def test_verify_fails_on_a_driver_that_does_not_filter():
-    report = python(VERIFY, {"LP_PERF": "no_linear", "MESA_SHADER_CACHE_DISABLE": "true"})
+    report = python(VERIFY, {**ON_MESA, "LP_PERF": "no_linear", "MESA_SHADER_CACHE_DISABLE": "true"})
     failed = {line.split()[0] for line in report.splitlines() if "FAILED" in line}
     assert {"filtering", "verdict"} <= failed and "RGB" not in failed and report.endswith("1")
 

@@ -12,7 +12,7 @@ from postfx import Chain, look
 from postfx import passes as fx
 from postfx.chain.names import effects, looks
 from postfx.gl.drivers import in_order
-from support import ACTIVE, psnr, python
+from support import ACTIVE, ON_MESA, psnr, python
 
 ON_SOFTPIPE = """
 import pickle, numpy, postfx
@@ -24,7 +24,7 @@ pickle.dump({name: chain(frame, 1.5) for name, (chain, frame) in jobs.items()}, 
 
 def on_softpipe(jobs):
     Path("jobs.pickle").write_bytes(pickle.dumps(jobs))
-    python(ON_SOFTPIPE, {"GALLIUM_DRIVER": "softpipe", "LIBGL_ALWAYS_SOFTWARE": "1", "POSTFX_PATH": "hardware"})
+    python(ON_SOFTPIPE, {**ON_MESA, "GALLIUM_DRIVER": "softpipe", "POSTFX_PATH": "hardware"})
     return pickle.loads(Path("drawn.pickle").read_bytes())
 
 
@@ -71,4 +71,4 @@ def test_later_glsl_runs_on_a_driver_that_stops_at_4_10():
         void mainImage(out vec4 c, vec2 p) { c = vec4(steps[1], float(table[1][table[0][0]]) / 5.0, none(), 1.0); }"""
     code = f"import numpy, postfx; print(*postfx.load_shader({shader!r})(numpy.zeros((1, 1, 3), 'u1')).ravel())"
     as_on_a_mac = {"MESA_EXTENSION_OVERRIDE": "-GL_ARB_shading_language_420pack -GL_ARB_arrays_of_arrays"}
-    assert python(code, as_on_a_mac) == "51 204 0"
+    assert python(code, ON_MESA | as_on_a_mac) == "51 204 0"

@@ -46,7 +46,8 @@ def test_fusion_is_invisible(steps, precision, fuse):
     with Chain(*passes, precision=precision, fuse=fuse) as chain:
         assert difference(chain(frame), 255 * expected.clip(0, 1)) <= (1 if precision == "float" else len(steps))
         if fuse:  # and it did not get there by giving up on fusing
-            assert len(chain.profile(frame, frames=1)) - 2 == len(chain.explain().splitlines())
+            draws = [step for step in chain.profile(frame, frames=1) if step.startswith("draw")]
+            assert len(draws) == len(chain.explain().splitlines())
 
 
 RED = "vec4(1, 0, 0, c.a)"

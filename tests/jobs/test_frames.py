@@ -7,7 +7,7 @@ import pytest
 
 from postfx import Chain, FrameError, VideoWriter, read_frames, render
 from postfx.passes import ColorGrade, Invert, MatrixRain, Trails
-from support import checksums, difference, duration, flat, folder, noise, pictures, times, wait_for
+from support import checksums, difference, duration, ffmpeg, flat, folder, noise, pictures, times, wait_for
 
 
 def test_processed_frames_come_with_their_times(plain):
@@ -50,7 +50,8 @@ def test_a_cut_shows_history_as_the_full_render_would(plain):
 @pytest.mark.parametrize("settings", [{}, {"gamma": 1.5}, {"exposure": 1}, {"tint": 0.5}, {"temperature": lambda t: t}])
 def test_what_a_render_leaves_out_of_its_shaders_changes_no_picture(plain, settings):
     chain = Chain(ColorGrade(contrast=1.2, **settings), MatrixRain(rows=9))
-    (time, rendered), (_, frame) = (next(read_frames(plain, each, start=1)) for each in (chain, None))
+    ffmpeg("-i", plain, "-pix_fmt bgr0 -c:v ffv1 -an rgb.mkv")  # so that both are given the very same bytes
+    (time, rendered), (_, frame) = (next(read_frames("rgb.mkv", each, start=1)) for each in (chain, None))
     assert difference(rendered, chain(frame, time)) <= 1
 
 

@@ -142,7 +142,7 @@ def test_16_bits_stay_16_bits_on_the_hardware_path(name, either_path):
     ],
     ids=lambda effect: describe(effect).label,
 )
-def test_motion_after_a_day_is_as_smooth_as_at_first(effect):
+def test_motion_after_a_day_is_as_smooth_as_at_first(effect, software_path):
     """A float32 clock would by then tick every 8 ms: nothing would move, and then everything would."""
     chain = Chain(effect, precision="float")
 

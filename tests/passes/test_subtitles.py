@@ -87,7 +87,7 @@ def test_files_as_people_save_them(text, encoding):
     assert read_subtitles(saved(text, "B.SRT", encoding)).cues == read_subtitles(saved(SRT)).cues
 
 
-def test_what_cannot_be_read_is_named():
+def test_what_cannot_be_read_is_named(few_fonts):
     with pytest.raises(MediaError, match="encoding=cp1252"):
         Subtitles(saved(SRT, encoding="cp1252"))(BLACK)
     assert np.array_equal(Subtitles("a.srt", encoding="CP1252")(BLACK, 0.3), Subtitles(saved(SRT, "b.srt"))(BLACK, 0.3))
@@ -101,7 +101,7 @@ def test_what_cannot_be_read_is_named():
         with pytest.raises(MediaError, match=cause):
             read_subtitles(saved(text))
     saved(SRT + "\n3\n00:10:00,000 --> 00:10:01,000\n𓀀")
-    assert "U+13000" in run("render testcard out.mp4 -e subtitles:file=a.srt", status=2)
+    assert "U+13000" in run("render testcard out.mp4 -e subtitles:file=a.srt", status=2, env=few_fonts)
 
 
 @given(

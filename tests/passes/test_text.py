@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont, features
 from postfx import Chain, ParameterError
 from postfx.chain.registry import parse_effect
 from postfx.passes import Text
-from support import FONT, flat, python
+from support import FONT, flat, python, run
 
 BLACK = flat((0, 0, 0), 360, 640)
 
@@ -77,10 +77,10 @@ def test_colour_outline_and_box():
     assert order == sorted(order)
 
 
-def test_a_character_that_no_font_has_is_named_with_a_font_to_install():
+def test_a_character_that_no_font_has_is_named_with_a_font_to_install(few_fonts):
     assert written("Ωmega Жук e\u0301\tx").any()
-    with pytest.raises(ParameterError, match=r"has '𓀀' \(U\+13000\)\. Install Noto Sans Egyptian"):
-        written("a日😀𓀀")
+    said = run("render testcard out.png -e text:a日😀𓀀", status=2, env=few_fonts)
+    assert "has '𓀀' (U+13000). Install Noto Sans Egyptian" in said
 
 
 def by_fribidi(text, font):
