@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from . import signals as signals
     from .chain.chain import Chain, look
     from .chain.shader_pass import ShaderPass, load_shader
-    from .cues import Cue, Cues, TextRun
     from .gl.mesh import Mesh
     from .graph.draw import RenderTexture
     from .graph.graph import current_time, pixel_scale, read_asset, temporary
@@ -24,10 +23,11 @@ if TYPE_CHECKING:
     from .jobs.frames import read_frames
     from .jobs.render import render
     from .jobs.writer import VideoWriter
+    from .live.control.remote import Remote
     from .live.preview import preview
-    from .live.remote import Remote
     from .media.stills.decode import read_picture
     from .media.subtitles.files import read_subtitles
+    from .metadata.cues import Cue, Cues, TextRun
     from .notebook.tune import tune
     from .parameters.parameter import Color, File, Font, Number, Ratio, Texture, Vector, param
     from .signals.keyframes import Keyframes
@@ -92,9 +92,9 @@ _MODULES = {
     "jobs.writer": ("VideoWriter",),
     "jobs.render": ("render",),
     "live.preview": ("preview",),
-    "live.remote": ("Remote",),
+    "live.control.remote": ("Remote",),
     "media.stills.decode": ("read_picture",),
-    "cues": ("Cue", "Cues", "TextRun"),
+    "metadata.cues": ("Cue", "Cues", "TextRun"),
     "media.subtitles.files": ("read_subtitles",),
     "notebook.tune": ("tune",),
 }

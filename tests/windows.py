@@ -3,8 +3,8 @@
 import numpy as np
 
 from postfx.gl.context import shared_context
-from postfx.live.feed import Feed
-from postfx.live.session import Session
+from postfx.live.engine.session import Session
+from postfx.live.sources.feed import Feed
 from postfx.media.source import Framing
 from support import difference, finish, wait_for
 

@@ -10,8 +10,8 @@ from typing import Any
 import tomli_w
 
 from .. import limits
-from ..confinement import check_file
 from ..errors import ParameterError, PostFXError, suggestion
+from ..files.confinement import check_file
 from ..signals.keyframes import Keyframes
 
 

@@ -12,17 +12,17 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .. import limits
-from ..addresses import is_live_address, refusal
 from ..errors import ParameterError, PostFXError
+from ..files.addresses import is_live_address, refusal
+from ..files.staging import staged
 from ..graph.description import Description, describe
 from ..graph.passes import Group, Pass
 from ..parameters.declaration import COMMON, declaration_of, declare
 from ..parameters.parameter import Parameter, names_a_color, names_a_family
 from ..signals.keyframes import Keyframes
 from ..signals.live_source import LiveSource
-from ..signals.signal import Signal
 from ..signals.text import parse_signal, spelling
-from ..staging import staged
+from ..store.signal import Signal
 from .documents import as_toml, at, check_keys, parse, read_text, relative
 from .migration import keep_strengths, migrate
 from .names import effects, live_source, named_pass, names_pass

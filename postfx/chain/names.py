@@ -9,13 +9,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TypeVar
 
-from ..addresses import is_url
 from ..errors import ParameterError, ShaderError, suggestion
+from ..files.addresses import is_url
 from ..graph.passes import Group, Pass
 from ..parameters.declaration import declaration_of, declare
 from ..parameters.parameter import Parameter, declared_parameters
-from ..plugins import registered, registered_name
 from ..signals.live_source import LiveSource
+from ..system.plugins import registered, registered_name
 from .shader_pass import load_shader
 
 G = TypeVar("G", bound=Group)

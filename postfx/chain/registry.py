@@ -5,14 +5,14 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..addresses import is_live_address
 from ..errors import ParameterError
+from ..files.addresses import is_live_address
 from ..graph.passes import Pass
 from ..parameters.declaration import Declaration, declaration_of
 from ..parameters.parameter import Parameter
-from ..plugins import registered_name
 from ..signals.live_source import LiveSource
 from ..signals.text import spelling
+from ..system.plugins import registered_name
 from .chain import Chain
 from .names import effects, live_source, looks, named_pass, names_pass
 

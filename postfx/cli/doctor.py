@@ -8,10 +8,10 @@ from argparse import Namespace
 from itertools import chain
 
 from ..errors import PostFXError
-from ..extras import advice
 from ..gl.context import shared_context
 from ..gl.drivers import CHOOSING_A_GPU, has_display
 from ..importers import compilers
+from ..system.extras import advice
 from ..version import __version__
 
 _LIBRARIES = ("numpy", "PyOpenGL", "glfw", "av")

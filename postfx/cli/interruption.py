@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from weakref import WeakSet
 
-from ..interrupts import ENDING_SIGNALS
+from ..system.interrupts import ENDING_SIGNALS
 
 _REPEAT_SECONDS = 0.1
 _received: list[int] = []

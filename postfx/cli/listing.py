@@ -21,11 +21,11 @@ from ..graph.renderer import Renderer
 from ..graph.settings import InputSettings
 from ..parameters.declaration import COMMON
 from ..parameters.parameter import Parameter, declared_parameters
-from ..plugins import registered_name
 from ..signals.audio_signal import SILENCE
 from ..signals.keyframes import Keyframes
-from ..signals.signal import Signal
 from ..signals.text import spelling, usages
+from ..store.signal import Signal
+from ..system.plugins import registered_name
 
 
 def shown(value: Any) -> str:

@@ -9,11 +9,11 @@ from pathlib import Path
 from ..chain.chain import Chain
 from ..graph.description import Description, describe
 from ..graph.passes import Pass
-from ..live.looks import Looks
-from ..live.outputs import unused_name
+from ..live.outputs.outputs import unused_name
 from ..live.run import run_show
-from ..live.show import Show
-from ..live.show_file import read_show
+from ..live.setup.looks import Looks
+from ..live.setup.show import Show
+from ..live.setup.show_file import read_show
 from .chains import chain_of, set_precision
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .. import limits
-from ..confinement import check_file
 from ..errors import ShaderError, suggestion
+from ..files.confinement import check_file
 
 LIBRARY = Path(__file__).parent / "include"
 

@@ -11,7 +11,7 @@ from ..gl.context import Context, ProcessLock
 from ..gl.foreign import check_float_range
 from ..gl.planes import size_of
 from ..signals.audio_signal import SILENCE
-from ..signals.frame import Frame
+from ..store.frame import Frame
 from .batch import Batch
 from .description import describe
 from .frame_graph import FrameGraph, dry_run

@@ -99,7 +99,7 @@ def _ready_table(graph: Graph, run: list[StageInUse], fill: Filler) -> RenderTex
     in_bands = graph.frame.is_live and (graph.frame.index > 0 or stages in tables.baked)
     wait = 0 if graph.frame.is_live and not in_bands else _WAIT_AFTER_CHANGE if stages in tables.baked else _WAIT
     table = resources.cached((stages, values), lambda: _Table(run, frame + wait), tables.release)
-    if graph.is_rehearsal:
+    if graph.is_warm_up:
         fill(unfilled := RenderTexture(_SIDE, _BAND, "rgba8"), range(_BAND), run)
         return unfilled
     if not table.texture and frame >= table.due and tables.count < _MOST_TABLES:

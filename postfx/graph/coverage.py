@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..gl.arrays import Array, as_frame
-from ..signals.signal import shape_pixels
+from ..store.signal import shape_pixels
 from .draw import RenderTexture, Size
 from .graph import Graph
 from .node import Node
@@ -14,7 +14,7 @@ from .placement import placed_mask
 from .virtual import WHOLE, region_of
 
 _ROWS = 90
-_LUMA = np.float32([0.2126, 0.7152, 0.0722])
+_LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
 
 
 def _with_its_chains(node: Node) -> Iterator[Node]:
@@ -56,7 +56,7 @@ def _on_grid(graph: Graph, mask: Any, size: Size) -> Array:
         small.format = "rgba8"
         mask = graph.read_back(small, np.empty((height, width, 4), np.uint8))
     elif isinstance(mask, tuple):
-        mask = np.float32([[mask]])
+        mask = np.array([[mask]], np.float32)
     elif not isinstance(mask, np.ndarray):  # a pass, which is still to be drawn
         return np.ones((height, width), np.float32)
     rows, columns = (

@@ -16,10 +16,10 @@ from ..gl.declarations import declarations
 from ..gl.source import Source
 from ..metadata.rules import Metadata
 from ..parameters.declaration import COMMON, BasePass, declaration_of
-from ..plugins import is_built_in
 from ..signals.faces import Faces, FaceTracks
-from ..signals.frame import frames_in
-from ..signals.signal import Signal, files_of, within
+from ..store.frame import frames_in
+from ..store.signal import Signal, files_of, within
+from ..system.plugins import is_built_in
 from .analysis import analysis, declared_frames
 from .draw import Size
 from .effect_code import effect_code

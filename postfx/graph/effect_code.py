@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ShaderError
+from ..files.stamps import Stamp, stamp
 from ..gl.declarations import declarations
 from ..gl.source import Source, load
-from ..stamps import Stamp, stamp
 
 _in_use: dict[int, tuple[str | Path, Source]] = {}
 """By the instance's id. In the instance it would be copied and pickled, and so never read again."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..gl.arrays import FORMAT_OF, Array
 from ..gl.planes import Pixels, Planes, size_of
-from ..signals.frame import Frame
+from ..store.frame import Frame
 from .conversions import Conversions
 from .draw import RenderTexture, Size
 from .graph import Graph, recording

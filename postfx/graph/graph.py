@@ -17,8 +17,8 @@ from ..gl.arrays import Array, read_only
 from ..gl.draw import FULL_SCREEN
 from ..gl.source import Source
 from ..gl.texture import FORMATS, SRGB
-from ..signals.frame import Frame
-from ..signals.signal import evaluate
+from ..store.frame import Frame
+from ..store.signal import evaluate
 from .draw import Draw, RenderTexture, Size, array_texture
 from .executor import Executor
 from .profile import Stopwatch
@@ -46,7 +46,7 @@ class Graph:
         """Whether it may be compiled in that an opacity is 1, so that changing it compiles again."""
         self.is_software = False
         """Whether the driver's cost is in its fragments, so that it pays to shade blocks and to bake tables."""
-        self.is_rehearsal = False
+        self.is_warm_up = False
         """Whether it is drawn only so that its programs are compiled."""
         self.format = "rgba8"
         """What `temporary` gives by default."""

@@ -14,8 +14,8 @@ import numpy as np
 from ..errors import PostFXError, ShaderError
 from ..parameters.declaration import BasePass
 from ..parameters.parameter import computed, for_sampling
-from ..signals.frame import Frame
-from ..signals.signal import Signal
+from ..store.frame import Frame
+from ..store.signal import Signal
 from .description import Description, as_used
 from .draw import Size
 from .graph import pixel_scale

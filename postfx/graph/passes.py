@@ -11,8 +11,8 @@ from ..errors import ParameterError, PostFXError, ShaderError
 from ..parameters.declaration import BasePass, declaration_of, unknown_parameter
 from ..parameters.help import documented, signature_of
 from ..parameters.parameter import computed, for_sampling
-from ..plugins import snake_case
-from ..signals.signal import Signal
+from ..store.signal import Signal
+from ..system.plugins import snake_case
 from .batch import Layout, Times
 from .buffers import kept_buffer
 from .calling import caller_of

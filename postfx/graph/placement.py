@@ -10,8 +10,8 @@ import numpy as np
 from ..gl.arrays import Array, read_only, visible
 from ..gl.declarations import isolated, prefix
 from ..gl.source import Source, join, parse
-from ..signals.frame import Frame, Neighbours
-from ..signals.signal import Mover, Signal
+from ..store.frame import Frame, Neighbours
+from ..store.signal import Mover, Signal
 from .description import signal_range
 from .draw import Draw, RenderTexture, Size
 from .fusion import Stage, own_shader, prelude

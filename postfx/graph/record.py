@@ -12,15 +12,15 @@ import numpy as np
 from ..gl.declarations import declarations
 from ..gl.source import Source, parse
 from ..parameters.parameter import computed
-from ..plugins import is_built_in
-from ..signals.signal import shape_pixels
+from ..store.signal import shape_pixels
+from ..system.plugins import is_built_in
 from .analysis import analysis, declared_frames, keywords_of, variant
 from .draw import Read, RenderTexture, Size, cleared
-from .footage import footage_at
 from .fusion import Stage, own_shader
 from .graph import Graph, current_graph
 from .node import Node, serial
 from .placement import Warp, placed_mask, placed_point, shown_region
+from .places import footage_at
 from .virtual import WHOLE, VirtualTexture, as_virtual, region_of, with_stage
 from .window import FrameWindow
 

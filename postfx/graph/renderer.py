@@ -13,9 +13,9 @@ from ..gl.arrays import Array, as_bytes, packed, read_only, visible
 from ..gl.context import Context, shared_context
 from ..gl.planes import Pixels, Planes, size_of
 from ..gl.resources import ResourceCache
-from ..signals.assets import Assets
 from ..signals.audio_signal import SILENCE
-from ..signals.frame import Frame, Neighbours
+from ..store.assets import Assets
+from ..store.frame import Frame, Neighbours
 from .description import describe
 from .draw import RenderTexture
 from .executor import Executor

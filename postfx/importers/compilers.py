@@ -13,9 +13,9 @@ from pathlib import Path
 import platformdirs
 
 from ..errors import PostFXError, ShaderError
+from ..files.staging import staged
 from ..gl.program import describe_log
 from ..gl.source import Source
-from ..staging import staged
 from ..version import __version__
 
 INSTALL_HINT = (

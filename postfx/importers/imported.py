@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..addresses import is_live_address, refusal
 from ..errors import ParameterError, ShaderError
+from ..files.addresses import is_live_address, refusal
 from ..graph.graph import current_graph
 from ..graph.passes import Pass
 from ..parameters.declaration import declaration_of
 from ..parameters.parameter import Parameter, for_sampling
-from ..signals.frame import Frame
+from ..store.frame import Frame
 
 
 def parse_json(text: str, path: Path) -> Any:

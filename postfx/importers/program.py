@@ -11,7 +11,7 @@ from ..gl.source import join
 from ..graph.buffers import RESULT
 from ..graph.draw import Draw, Read, Size
 from ..parameters.parameter import Parameter
-from ..signals.frame import Frame
+from ..store.frame import Frame
 
 # A true quad, since these shaders may bring a vertex function that is not linear.
 QUAD = Mesh(pf_corner=[(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)])

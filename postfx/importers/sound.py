@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from ..gl.arrays import Array, read_only
 from ..signals.audio_signal import AudioSignal, heard_by_shader
-from ..signals.frame import Frame
 from ..sound import textures
+from ..store.frame import Frame
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from ..chain.chain import Chain
 from ..errors import DriverError, MediaError, ParameterError, PostFXError, ShaderError
+from ..files.staging import cannot_write
 from ..graph.renderer import Renderer
 from ..media.options import Options
 from ..media.reading.sources import open_source
 from ..media.stills.decode import SUFFIXES, is_picture
 from ..media.stills.encode import WRITTEN
 from ..media.writing.formats import CONTAINERS, kind_of
-from ..staging import cannot_write
 from . import fingerprint
 from .inputs import MEDIA, inputs_in
 from .job import Progress

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 from ..errors import PostFXError
-from ..extras import advice
+from ..system.extras import advice
 
 T = TypeVar("T")
 

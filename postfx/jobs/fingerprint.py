@@ -21,8 +21,8 @@ from ..graph.passes import Pass
 from ..media.options import Options
 from ..media.source import VideoInfo
 from ..signals.keyframes import Keyframes
-from ..signals.signal import Signal, files_of
 from ..signals.text import spelling
+from ..store.signal import Signal, files_of
 
 _HASHED_BYTES = 16 << 20
 

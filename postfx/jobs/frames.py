@@ -11,7 +11,7 @@ import numpy as np
 
 from ..chain.chain import Chain, Order, as_chain
 from ..errors import check_choice
-from ..file_objects import Spool
+from ..files.file_objects import Spool
 from ..gl.arrays import Array, reordered
 from ..graph.passes import Pass
 from ..media.convert import Converter

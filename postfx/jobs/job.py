@@ -13,12 +13,13 @@ from pathlib import Path
 
 from ..chain.chain import Chain, new_renderer
 from ..errors import MediaError, ParameterError
+from ..files.staging import Guard
 from ..gl.arrays import Array
 from ..gl.planes import Planes
 from ..graph.description import describe
+from ..graph.film import Drawn, Role, Scheduler
 from ..graph.profile import Profile
 from ..graph.renderer import Renderer
-from ..graph.scheduler import Drawn, Role, Scheduler
 from ..graph.settings import input_settings, keeping_light, light_notes
 from ..media.convert import Converter
 from ..media.options import Options
@@ -39,7 +40,6 @@ from ..metadata.photos import allowed_tags
 from ..metadata.rules import Metadata, note_of
 from ..signals.face_report import FaceReport
 from ..sound.ring_buffer import RingBuffer
-from ..staging import Guard
 from .holes import needs_alpha
 
 _PQ = ColorTags(BT2020, BT2020, PQ)

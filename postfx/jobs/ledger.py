@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import MediaError, cannot_read
-from ..staging import Guard, cannot_write
+from ..files.staging import Guard, cannot_write
 from .fingerprint import file_stamp, matches
 
 VERSION = 2

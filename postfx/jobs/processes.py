@@ -10,9 +10,9 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
 
+from ..files.staging import discard_unfinished
 from ..gl.drivers import WORKER_NUMBER
-from ..interrupts import ENDING_SIGNALS
-from ..staging import discard_unfinished
+from ..system.interrupts import ENDING_SIGNALS
 
 T = TypeVar("T")
 

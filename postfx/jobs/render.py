@@ -12,7 +12,8 @@ from typing import IO, Any, Literal
 
 from ..chain.chain import Chain, Order, Precision, as_chain
 from ..errors import ParameterError, check_choice
-from ..file_objects import Spool
+from ..files.file_objects import Spool
+from ..files.staging import Guard
 from ..graph.description import describe
 from ..graph.passes import Pass
 from ..graph.profile import Profile
@@ -22,7 +23,6 @@ from ..media.reading.given import FrameSource, given_source
 from ..media.source import Fit, Framing, MediaSource, RequestedSize
 from ..media.writing.outputs import claimed
 from ..metadata.rules import Metadata
-from ..staging import Guard
 from .job import Job, Progress
 from .notebook_progress import notebook_progress
 from .showing import player

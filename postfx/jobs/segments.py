@@ -14,6 +14,8 @@ from pathlib import Path
 
 from ..chain.chain import Chain
 from ..errors import MediaError
+from ..files.staging import Guard, staged
+from ..files.stamps import Stamp, stamp
 from ..graph.description import describe
 from ..graph.renderer import Renderer
 from ..media.options import Options
@@ -23,8 +25,6 @@ from ..media.writing.formats import Output
 from ..media.writing.segment_file import SegmentSink, read_segment
 from ..media.writing.video_sink import VideoSink
 from ..signals.face_report import FaceReport
-from ..staging import Guard, staged
-from ..stamps import Stamp, stamp
 from . import fingerprint
 from .cluster import WorkerError
 from .job import Job, Progress

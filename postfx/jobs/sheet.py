@@ -17,12 +17,12 @@ from ..chain.chain import Chain, as_chain
 from ..chain.names import looks
 from ..chain.registry import new_pass, parse_effect
 from ..errors import ParameterError
+from ..files.staging import Guard, staged
 from ..graph.description import describe
 from ..graph.renderer import Renderer
 from ..media.options import Options
 from ..media.stills.encode import FOR_DISPLAY, encode_picture
 from ..media.writing.outputs import claimed
-from ..staging import Guard, staged
 from .job import Progress
 from .render import render_file
 

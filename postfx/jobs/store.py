@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import MediaError
-from ..locks import hidden_name
-from ..staging import cannot_write, staged
+from ..files.locks import hidden_name
+from ..files.staging import cannot_write, staged
 from ..version import __version__
 from .fingerprint import matches
 

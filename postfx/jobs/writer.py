@@ -15,6 +15,7 @@ import numpy as np
 from .. import limits
 from ..chain.chain import Order
 from ..errors import FrameError, MediaError, ParameterError, check_choice
+from ..files.staging import Guard
 from ..gl.arrays import Array, as_frame, channels_last, over_black, reordered
 from ..gl.foreign import check_float_range, is_pil
 from ..media.convert import from_array
@@ -26,7 +27,6 @@ from ..media.writing.encoders import Encoder
 from ..media.writing.formats import kind_of, plan_output
 from ..media.writing.outputs import check_target, claimed, staged_sink
 from ..media.writing.sinks import Sink
-from ..staging import Guard
 
 
 class VideoWriter:

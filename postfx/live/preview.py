@@ -8,11 +8,11 @@ from typing import Any
 from ..chain.chain import Order, as_chain
 from ..graph.passes import Pass
 from ..media.source import Fit, RequestedSize
-from .looks import FADE_SECONDS
+from .control.remote import Remote
 from .quality import Quality
-from .remote import Remote
 from .run import run_show
-from .show import Show
+from .setup.looks import FADE_SECONDS
+from .setup.show import Show
 
 
 def preview(
@@ -48,5 +48,5 @@ def preview(
     The options are those of `postfx live`. Call it from the main thread, which is where windows have to be.
     Other threads change the run through a `remote`.
     """
-    chain = as_chain(chain)
-    return run_show(Show(**locals()))
+    options = {name: value for name, value in locals().items() if name not in ("chain", "remote")}
+    return run_show(Show(as_chain(chain), **options), remote)

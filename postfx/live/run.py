@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from ..errors import MediaError
+from ..files.staging import Guard
 from ..gl.context import shared_context, window_context
 from ..graph.description import describe
 from ..media.capture.microphones import Microphone
@@ -16,27 +17,26 @@ from ..media.reading.given import given_source
 from ..media.source import fit_size
 from ..media.writing import live_sinks
 from ..media.writing.outputs import check_target
-from ..signals.knobs import Knobs
-from ..staging import Guard
-from .commands import Commands
-from .feed import EndOfFeed, Feed
-from .link import Link, Listener
-from .looks import Looks
+from ..store.knobs import Knobs
+from .control.commands import Commands
+from .control.link import Link, Listener
+from .control.remote import Remote
+from .control.saving import Saver
+from .engine.session import Session
 from .messages import Messages
-from .outputs import Outputs
-from .own_loop import OwnLoop
-from .remote import Remote
-from .saving import Saver
-from .session import Session
-from .show import Show
+from .outputs.outputs import Outputs
+from .setup.looks import Looks
+from .setup.show import Show
+from .sources.feed import EndOfFeed, Feed
+from .sources.own_loop import OwnLoop
 
 _GIVE_UP_SECONDS, _AWAY_SECONDS = 10, 2
 _log = logging.getLogger("postfx")
 
 
-def run_show(show: Show, is_announced: bool = False) -> int:
+def run_show(show: Show, remote: Remote | None = None, is_announced: bool = False) -> int:
     """Returns the number of frames drawn. If it `is_announced`, it first says what it opens and where it sends."""
-    remote = show.remote or Remote()
+    remote = remote or Remote()
     try:
         return _run(show, remote, is_announced)
     finally:
@@ -61,8 +61,8 @@ def _run(show: Show, remote: Remote, is_announced: bool) -> int:
             listener.wait_until_listening()
         feed, messages = _open_feed(show, stack), Messages()
         if show.window:
-            from .controls import Controls  # these load GLFW, which a server may not be able to
-            from .window import Window
+            from .window.controls import Controls  # these load GLFW, which a server may not be able to
+            from .window.window import Window
 
             size = fit_size(parse_framing(show.size, show.fit).size, 960, 540)
             window = stack.enter_context(closing(Window(size, show.monitor)))

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, Self, get_args
 
 from ..errors import ParameterError, check_choice
+from ..files.paths import existing
 from ..metadata.rules import Metadata
-from ..paths import existing
 from .source import Fit, Framing, RequestedSize
 from .writing.encoders import Encoder
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from ..chain.chain import Chain, Order, as_chain, new_renderer
 from ..errors import ParameterError, PostFXError, check_choice
-from ..extras import advice
 from ..graph.description import describe
 from ..graph.passes import Pass
 from ..jobs.job import Job
@@ -21,6 +20,7 @@ from ..media.reading.given import given_source
 from ..media.reading.sources import open_source
 from ..media.source import Framing, MediaSource, Picture
 from ..media.stills.encode import encode_picture
+from ..system.extras import advice
 
 _LONGEST_SIDE, _STILL_SECONDS = 1280, 10
 

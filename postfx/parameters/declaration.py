@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 
 from ..errors import ParameterError, suggestion
 from ..gl.source import Source
-from ..plugins import snake_case
+from ..system.plugins import snake_case
 from .parameter import Number, Parameter, Texture, declared_parameters, param
 
 Blend = Literal["normal", "add", "screen", "multiply", "overlay", "subtract", "difference", "lighten", "darken"]

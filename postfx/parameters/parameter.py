@@ -16,16 +16,16 @@ from typing import Annotated, Any, Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..addresses import is_live_address
 from ..errors import ParameterError, suggestion
+from ..files.addresses import is_live_address
+from ..files.paths import existing
 from ..gl.arrays import as_frame, channels_last
 from ..gl.foreign import as_numpy, is_array_like
-from ..paths import existing
-from ..signals.frame import Frame
 from ..signals.keyframes import Keyframes
 from ..signals.live_source import LiveSource
-from ..signals.signal import PerFrame, Signal, evaluate
 from ..signals.text import parse_signal, spelling
+from ..store.frame import Frame
+from ..store.signal import PerFrame, Signal, evaluate
 
 
 def names_a_family(font: str, folder: Path = Path()) -> bool:

@@ -1,10 +1,11 @@
 """Values that are worked out for each frame. They go wherever a parameter takes a number or a texture."""
 
+from ..store.frame import Frame
+from ..store.signal import Signal
 from .between import Between
 from .controllers import Midi, Osc
 from .faces import Faces, FaceTracks, TrackedFace
 from .flicker import Flicker
-from .frame import Frame
 from .from_frame import FromFrame
 from .input_time import InputTime
 from .lfo import Lfo
@@ -16,7 +17,6 @@ from .person import Person, PersonTop
 from .samples import Samples
 from .shapes import Ellipse, Rect
 from .shots import Cut, Shot
-from .signal import Signal
 from .sound import Bands, Sound, Spectrum
 
 __all__ = [

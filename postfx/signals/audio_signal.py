@@ -4,10 +4,10 @@ import logging
 from pathlib import Path
 
 from ..errors import ParameterError
-from ..paths import existing
+from ..files.paths import existing
 from ..sound.audio_source import AudioSource, Silence
-from .frame import Frame
-from .signal import Signal
+from ..store.frame import Frame
+from ..store.signal import Signal
 from .text import spelling
 
 _REMEDY = (

@@ -2,8 +2,8 @@ import numbers
 from dataclasses import dataclass
 
 from ..errors import ParameterError
-from .frame import Frame
-from .signal import Signal
+from ..store.frame import Frame
+from ..store.signal import Signal
 
 
 @dataclass(frozen=True)

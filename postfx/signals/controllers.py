@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import ParameterError
-from .frame import Frame
-from .knobs import Knob
-from .signal import Signal
+from ..store.frame import Frame
+from ..store.knobs import Knob
+from ..store.signal import Signal
 
 
 def _check_range(low: float, high: float) -> None:

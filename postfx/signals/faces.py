@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from ..gl.arrays import Array, read_only
+from ..store.frame import Frame
+from ..store.signal import Mover, Signal
 from .face_report import FaceCount
-from .frame import Frame
 from .shots import shot_numbers
-from .signal import Mover, Signal
 
 if TYPE_CHECKING:
     from ..vision.tracks import Tracked

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..gl.arrays import Array, read_only
-from .frame import Frame
+from ..store.frame import Frame
 from .motion import Measure
 from .shots import same_shot
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from ..errors import ParameterError
 from ..gl.arrays import Array
-from .frame import Frame
-from .signal import Signal
+from ..store.frame import Frame
+from ..store.signal import Signal
 
 
 @dataclass(frozen=True)

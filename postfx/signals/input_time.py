@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
-from .frame import Frame
-from .signal import Signal
+from ..store.frame import Frame
+from ..store.signal import Signal
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@ import numbers
 from dataclasses import astuple, dataclass
 
 from ..errors import ParameterError
-from .frame import Frame
-from .signal import Signal
+from ..store.frame import Frame
+from ..store.signal import Signal
 
 
 @dataclass(frozen=True)

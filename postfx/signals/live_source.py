@@ -1,12 +1,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..addresses import is_live_address, without_secrets
-from ..confinement import check_address
 from ..errors import ParameterError
+from ..files.addresses import is_live_address, without_secrets
+from ..files.confinement import check_address
 from ..gl.arrays import Array
-from .frame import Frame
-from .signal import Signal
+from ..store.frame import Frame
+from ..store.signal import Signal
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)

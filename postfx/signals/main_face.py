@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import check_choice
+from ..store.frame import Frame
+from ..store.signal import Mover
 from .faces import FaceSignal, Point, TrackedFace, tracks_of
-from .frame import Frame
-from .signal import Mover
 
 _HELD, _EASED = 240, 30  # frames
 _MIDDLE = 0.5, 0.5

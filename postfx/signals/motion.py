@@ -7,9 +7,9 @@ import numpy as np
 
 from ..errors import ParameterError
 from ..gl.arrays import Array, read_only
-from .frame import Frame
+from ..store.frame import Frame
+from ..store.signal import Signal
 from .shots import same_shot
-from .signal import Signal
 
 _PIXELS, _LIVE_PIXELS = 640 * 360, 320 * 180  # of the flow
 _FARTHEST = 30  # frames

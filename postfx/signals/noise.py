@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..gl.arrays import Array
-from .frame import Frame
+from ..store.frame import Frame
 from .motion import Measure, Motion
 from .shots import same_shot
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..files.paths import existing
 from ..gl.arrays import Array, read_only
-from ..paths import existing
-from .frame import Frame
+from ..store.frame import Frame
+from ..store.signal import Mover, Signal
 from .shots import may_be_unrelated
-from .signal import Mover, Signal
 
 if TYPE_CHECKING:
     from ..vision.people import Segmentation, Step

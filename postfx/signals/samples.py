@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..gl.arrays import Array
-from .frame import Frame
-from .signal import Signal
+from ..store.frame import Frame
+from ..store.signal import Signal
 
 _SIDE = 64
 

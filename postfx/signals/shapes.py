@@ -7,8 +7,8 @@ import numpy as np
 
 from ..errors import ParameterError
 from ..gl.arrays import Array
-from .frame import Frame
-from .signal import Signal
+from ..store.frame import Frame
+from ..store.signal import Signal
 
 _FARTHEST = 1000  # in uv
 

@@ -7,8 +7,8 @@ from typing import ClassVar
 from ..errors import ParameterError, check_choice
 from ..gl.arrays import Array, read_only
 from ..sound import levels, textures
+from ..store.frame import Frame
 from .audio_signal import AudioSignal
-from .frame import Frame
 
 
 @dataclass(frozen=True)

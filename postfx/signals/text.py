@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ParameterError, suggestion
-from ..plugins import registered, registered_name, snake_case
+from ..store.signal import Not, Signal
+from ..system.plugins import registered, registered_name, snake_case
 from .keyframes import Keyframes
-from .signal import Not, Signal
 
 _KEYS = "@keys:T,V,T,V,..."
 _READERS: dict[str, Callable[[str], Any]] = {

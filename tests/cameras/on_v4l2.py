@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from postfx.errors import ParameterError
-from postfx.live.feed import Feed
+from postfx.live.sources.feed import Feed
 from postfx.media.capture.devices import camera_of
 from postfx.media.source import Framing
 from support import difference, pictures, run, start, wait_for

@@ -14,11 +14,11 @@ from packaging.requirements import Requirement
 
 from postfx import read_frames
 from postfx.cli.main import run
-from postfx.extras import advice
 from postfx.gl.context import shared_context
 from postfx.media.source import VideoInfo
 from postfx.media.writing.encoders import Encoder, encoder_options
 from postfx.media.writing.formats import plan_output
+from postfx.system.extras import advice
 from support import ON_MESA, ROOT, difference, python
 
 VERIFY = "import sys; from postfx.cli.main import run; print(run(['doctor', '--verify']))"

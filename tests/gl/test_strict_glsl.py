@@ -11,7 +11,7 @@ from postfx.chain.names import effects, looks
 from postfx.chain.registry import parse_effect
 from postfx.gl import program
 from postfx.gl.api import gl
-from postfx.live.looks import Crossfade
+from postfx.live.setup.looks import Crossfade
 from postfx.parameters.declaration import COMMON
 from postfx.signals import Bands
 from support import ROOT, ffmpeg, noise, python
@@ -97,7 +97,7 @@ def test_what_we_write_around_other_peoples_shaders(written, either_path):
 
 def test_the_window(display):
     Path("dump").mkdir()
-    code = """import postfx.live.window as w, postfx.gl.program as p, postfx, itertools, pathlib
+    code = """import postfx.live.window.window as w, postfx.gl.program as p, postfx, itertools, pathlib
 from postfx.graph.renderer import Renderer
 from postfx.gl.context import window_context
 view, numbers, source = w.Window((64, 64)), itertools.count(100), p.gl.ShaderSource

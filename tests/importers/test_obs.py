@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from postfx import Chain, PostFXError, ShaderError, load_shader, render
 from postfx.graph.description import describe
-from postfx.live.reload import reloaded
+from postfx.live.engine.reload import reloaded
 from support import flat, near, noise, uv
 
 FRAME = noise()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from postfx import Chain, PostFXError, ShaderError, load_shader
 from postfx.graph.description import describe
-from postfx.live.reload import reloaded
+from postfx.live.engine.reload import reloaded
 from support import difference, flat, near, noise, uv
 
 FRAME = noise()

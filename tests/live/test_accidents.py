@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from postfx.addresses import without_secrets
+from postfx.files.addresses import without_secrets
 from postfx.sound.audio_source import RATE
 from postfx.sound.ring_buffer import RingBuffer
 from rigs import Microphone

@@ -13,7 +13,7 @@ from PIL import Image
 from postfx import Chain, ShaderPass
 from postfx.chain.names import effects
 from postfx.gl.program import Program
-from postfx.live.looks import Looks
+from postfx.live.setup.looks import Looks
 from postfx.passes import Bloom, Crop, Invert, Pixelate, Vignette
 from support import difference, flat, noise, run, times, wait_for
 from windows import CORNERS, Live, Watched
@@ -113,7 +113,7 @@ def test_a_recording_goes_on_while_the_system_keeps_the_main_thread(display, cam
     """As Windows does while a window is dragged. Here a key's callback does not return."""
     code = f"""
 import time, postfx, postfx.passes
-from postfx.live.window import Window
+from postfx.live.window.window import Window
 on_char = Window.on_char
 Window.on_char = lambda self, _, key: time.sleep(3) if key == ord("x") else on_char(self, _, key)
 postfx.preview(postfx.passes.Invert(), {camera.url!r}, record="out.mkv")"""

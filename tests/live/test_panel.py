@@ -15,7 +15,7 @@ from postfx import Chain
 from postfx.chain.catalog import catalog, search
 from postfx.chain.names import effects, looks
 from postfx.live.captions import FONT
-from postfx.live.show_file import read_show
+from postfx.live.setup.show_file import read_show
 from postfx.parameters.parameter import declared_parameters
 from postfx.passes import Grayscale, Vignette
 from postfx.signals import Faces

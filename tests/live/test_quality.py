@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import outside
 from portraits import talking
 from postfx import Chain, preview
-from postfx.live.pacer import Pacer
+from postfx.live.engine.pacer import Pacer
 from postfx.live.quality import Governor, Level, Timing, ladder
 from postfx.passes import Background, Blur, ColorGrade, Crop, HideFaces, Resize
 from postfx.signals import Frame, Person

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from postfx import Chain, PostFXError
 from postfx.graph.description import describe
-from postfx.live.looks import Looks
-from postfx.live.show import Show
-from postfx.live.show_file import _KEYS, read_show, write_show
+from postfx.live.setup.looks import Looks
+from postfx.live.setup.show import Show
+from postfx.live.setup.show_file import _KEYS, read_show, write_show
 from postfx.passes import Blur, Cutout, Invert, Overlay, Vignette
 from postfx.signals import LiveSource
 from support import ROOT, difference, pictures, run, video

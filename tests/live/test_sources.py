@@ -12,7 +12,7 @@ import pytest
 import outside
 from postfx import Chain, ParameterError, PostFXError, load_shader
 from postfx.chain.registry import as_text, parse_effect
-from postfx.live.show_file import read_show
+from postfx.live.setup.show_file import read_show
 from postfx.passes import Blur, Cutout, Invert, Overlay
 from postfx.signals import LiveSource
 from rigs import Camera, jpeg
@@ -74,7 +74,7 @@ def test_a_source_that_stalls_holds_its_frame_and_holds_up_no_other(stalled):
 
 
 def test_a_source_that_is_no_longer_used_is_closed(camera, monkeypatch):
-    monkeypatch.setattr("postfx.live.side_sources._UNUSED", 0.2)
+    monkeypatch.setattr("postfx.live.engine.side_sources._UNUSED", 0.2)
     chain = Chain(Overlay(camera.url))
     with closing(Watched(chain, "testcard")) as watched:
         watched.next()

@@ -11,8 +11,8 @@ from slimgui import imgui
 
 from postfx import Chain, Color, File, Font, Number, Pass, Ratio, Texture, Vector, param
 from postfx.graph.description import describe
-from postfx.live.editor import Editor
-from postfx.live.widgets import Row
+from postfx.live.control.editor import Editor
+from postfx.live.window.widgets import Row
 from postfx.parameters.parameter import Parameter, declared_parameters
 from postfx.passes.curves import Points
 from support import FONT

@@ -16,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from postfx.remote.osc import messages_in
-from postfx.signals.knobs import Knobs
+from postfx.store.knobs import Knobs
 from support import run, wait_for
 from windows import CORNERS
 

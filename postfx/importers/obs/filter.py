@@ -9,7 +9,7 @@ from ...gl.source import join, parse
 from ...graph.buffers import FRAME, RESULT
 from ...graph.draw import Draw, Read
 from ...graph.loaded import textures_read
-from ...signals.frame import Frame
+from ...store.frame import Frame
 from ..hlsl import COMBINED, compile_hlsl
 from ..program import QUAD, DrawContext, ImportedProgram
 from .effect_file import parameter_of, read_effect

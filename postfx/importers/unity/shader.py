@@ -16,7 +16,7 @@ from ...graph.graph import Graph, current_graph
 from ...graph.loaded import LoadedPass, declare_loaded
 from ...graph.material import Material, blit
 from ...parameters.parameter import Parameter
-from ...signals.frame import Frame
+from ...store.frame import Frame
 from ..hlsl import COMBINED, Compiled
 from ..imported import frame_step, own_values
 from ..program import QUAD

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...errors import MediaError
-from ...extras import advice
+from ...system.extras import advice
 
 _CONTROL_CHANGE = 0xB0
 

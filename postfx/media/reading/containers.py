@@ -9,8 +9,8 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from ... import limits
-from ...addresses import is_url
 from ...errors import MediaError
+from ...files.addresses import is_url
 from ..network import certificate_advice, network_options
 from ..pyav import ANY_TAGS, fraction
 

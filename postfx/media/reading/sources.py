@@ -3,9 +3,9 @@
 from fractions import Fraction
 from pathlib import Path
 
-from ...addresses import is_url
 from ...errors import MediaError
-from ..pattern import Pattern, matching
+from ...files.addresses import is_url
+from ...files.pattern import Pattern, matching
 from ..source import Framing, MediaSource
 from ..stills.decode import open_picture
 from ..stills.still import Still

@@ -53,7 +53,7 @@ class Player:
         self._name, self._is_data = str(path), not srgb
         self._converter = Converter()
         self._decoders = [_Decoder(self._name, Fraction(0), self._is_data)]
-        self._footage = self._decoders[0].source.info
+        self._info = self._decoders[0].source.info
         self._length: Fraction | None = None
         self._damage: str | None = None
         self._calls = 0
@@ -62,7 +62,7 @@ class Player:
         """What there is to say of it at that time, and whether that is damage."""
         if self._damage:
             yield self._damage, True
-        elif self._is_data and self._length and seconds > self._length + 1 / self._footage.rate:
+        elif self._is_data and self._length and seconds > self._length + 1 / self._info.rate:
             yield (
                 f"The mask {self._name} ends at {float(self._length):.2f} s, before the film does, so it loops.",
                 False,
@@ -72,7 +72,7 @@ class Player:
         time = Fraction(max(seconds, 0)) + _SLACK
         if self._length:  # what follows a break is unknown, so the last picture before it stays
             time = min(time, self._length - _SLACK) if self._damage else time % self._length
-        decoder = self._decoder_for(Fraction(0) if self._footage.still else time)
+        decoder = self._decoder_for(Fraction(0) if self._info.still else time)
         has_ended = not decoder.advance(time)
         self._damage = decoder.source.damage() or self._damage
         if has_ended and not self._length:
@@ -89,7 +89,7 @@ class Player:
         if behind:
             decoder = max(behind, key=lambda each: each.begins)
         else:
-            start = min(time, max((self._footage.duration or Fraction(0)) - 1, Fraction(0)))
+            start = min(time, max((self._info.duration or Fraction(0)) - 1, Fraction(0)))
             decoder = _Decoder(self._name, start, self._is_data)
             if decoder.picture is None:  # it ends sooner than it says
                 decoder.source.close()
@@ -102,11 +102,9 @@ class Player:
         return decoder
 
     def _developed(self, picture: Picture, tone_map: ToneMapper) -> Array:
-        array = self._converter.array(picture.frame, deep=self._footage.bits > 8, alpha=True)
+        array = self._converter.array(picture.frame, deep=self._info.bits > 8, alpha=True)
         if self._is_data:
             return array
-        if self._footage.color.is_hdr:
-            array = tone_map(array, self._footage.color)
-        return (
-            np.where(array[..., 3:], array, 0) if self._footage.alpha else array
-        )  # filtering would show hidden colour
+        if self._info.color.is_hdr:
+            array = tone_map(array, self._info.color)
+        return np.where(array[..., 3:], array, 0) if self._info.alpha else array  # filtering would show hidden colour

@@ -7,7 +7,7 @@ from typing import IO
 from PIL import Image
 
 from ...errors import MediaError
-from ...file_objects import Spool
+from ...files.file_objects import Spool
 from ...gl.arrays import Array
 from . import exr, with_ffmpeg, with_heif, with_pillow
 from .profiles import in_srgb

@@ -5,8 +5,8 @@ import re
 import warnings
 from typing import Any
 
-from ...cues import Cue, Cues, TextRun
 from ...errors import MediaError
+from ...metadata.cues import Cue, Cues, TextRun
 
 _BLOCK = re.compile(r"\{([^{}]*)\}")
 _COMMAND = re.compile(r"\\(fn|r|[1-4]?[a-zA-Z]+)(\([^()]*(?:\([^()]*\)[^()]*)*\)|[^\\]*)")

@@ -10,8 +10,8 @@ import av
 from av.stream import Discard, Disposition
 
 from ... import limits
-from ...cues import Cues
 from ...errors import MediaError, ParameterError, cannot_read
+from ...metadata.cues import Cues
 from ..reading.containers import open_container, origin_of, reason
 from ..reading.demux import demux
 from ..writing.formats import CONTAINERS

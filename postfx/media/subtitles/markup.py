@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from PIL import ImageColor
 
-from ...cues import Cue, Cues, TextRun
 from ...errors import MediaError
+from ...metadata.cues import Cue, Cues, TextRun
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[,.](\d{1,6}))?"
 _TIMING = re.compile(rf"[ \t]*{_TIME}[ \t]*--?>[ \t]*{_TIME}(?![\d:])(.*)")

@@ -8,8 +8,8 @@ import av
 
 from ... import limits
 from ...errors import MediaError, ParameterError, suggestion
+from ...files.pattern import Pattern
 from ..convert import bit_depth, has_alpha
-from ..pattern import Pattern
 from ..source import ColorTags, Mastering, VideoInfo
 from ..stills.encode import WRITTEN
 from . import mastering

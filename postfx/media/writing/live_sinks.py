@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from ...addresses import is_url, without_secrets
 from ...errors import MediaError, ParameterError
-from ...extras import advice
-from ...staging import Guard
+from ...files.addresses import is_url, without_secrets
+from ...files.staging import Guard
+from ...system.extras import advice
 from ..extras import Extras
 from ..network import certificate_advice, network_options
 from ..source import Picture, VideoInfo

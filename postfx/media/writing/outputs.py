@@ -7,10 +7,10 @@ from fractions import Fraction
 from pathlib import Path
 
 from ...errors import MediaError, ParameterError
-from ...locks import locked
-from ...staging import Guard, cannot_write, staged, staged_files
+from ...files.locks import locked
+from ...files.pattern import Pattern
+from ...files.staging import Guard, cannot_write, staged, staged_files
 from ..extras import Extras
-from ..pattern import Pattern
 from .formats import Output
 from .gif_sink import GifSink
 from .sinks import PictureSink, Sink

@@ -9,11 +9,11 @@ import av
 import numpy as np
 
 from ...errors import MediaError
+from ...files.pattern import Pattern
 from ...gl.arrays import Array
 from ...gl.planes import Planes
 from ..convert import Converter, as_planes
 from ..extras import TrackPacket
-from ..pattern import Pattern
 from ..reading.containers import reason
 from ..source import Picture
 from ..stills import exr

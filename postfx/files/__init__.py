@@ -1,0 +1,1 @@
+"""Naming, finding, locking and writing files."""

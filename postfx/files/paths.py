@@ -1,0 +1,20 @@
+"""A path that a user gave."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from ..errors import ParameterError
+from .addresses import address_in, refusal
+from .confinement import check_file
+
+
+def existing(value: Any) -> Path:
+    """It is made absolute, so that it still names the file after a change of folder or in another process."""
+    path = Path(os.path.abspath(os.path.expanduser(value)))
+    if (address := address_in(os.fspath(value))) and not os.path.isfile(path):
+        raise ParameterError(refusal(address))
+    check_file(path)
+    if not os.path.isfile(path):
+        raise ParameterError(f"there is no file {path}.")
+    return path

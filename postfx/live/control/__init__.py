@@ -1,0 +1,1 @@
+"""Changing a live run: its commands, and the clients that give them."""

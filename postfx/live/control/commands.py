@@ -1,0 +1,231 @@
+"""All that can be asked of a live run. The keys, the panel, the page, `postfx control`, OSC and `Remote` come here.
+
+They are for the thread that draws, between two frames.
+"""
+
+import math
+import numbers
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from ...chain.as_flags import as_flags
+from ...chain.chain import Chain
+from ...chain.files import chain_from_text, chain_text
+from ...chain.names import effects, looks
+from ...chain.registry import new_pass, typed_value
+from ...errors import ParameterError, PostFXError, suggestion
+from ...files.confinement import check_file
+from ...graph.description import describe
+from ...graph.passes import Pass
+from ...parameters.parameter import ANIMATED, Parameter
+from ...signals.controllers import Midi, Osc
+from ...system.plugins import registered_name
+from ..engine.session import Session
+from ..setup.show import Show
+from ..sources.feed import Feed
+from .editor import Editor
+from .offers import offers
+from .own_files import OwnFiles
+from .pass_names import PassNames, Placed, find, walk
+
+_CHAIN_FILE = "look.toml"
+_MOST_LOOKS = 64
+
+
+class Commands:
+    def __init__(self, show: Show, session: Session) -> None:
+        self.show, self.session = show, session
+        self.editor = Editor(session.chain, session.check, session.looks)
+        self.own_files = OwnFiles(show, session.looks)
+        self.is_quitting = False
+        self.learning: str | None = None
+        """The parameter that gets the next knob to be turned."""
+        self._names = PassNames()
+
+    # Names
+
+    def passes(self) -> dict[str, Placed]:
+        """The chain's, and then those of the look that is on."""
+        look, chain = self.session.looks.current, self.session.chain
+        own = (place for number, each in enumerate(chain.passes) for place in walk(each, chain, number))
+        return self._names.of([*own, *(() if look is None else walk(look))])
+
+    def _find(self, name: str | int) -> Placed:
+        return find(self.passes(), self.session.chain, name)
+
+    def _parameter(self, target: str) -> tuple[Pass, Parameter]:
+        name, dot, parameter = target.rpartition(".")
+        if not dot:
+            raise ParameterError(f"Write PASS.PARAMETER, as in bloom.intensity, not '{target}'.")
+        each = self._find(name).each
+        return each, describe(each).declared.parameter(parameter.strip())
+
+    def _checked(self, each: Pass) -> Pass:
+        """A shader or a chain file names further files."""
+        for path in describe(each).files:
+            check_file(path)
+        return each
+
+    def _in_chain(self, name: str | int) -> tuple[Chain, int]:
+        if (place := self._find(name)).chain is None:
+            raise ParameterError(f"'{name}' is a look or a texture, and has no place in a chain.")
+        return place.chain, place.number
+
+    # The run
+
+    def hide(self, is_hidden: bool = True) -> None:
+        self.session.hide(bool(is_hidden))
+
+    def pause(self, is_paused: bool = True) -> None:
+        self.session.pause(bool(is_paused))
+
+    def seek(self, time: float) -> None:
+        if not (isinstance(feed := self.session.feed, Feed) and feed.duration):
+            raise ParameterError(f"{feed.name} is not a video file, so it has no other time to go to.")
+        if not (isinstance(time, numbers.Real) and math.isfinite(time)):
+            raise ParameterError(f"A time is a number of seconds, not {time!r}.")
+        feed.seek(time)
+
+    def record(self, is_on: bool = True) -> None:
+        if bool(is_on) != self.session.outputs.is_recording:
+            self.session.toggle_recording()
+
+    def snapshot(self) -> None:
+        self.session.screenshot()
+
+    def quit(self) -> None:
+        self.is_quitting = True
+
+    def look(self, name: str | int) -> None:
+        """One of the run's, by name or key; "none"; a built-in look; or a chain file."""
+        on_hand = self.session.looks
+        try:
+            key = on_hand.key_of(name)
+        except ParameterError:
+            key = self._new_look(str(name))
+        self.editor.choose_look(key)
+        self.session.messages.say(f"Look: {['none', *on_hand.names][key]}")
+
+    def _new_look(self, name: str) -> int:
+        on_hand, is_built_in = self.session.looks, registered_name(name) in looks()
+        if not (is_built_in or name.lower().endswith(".toml")):
+            raise ParameterError(f"There is no look '{name}'. {suggestion(name, [*on_hand.names, *looks(), 'none'])}")
+        if len(on_hand.names) >= _MOST_LOOKS:
+            raise ParameterError(f"A run holds at most {_MOST_LOOKS} looks.")
+        look = self._checked(new_pass(registered_name(name) if is_built_in else self.own_files.located(name)))
+        if not is_built_in:
+            self.session.try_out(look)
+        return on_hand.add(look)
+
+    # The chain
+
+    def set(self, target: str, value: Any, is_dragged: bool = False) -> None:
+        """A text means what it does on the command line. Values that are dragged are undone together."""
+        each, parameter = self._parameter(target)
+        label = describe(each).label
+        if isinstance(value, str):
+            text = self.own_files.located(value) if parameter.kind in ("file", "font", "texture") else value
+            value = typed_value(parameter, text, label) if value else parameter.default
+        value = parameter.check(self._checked(value) if isinstance(value, Pass) else value, label)
+        is_number = parameter.kind in ANIMATED and not callable(value)  # which needs no trial draw
+        self.editor.set(each, parameter.name, value, is_dragged=is_number)
+        if not is_dragged:
+            self.editor.end_gesture()
+
+    def perform(self, target: str, value: Any) -> None:
+        """As a fader sets it: a number is brought into range, and is no edit, to be undone or saved."""
+        each, parameter = self._parameter(target)
+        if parameter.kind in ANIMATED and not isinstance(value, str):
+            setattr(each, parameter.name, parameter.hold(value, describe(each).label))
+        else:
+            is_switch = parameter.kind == "bool" and isinstance(value, numbers.Real)
+            self.set(target, float(value) >= 0.5 if is_switch else value)
+
+    def reset(self, target: str) -> None:
+        """A parameter, or a whole pass."""
+        if target in self.passes() or "." not in target:
+            each = self._find(target).each
+            self.editor.reset(each, *describe(each).parameters)
+        else:
+            each, parameter = self._parameter(target)
+            self.editor.reset(each, parameter.name)
+
+    def add(self, name: str) -> None:
+        """At the end of the chain: an effect, a look, a shader or a chain file."""
+        is_named = registered_name(name) in (*effects(), *looks())
+        self.editor.add(self._checked(new_pass(name if is_named else self.own_files.located(name))))
+
+    def remove(self, name: str | int) -> None:
+        self.editor.remove(*self._in_chain(name))
+
+    def move(self, name: str | int, place: int) -> None:
+        """To that place in its chain, from 1."""
+        self.editor.move(*self._in_chain(name), int(place) - 1)
+
+    def undo(self) -> None:
+        undone = self.editor.undo()
+        self.session.messages.say(f"Undid {undone}" if undone else "There is nothing to undo")
+
+    def redo(self) -> None:
+        redone = self.editor.redo()
+        self.session.messages.say(f"Redid {redone}" if redone else "There is nothing to redo")
+
+    def replace(self, chain: Chain) -> None:
+        self.editor.replace(chain)
+
+    def upload(self, text: str) -> None:
+        """A chain file's text."""
+        self._checked(chain := chain_from_text(text.removeprefix("\ufeff"), self.own_files.folder / _CHAIN_FILE, Chain))
+        self.replace(chain)
+
+    # Knobs
+
+    def offers(self, target: str) -> list[str]:
+        return offers(self._parameter(target)[1], self.session.drawn)
+
+    def learn(self, target: str | None) -> None:
+        knobs = self.session.knobs
+        if target is not None and not (knobs.has_midi or knobs.has_osc):
+            raise ParameterError("There is no knob to learn. Start postfx with --midi or --osc.")
+        if target is not None and self._parameter(target)[1].kind not in ANIMATED:
+            raise ParameterError(f"{target} is not a number, so it cannot follow a knob.")
+        self.learning, knobs.last_turned = target, None
+
+    def finish_learning(self) -> None:
+        """Once a knob has been turned."""
+        target, knob = self.learning, self.session.knobs.last_turned
+        if target is None or knob is None:
+            return
+        self.learning = None
+        try:
+            span = self._parameter(target)[1].span or (0, 1)
+            self.set(target, Midi(knob, *span) if isinstance(knob, int) else Osc(knob, *span))
+        except PostFXError as error:
+            self.session.messages.complain(str(error))
+
+    # What it has come to
+
+    def download(self) -> str:
+        """A chain file's text, with the look that is on."""
+        whole = self.session.looks.with_current(self.session.chain)
+        return chain_text(whole, self.own_files.folder / _CHAIN_FILE, Chain)
+
+    def render_command(self) -> dict[str, Any]:
+        """With whether it needs the downloaded file. A knob is written as the number that it gives now."""
+        show, frame = self.show, self.session.drawn
+
+        def fixed(value: Any) -> Any:
+            return value.value(frame) if isinstance(value, (Midi, Osc)) and frame else value
+
+        flags = as_flags(self.session.looks.with_current(self.session.chain), fixed)
+        if flags is None:
+            self.download()  # which says so if no file can hold it either
+        source = str(Path(show.address).absolute()) if show.address and self.session.feed.duration else "input.mp4"
+        words = ["postfx", "render", source, "output.mp4", *["-e", "transform:mirror=true"] * show.mirror]
+        if flags is None:
+            flags = ["-e", _CHAIN_FILE, *["--precision", "float"] * (self.session.chain.precision == "float")]
+        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+        return {"command": join([*words, *flags]), "needs_file": _CHAIN_FILE in flags}

@@ -1,0 +1,1 @@
+"""Drawing a live run's frames as they come."""

@@ -1,0 +1,1 @@
+"""Where a live run's picture goes, but for the window."""

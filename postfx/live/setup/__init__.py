@@ -1,0 +1,1 @@
+"""What a live run is asked to do: its show and its looks."""

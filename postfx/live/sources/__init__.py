@@ -1,0 +1,1 @@
+"""Where a live run's frames come from."""

@@ -1,0 +1,1 @@
+"""The process around postfx: plug-ins, optional packages and interrupts."""
