@@ -168,7 +168,7 @@ class Blur(Effect):
     Parameters
     ----------
     sigma: a number from 0 to 500
-        Standard deviation, in pixels. Left alone under `@faces`, it suits the largest face.
+        Standard deviation, in pixels. With none it is 8, or enough to hide what a mask picks out.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -178,8 +178,8 @@ class Blur(Effect):
     mask: an array, a colour, a mask, a pass, or the path of a picture or video
         Limits the pass to where this is bright and opaque.
     """
-    sigma: Number = 8.0
-    """Standard deviation, in pixels. Left alone under `@faces`, it suits the largest face."""
+    sigma: Number | None = None
+    """Standard deviation, in pixels. With none it is 8, or enough to hide what a mask picks out."""
 
 @dataclass
 class ChromaKey(Effect):
@@ -896,7 +896,7 @@ class HideFaces(Pass):
     style: one of blur, mosaic, fill
         A blur or a mosaic is sized to each face.
     spare: one of none, largest
-        `largest` leaves the presenter, unless another face is as large.
+        `largest` leaves one person: the first whose face is plainly the largest.
     color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         Of a fill.
     opacity: a number from 0 to 1
@@ -911,7 +911,7 @@ class HideFaces(Pass):
     style: Literal['blur', 'mosaic', 'fill'] = 'blur'
     """A blur or a mosaic is sized to each face."""
     spare: Literal['none', 'largest'] = 'none'
-    """`largest` leaves the presenter, unless another face is as large."""
+    """`largest` leaves one person: the first whose face is plainly the largest."""
     color: Color = (0.12, 0.12, 0.14)
     """Of a fill."""
 
@@ -966,7 +966,7 @@ class LensBlur(Effect):
     Parameters
     ----------
     radius: a number from 0 to 0.2
-        Of a disc, in frame heights. Left alone under `@faces`, it suits the largest face.
+        Of a disc, in frame heights. With none it is 0.025, or enough to hide what a mask picks out.
     highlights: a number from 0 to 1
         How much lights outshine what is around them.
     blades: a whole number from 0 to 12
@@ -980,8 +980,8 @@ class LensBlur(Effect):
     mask: an array, a colour, a mask, a pass, or the path of a picture or video
         Limits the pass to where this is bright and opaque.
     """
-    radius: Number = 0.025
-    """Of a disc, in frame heights. Left alone under `@faces`, it suits the largest face."""
+    radius: Number | None = None
+    """Of a disc, in frame heights. With none it is 0.025, or enough to hide what a mask picks out."""
     highlights: Number = 0.6
     """How much lights outshine what is around them."""
     blades: int = 0
@@ -1170,7 +1170,7 @@ class Overlay(Effect):
     Parameters
     ----------
     image: an array, a colour, a mask, a pass, or the path of a picture or video
-        What to show. A video loops.
+        What to show. A video loops, and a colour has the frame's shape.
     position: 2 numbers from -2 to 3
         Where its centre goes, in uv.
     scale: a number from 0.001 to 20
@@ -1187,7 +1187,7 @@ class Overlay(Effect):
         Limits the pass to where this is bright and opaque.
     """
     image: Texture = None
-    """What to show. A video loops."""
+    """What to show. A video loops, and a colour has the frame's shape."""
     position: Vector = (0.5, 0.5)
     """Where its centre goes, in uv."""
     scale: Number = 1.0
@@ -1226,7 +1226,7 @@ class Pixelate(Effect):
     Parameters
     ----------
     rows: a number from 1 to 2160
-        Blocks from top to bottom. Left alone under `@faces`, it suits the largest face.
+        Blocks from top to bottom. With none it is 45, or few enough to hide what a mask picks out.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -1236,8 +1236,8 @@ class Pixelate(Effect):
     mask: an array, a colour, a mask, a pass, or the path of a picture or video
         Limits the pass to where this is bright and opaque.
     """
-    rows: Number = 45
-    """Blocks from top to bottom. Left alone under `@faces`, it suits the largest face."""
+    rows: Number | None = None
+    """Blocks from top to bottom. With none it is 45, or few enough to hide what a mask picks out."""
 
 @dataclass
 class Plasma(Effect):

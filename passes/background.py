@@ -21,6 +21,7 @@ class Background(Effect):
     purpose = "People and green screens"
     kind = "filter"
     light_range = "light"
+    reveals_nothing = True
 
     image: Texture = param(
         None, "A colour, picture, video or pass that fills the frame behind. With none, a blur.", main=True
@@ -33,7 +34,7 @@ class Background(Effect):
         slider=(0.004, 0.1),
         log=True,
     )
-    person: Texture = param(Person(), "The mask of what stays.")
+    person: Texture = param(Person(), "The mask of what stays.", mask="keeps")
     bokeh: bool = param(False, "Blurs as `lens_blur` does, so that lights become discs.")
     grow: Number = param(0.0, -0.1, 0.1, "Moves the edge outward, in frame heights.", slider=(-0.02, 0.02))
     feather: Number = param(0.0, 0, 0.2, "The width of a softer edge, in frame heights.", slider=(0, 0.05))

@@ -34,6 +34,7 @@ class Bloom(Effect):
     purpose = "Light and lens"
     kind = "filter"
     light_range = "light"
+    reveals_nothing = True
 
     intensity: Number = param(1.0, 0, 20, "How much light is added.", slider=(0, 5), main=True)
     threshold: Number = param(0.65, 0, 10, "The brightness at which things begin to glow.", slider=(0, 1.5))

@@ -18,6 +18,7 @@ class Blur(Effect):
     purpose = "Focus"
     kind = "filter"
     light_range = "light"
+    reveals_nothing = True
 
     sigma: Number = param(
         None,

@@ -10,6 +10,7 @@ class ChromaticAberration(Effect):
 
     purpose = "Light and lens"
     kind = "filter"
+    reveals_nothing = True
 
     amount: Number = param(
         0.008,

@@ -12,13 +12,16 @@ class Crop(Effect):
 
     purpose = "Size and place"
     kind = "pixel"
+    reveals_nothing = True
 
     left: Number = param(0.0, 0, 0.99, "The share of the width that is cut off there.", slider=(0, 0.5))
     right: Number = param(0.0, 0, 0.99, "The same.", slider=(0, 0.5))
     top: Number = param(0.0, 0, 0.99, "The share of the height that is cut off there.", slider=(0, 0.5))
     bottom: Number = param(0.0, 0, 0.99, "The same.", slider=(0, 0.5))
     aspect: Ratio = param(None, "Keep the largest part of this shape, such as 9:16, of what is left.", main=True)
-    center: Vector = param((0.5, 0.5), 0, 1, "Where that part lies in what is left, in uv. Animate it to pan.")
+    center: Vector = param(
+        (0.5, 0.5), 0, 1, "Where that part lies in what is left, in uv. Animate it to pan.", point=True
+    )
 
     def _remaining(self, length: int, first: str, last: str) -> tuple[int, int]:
         """The first pixel that is left along one axis, and how many there are."""

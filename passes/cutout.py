@@ -15,8 +15,9 @@ class Cutout(Effect):
     purpose = "People and green screens"
     kind = "filter"
     light_range = "light"
+    reveals_nothing = True
 
-    person: Texture = param(Person(), "The mask of what stays.")
+    person: Texture = param(Person(), "The mask of what stays.", mask="keeps")
     grow: Number = param(0.0, -0.1, 0.1, "Moves the edge outward, in frame heights.", slider=(-0.02, 0.02))
     feather: Number = param(0.0, 0, 0.2, "The width of a softer edge, in frame heights.", slider=(0, 0.05))
 

@@ -18,6 +18,10 @@ class Datamosh(Effect):
     drag: Number = param(1.5, 0, 8, "How far pixels go, beside the true motion.", slider=(0, 4))
     heal: Number = param(1.5, 0.02, 600, "Seconds in which half the blocks come right.", slider=(0.1, 20), log=True)
 
+    @property
+    def afterimage(self) -> float:  # type: ignore[override]
+        return 3 * (self.heal if isinstance(self.heal, float) else 5.0)
+
     def signals(self) -> Sequence[Signal]:
         return Motion(), Shot()
 

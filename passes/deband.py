@@ -10,6 +10,7 @@ class Deband(Effect):
     purpose = "Colour"
     kind = "filter"
     light_range = "light"
+    reveals_nothing = True
 
     threshold: Number = param(
         0.02, 0, 0.25, "The largest difference that can be a step.", slider=(0.004, 0.06), main=True

@@ -23,6 +23,7 @@ class Denoise(Effect):
     purpose = "Motion"
     kind = "filter"
     light_range = "light"
+    needs_real_frames = True
     frame_range = (-_REACH, _REACH)
 
     strength: Number = param(1.0, 0, 8, "Multiplies the noise that it measures.", slider=(0, 3), main=True)

@@ -9,6 +9,7 @@ class Dither(Effect):
 
     purpose = "Drawn and printed"
     light_range = "flat"
+    reveals_nothing = True
 
     levels: int = param(3, 2, 256, "Levels in each channel.", slider=(2, 16), main=True)
     rows: Number = param(

@@ -22,7 +22,7 @@ class GodRays(Effect):
     kind = "filter"
     light_range = "light"
 
-    center: Vector = param((0.68, 0.6), -2, 3, "Where the light comes from, in uv.", slider=(0, 1))
+    center: Vector = param((0.68, 0.6), -2, 3, "Where the light comes from, in uv.", slider=(0, 1), point=True)
     intensity: Number = param(1.0, 0, 10, "How much light is added.", slider=(0, 4), main=True)
     length: Number = param(0.75, 0, 1, "How far the shafts reach.")
     threshold: Number = param(0.6, 0, 10, "The brightness at which things begin to shine.", slider=(0, 1.5))

@@ -12,6 +12,7 @@ class Grain(Effect):
     """Film grain, strongest in the midtones and new in every frame."""
 
     purpose = "Film and video"
+    reveals_nothing = True
 
     amount: Number = param(0.035, 0, 1, "Standard deviation in the midtones.", slider=(0, 0.2), main=True)
     size: Number = param(

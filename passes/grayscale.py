@@ -9,3 +9,4 @@ class Grayscale(Effect):
 
     purpose = "Colour"
     maps_color = True
+    reveals_nothing = True

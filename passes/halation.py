@@ -17,6 +17,7 @@ class Halation(Effect):
     purpose = "Light and lens"
     kind = "filter"
     light_range = "light"
+    reveals_nothing = True
 
     intensity: Number = param(1.0, 0, 10, "How much light is added.", slider=(0, 4), main=True)
     threshold: Number = param(0.7, 0, 10, "The brightness at which things begin to bleed.", slider=(0, 1.5))

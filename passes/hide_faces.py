@@ -24,10 +24,12 @@ class HideFaces(Pass):
 
     purpose = "People and green screens"
     kind = "filter"
+    hides_faces = True
+    reveals_nothing = True
 
     style: Literal["blur", "mosaic", "fill"] = param("blur", "A blur or a mosaic is sized to each face.", main=True)
     spare: Literal["none", "largest"] = param(
-        "none", "`largest` leaves the presenter, unless another face is as large."
+        "none", "`largest` leaves one person: the first whose face is plainly the largest."
     )
     color: Color = param((0.12, 0.12, 0.14), "Of a fill.")
 
@@ -40,7 +42,7 @@ class HideFaces(Pass):
     def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
         blit(src, dst)
         faces: list[TrackedFace] = self.signal(self.signals()[0]) or []
-        rows = [self._row(face, src.height) for face in sorted(faces, key=lambda face: face.size)]
+        rows = [self._row(face, src.height) for face in sorted(faces, key=lambda face: face.size) if not face.is_spared]
         for first in range(0, len(rows), _AT_ONCE):
             some = rows[first : first + _AT_ONCE]
             shared = {"table": table(some), "cells_across": _CELLS}

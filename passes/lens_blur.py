@@ -18,6 +18,7 @@ class LensBlur(Effect):
     purpose = "Focus"
     kind = "filter"
     light_range = "light"
+    reveals_nothing = True
 
     radius: Number = param(
         None,

@@ -17,6 +17,7 @@ class MotionBlur(Effect):
     purpose = "Motion"
     kind = "filter"
     light_range = "light"
+    needs_real_frames = True
 
     shutter: Number = param(
         1.0, 0, 8, "How long it stays open, in frames. Film's usual one is 0.5.", slider=(0, 4), main=True

@@ -16,7 +16,7 @@ class Overlay(Effect):
     purpose = "Laid over the picture"
 
     image: Texture = param(None, "What to show. A video loops, and a colour has the frame's shape.", main=True)
-    position: Vector = param((0.5, 0.5), -2, 3, "Where its centre goes, in uv.", slider=(0, 1))
+    position: Vector = param((0.5, 0.5), -2, 3, "Where its centre goes, in uv.", slider=(0, 1), point=True)
     scale: Number = param(1.0, 0.001, 20, "At 1 it just fits inside the frame.", slider=(0.05, 4), log=True)
     rotate: Number = param(0.0, -3600, 3600, "Degrees anticlockwise.", slider=(-180, 180))
 

@@ -19,6 +19,7 @@ class Pixelate(Effect):
     purpose = "Drawn and printed"
     kind = "filter"
     light_range = "light"
+    reveals_nothing = True
 
     rows: Number = param(
         None,

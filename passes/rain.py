@@ -25,6 +25,7 @@ class Rain(Pass):
 
     purpose = "Laid over the picture"
     kind = "pixel"
+    reveals_nothing = True
 
     count: int = param(
         1500,

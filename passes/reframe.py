@@ -30,6 +30,7 @@ class Reframe(Effect):
 
     purpose = "Size and place"
     kind = "filter"
+    keeps_state = True
 
     aspect: Ratio = param(None, "The result's shape, such as 9:16. With none the size stays, and it zooms.", main=True)
     zoom: Number = param(2.0, 1, 8, "The closest that it goes, where it has no `aspect`.", slider=(1, 4))

@@ -19,7 +19,7 @@ class Spectrum(Effect):
         "bars", "Bars that stand on a line or straddle it, or the wave.", main=True
     )
     bars: int = param(48, 2, 256, "How many, from low notes to high.", slider=(8, 128))
-    position: Vector = param((0.5, 0.2), -1, 2, "Where its centre goes, in uv.", slider=(0, 1))
+    position: Vector = param((0.5, 0.2), -1, 2, "Where its centre goes, in uv.", slider=(0, 1), point=True)
     size: Vector = param((0.86, 0.28), 0.01, 2, "Its width and height, in uv.", slider=(0.05, 1))
     color: Color = param("#38e1ff", "Of the low notes.")
     high_color: Color = param("#ff5cc8", "Of the high notes.")

@@ -16,6 +16,7 @@ class Stabilize(Effect):
     purpose = "Motion"
     kind = "warp"
     run_up = BEHIND
+    reveals_nothing = True
 
     smoothing: Number = param(0.4, 0.02, 1, "Seconds. What is quicker than about this is shake.", main=True)
     zoom: Number = param(1.25, 1, 2, "The most that it may zoom. Shake that would need more is left in.")

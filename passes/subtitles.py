@@ -73,6 +73,7 @@ class Subtitles(Lettered):
     """Burn in subtitles from SRT, WebVTT or ASS, or from a video's text track."""
 
     purpose = "Laid over the picture"
+    reveals_nothing = True
 
     file: File = param(None, "The subtitles, or a video that has them, such as the input.", main=True)
     highlight: Color = param(None, "The colour of the word that is being spoken.")
@@ -91,6 +92,7 @@ class Subtitles(Lettered):
         10,
         "As for `text`. With none it is low, and in an upright frame above an app's buttons.",
         slider=(0, 1),
+        point=True,
     )
     align: Literal["left", "center", "right"] = param("center", "How the lines stand under each other.")
     color: Color = param((1.0, 1.0, 1.0, 1.0), "Of the letters, with alpha, unless the file gives one.")
@@ -144,9 +146,6 @@ class Subtitles(Lettered):
         bottom = round(layout.bottom * height if y is None else y * (height - lower))
         top = round((1 - layout.top) * height)
         return {
-            "changed_rows": range(
-                min(bottom, top - upper) if above else bottom, max(top * bool(above), bottom + lower)
-            ),
             "sheet": sheet,
             "extent": sheet.shape[1::-1],
             "corner": (left, bottom),

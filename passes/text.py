@@ -14,6 +14,7 @@ class Text(Lettered):
     """Write a caption or a title, in any script."""
 
     purpose = "Laid over the picture"
+    reveals_nothing = True
 
     text: str = param("", "What to write, exactly. It may have line breaks, and long lines wrap.", main=True)
     size: Number = param(
@@ -25,7 +26,12 @@ class Text(Lettered):
         log=True,
     )
     position: Vector = param(
-        (0.5, 0.07), -10, 10, "0,0 is the bottom left corner, 0.5,0.5 the middle and 1,1 the top right.", slider=(0, 1)
+        (0.5, 0.07),
+        -10,
+        10,
+        "0,0 is the bottom left corner, 0.5,0.5 the middle and 1,1 the top right.",
+        slider=(0, 1),
+        point=True,
     )
     align: Literal["left", "center", "right"] = param("center", "How the lines stand under each other.")
     color: Color = param((1.0, 1.0, 1.0, 1.0), "Of the letters, with alpha.")
@@ -55,5 +61,5 @@ class Text(Lettered):
         middle = (corner[0] + sheet.shape[1] / 2) / width, (corner[1] + sheet.shape[0] / 2) / height
         if not callable(self.position) and is_off_frame(middle, sheet.shape[1::-1], width, height):
             note_once(self, "The text lies off the frame. Its 'position' runs from 0 to 1 each way.")
-        extent, rows = sheet.shape[1::-1] if self.text else (0, 0), range(corner[1], corner[1] + len(sheet))
-        return {"sheet": sheet, "corner": corner, "extent": extent, "changed_rows": rows}
+        extent = sheet.shape[1::-1] if self.text else (0, 0)
+        return {"sheet": sheet, "corner": corner, "extent": extent}

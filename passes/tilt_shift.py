@@ -14,6 +14,7 @@ class TiltShift(Effect):
     purpose = "Focus"
     kind = "filter"
     light_range = "light"
+    reveals_nothing = True
 
     focus: Number = param(0.45, 0, 1, "Height of the sharp band.")
     width: Number = param(0.16, 0, 1, "Its thickness, in frame heights.")

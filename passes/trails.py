@@ -12,3 +12,7 @@ class Trails(Effect):
     light_range = "light"
 
     half_life: Number = param(0.3, 0, 60, "Seconds for a trail to fade by half.", slider=(0.02, 5), log=True, main=True)
+
+    @property
+    def afterimage(self) -> float:  # type: ignore[override]
+        return 3 * (self.half_life if isinstance(self.half_life, float) else 2.0)

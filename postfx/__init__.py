@@ -11,6 +11,7 @@ from .version import __version__ as __version__
 
 if TYPE_CHECKING:
     from . import easing as easing
+    from . import models as models
     from . import signals as signals
     from .chain.chain import Chain, look
     from .chain.shader_pass import ShaderPass, load_shader
@@ -102,7 +103,7 @@ _MODULES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name):
-        if name in ("passes", "easing", "signals"):
+        if name in ("passes", "easing", "models", "signals"):
             return importlib.import_module(f"{__name__}.{name}")
         for module, names in _MODULES.items():
             if name in names:
@@ -111,4 +112,4 @@ if not TYPE_CHECKING:
         raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
 
     def __dir__():
-        return [*__all__, "easing", "passes", "signals"]
+        return [*__all__, "easing", "models", "passes", "signals"]

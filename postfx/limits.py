@@ -13,6 +13,8 @@ INCLUDE_DEPTH = 16
 CHAIN_FILE_BYTES = 1 << 20
 SUBTITLE_BYTES = 20 << 20
 MODEL_BYTES = 1 << 30
+STORE_BYTES = 1 << 30  # of what is derived from frames, at each place in a chain
+HANDOFF_BYTES = 64 << 20  # of the results that a split render works out first
 
 
 def check_frame_size(width: int, height: int, what: str) -> None:

@@ -132,3 +132,8 @@ def new_renderer(chain: Chain) -> Renderer:
 
 def as_chain(effect: Pass) -> Chain:
     return effect if isinstance(effect, Chain) else Chain(effect)
+
+
+def like(chain: Chain, *passes: Pass) -> Chain:
+    """A plain chain of those passes, which is drawn with the other's precision and fusion."""
+    return Chain(*passes, precision="float" if chain.precision == "float" else "8bit", fuse=chain.fuse)

@@ -7,6 +7,7 @@ from typing import Any
 from ..graph.description import Description, describe
 from ..graph.passes import Pass
 from ..signals.faces import Faces
+from ..signals.mask_file import may_move
 from .names import effects
 
 _EARLIER_DEFAULTS: dict[int, dict[str, dict[str, Any]]] = {
@@ -67,6 +68,13 @@ def _blurs_a_picture(each: Any) -> bool:
     return is_background and each.blur is not None and each.image is not None and not isinstance(each.image, Pass)
 
 
+def _grows_with_a_mask(part: Description) -> bool:
+    if part.label not in _EARLIER_STRENGTHS or effects()[part.label] is not type(part.each):
+        return False
+    has_mask = any(outer.mask is not None for outer in part.within)
+    return has_mask and getattr(part.each, _EARLIER_STRENGTHS[part.label][0]) is None
+
+
 def picture_changes(whole: Description) -> set[str]:
     """The ways in which a chain draws another picture than under the first releases, with no setting to undo them."""
     changes, has_warp = set(), False
@@ -79,6 +87,12 @@ def picture_changes(whole: Description) -> set[str]:
             "blurred background": _blurs_a_picture(part.each),
             "hooks share a player": part.each._join is not None,
             "shaped text": isinstance(part.each, effects()["text"]),
+            "YUV blocks": isinstance(part.each, effects()["chromatic_aberration"]),
+            "colour fills": isinstance(part.each, effects()["overlay"]) and isinstance(part.settings()["image"], tuple),
+            "mask videos": any(
+                p.mask and isinstance(v := part.settings()[n], Path) and may_move(v) for n, p in part.parameters.items()
+            ),
+            "sized to the mask": _grows_with_a_mask(part),
             "exposure eases": isinstance(part.each, effects()["auto_exposure"]),
         }
         changes |= {name for name, is_found in found.items() if is_found}
@@ -87,6 +101,7 @@ def picture_changes(whole: Description) -> set[str]:
         "alpha": whole.makes_alpha,
         "masks follow": has_warp and whole.uses_pixels,
         "faces and people": any(signal.second_look for signal in signals),
+        "every face": any(signal.must_miss_nothing for signal in signals),
         "stereo": any(signal.uses_audio for signal in signals),
     }
     return changes | {name for name, is_found in found.items() if is_found}

@@ -45,9 +45,11 @@ def _opengl() -> bool:
 
 def _media() -> bool:
     try:
+        from ..chain.names import effects
         from ..media import survey
         from ..media.capture import devices, microphones
-        from ..vision import models
+        from ..signals.text import signals
+        from ..vision import model
     except PostFXError as error:
         _line("video", error)
         return False
@@ -63,7 +65,8 @@ def _media() -> bool:
         _line("microphones", microphones.listed(microphones.microphones()) or "none")
     except PostFXError as error:
         _line("microphones", f"no. {error}")
-    for number, state in enumerate(models.states()):
+    signals(), effects()  # a package declares its models as it is loaded
+    for number, state in enumerate(model.states()):
         _line("" if number else "models", state)
     return True
 

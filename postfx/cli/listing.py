@@ -16,6 +16,7 @@ from ..chain.chain import Chain, look
 from ..chain.names import by_purpose, effect_class, effects, look_summary, looks
 from ..chain.registry import new_pass
 from ..graph.description import describe
+from ..graph.notes import idle_settings, unsupplied
 from ..graph.passes import Pass
 from ..graph.renderer import Renderer
 from ..graph.settings import InputSettings
@@ -142,7 +143,7 @@ def run_check(options: Namespace) -> int:
         print(part.label)
         own = (p for name, p in part.parameters.items() if name not in part.declared.common or name in part.changed())
         _print_table((p.name, shown(getattr(part.each, p.name)), takes(p), p.help) for p in own)
-    for note in (notes := [*loaded.unsupplied, *loaded.idle_settings(None)]):
+    for note in (notes := [*unsupplied(loaded), *idle_settings(loaded, None)]):
         logging.getLogger("postfx").warning(note)
     print(f"{path} compiles, but see the notes." if notes else f"{path} is fine.")
     return 0

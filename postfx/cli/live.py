@@ -6,8 +6,9 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from ..chain.chain import Chain
+from ..chain.chain import Chain, like
 from ..graph.description import Description, describe
+from ..graph.hiding import hides
 from ..graph.passes import Pass
 from ..live.outputs.outputs import unused_name
 from ..live.run import run_show
@@ -25,7 +26,7 @@ def _first_look(show: Show) -> list[Description]:
 
 def _kept(replaced: list[Description]) -> list[Pass]:
     """Flags take the place of a show's passes and looks, but never of those that hide something."""
-    hiders = [each for each in replaced if each.hides]
+    hiders = [each for each in replaced if hides(each)]
     for each in hiders:
         logging.getLogger("postfx").warning(f"The show's {each.label} stays, since it hides part of the picture.")
     return [each.each for each in hiders]
@@ -33,7 +34,7 @@ def _kept(replaced: list[Description]) -> list[Pass]:
 
 def _between(before: list[Pass], chain: Chain, after: list[Pass]) -> Chain:
     if not describe(chain).is_plain and (before or after):  # its mask and opacity are not for them
-        chain = Chain(chain, precision="float" if chain.precision == "float" else "8bit")
+        chain = like(chain, chain)
     chain.passes = [*before, *chain.passes, *after]
     return chain
 

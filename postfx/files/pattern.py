@@ -38,3 +38,11 @@ def matching(path: Path) -> list[Path]:
     folder = glob.escape(str(path.parent)) if path.parent.is_dir() else str(path.parent)
     names = sorted(sorted(glob.glob(str(Path(folder, path.name)))), key=order)
     return [file for file in map(Path, names) if file.is_file()]
+
+
+def files_named(path: Path) -> list[Path]:
+    """The file itself; or else those that it names as a numbered sequence or a glob."""
+    if path.is_file():
+        return [path]
+    pattern = Pattern.of(path)
+    return (pattern and list(pattern.existing().values())) or matching(path)

@@ -23,7 +23,7 @@ void main() {
 def kept_buffer(graph: Graph, name: str, width: int, height: int, format: str) -> RenderTexture:
     """The same texture in every frame, for the pass that is recording."""
     frame, key = graph.frame, (graph.node.scope, "buffer", name, width, height, format)
-    if not (held := frame.remembered.get(key) or frame.earlier(key)):
+    if not (held := frame.latest(key)):
         limits.check_frame_size(width, height, f"The buffer '{name}' of {graph.node.label}")
     return frame.remember(key, held[0] if held else cleared(width, height, format), 1)
 

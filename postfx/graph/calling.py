@@ -15,6 +15,7 @@ from ..store.frame import Frame
 from .batch import Batch
 from .description import describe
 from .frame_graph import FrameGraph, dry_run
+from .hiding import default_metadata
 from .profile import Profile
 from .renderer import Renderer
 from .settings import InputSettings
@@ -43,7 +44,7 @@ class Caller:
             for index, (view, moment) in enumerate(zip(batch.frames, batch.times, strict=True)):
                 renderer.place_in_batch = index, len(batch.frames)
                 results.append(_drawn(renderer, chain, view, moment, order))
-        return batch.as_image(results[0], whole.default_metadata) if batch.is_image else batch.gathered(results)
+        return batch.as_image(results[0], default_metadata(whole)) if batch.is_image else batch.gathered(results)
 
     def profile(self, chain: Any, view: Array, frames: int) -> Profile:
         profile = Profile()
@@ -67,7 +68,8 @@ class Caller:
 
 def _drawn(renderer: Renderer, chain: Any, view: Array, time: float, order: str = "rgb") -> Array:
     graph = renderer.prepare(chain, _SETTINGS[view.shape[2]], view, time, order)
-    if not (graph.has_draws or (graph.has_skipped and not graph.frame.index) or renderer.profile is not None):
+    if not (graph.must_be_run or renderer.profile is not None):
+        renderer.finish(graph)
         return np.array(view, order="C")
     width, height = graph.size
     result = np.empty((height, width, view.shape[2]), view.dtype)

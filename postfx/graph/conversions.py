@@ -31,6 +31,8 @@ class Conversions:
     def from_input(self, pixels: Pixels, order: str, out: Pixels | None) -> RenderTexture:
         settings = self._settings
         picture = input_texture(pixels, order, isinstance(out, Planes) and not settings.hdr_in, not settings.hdr_in)
+        if settings.section == "after retiming":
+            return picture
         if settings.tone_map:
             return self._with(picture, "hdr", settings.tone_map._asdict())
         if not settings.hdr_in:
@@ -46,6 +48,8 @@ class Conversions:
     def to_output(self, picture: RenderTexture, is_opaque: bool, is_for_display: bool) -> RenderTexture:
         """It `is_for_display` if a pass has already brought its light within white."""
         settings = self._settings
+        if settings.section == "before retiming":
+            return picture
         if not (is_opaque or settings.holds_alpha):
             picture = self._with(picture, "over_black", {})
         if settings.hdr_out:

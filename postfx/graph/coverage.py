@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..gl.arrays import Array, as_frame
-from ..store.signal import shape_pixels
+from ..store.frame import shape_pixels
 from .draw import RenderTexture, Size
 from .graph import Graph
 from .node import Node
@@ -29,11 +29,12 @@ def opacity_of(node: Node) -> float:
     )
 
 
-def mask_of(graph: Graph, node: Node) -> Array | None:
+def mask_of(graph: Graph, node: Node, but_for: type | tuple[()] = ()) -> Array | None:
     """From 0 to 1, on a coarse grid over the pass's input, top row first. None if there is no mask."""
     width, height = node.input.texture.size
     size = min(max(round(_ROWS * width / height), 1), 8 * _ROWS), _ROWS
     masked = [each for each in _with_its_chains(node) if each.common("mask") is not None]
+    masked = [each for each in masked if not isinstance(each.each.mask, but_for)]
     if not (masked and graph.executor):
         return None
     return np.asarray(np.prod([_on_grid(graph, _mask_at(graph, each, node, size), size) for each in masked], axis=0))
@@ -45,7 +46,7 @@ def _mask_at(graph: Graph, owner: Node, node: Node, size: Size) -> Any:
     if signal and signal.kind == "shape":
         return shape_pixels(signal, size)
     if signal and isinstance(value, np.ndarray) and node.input.warps:
-        return placed_mask(graph, signal, value, node.input.texture, node.input.warps, ())
+        return placed_mask(graph, node, signal, value)
     return value
 
 

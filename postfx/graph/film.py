@@ -1,12 +1,19 @@
 """Drawing the frames of a film, where a pass or a signal may wait for later ones."""
 
+import functools
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from ..gl.planes import Pixels, size_of
+from ..signals.face_report import FaceCount
+from ..store.frame import Frame
+from ..store.handoff import Handoff
+from . import timing
 from .description import describe
+from .face_counts import counted
 from .frame_graph import FrameGraph
 from .record import Condition
 from .renderer import Finish, Renderer
@@ -14,16 +21,18 @@ from .settings import InputSettings
 from .window import check_memory
 
 T = TypeVar("T")
-
-Role = Literal["preroll", "shown", "lookahead"]
-"""The frames before and after those that are shown are there only because passes look at them."""
+Role = Literal["preroll", "shown", "lookahead", "analysed"]
+"""The frames before and after those that are shown are there only because passes look at them. One that is analysed
+goes through every pass, and is not read back."""
+Moment = Callable[[], AbstractContextManager[object]]
+"""Gives the chain, for the length of a block, the settings that it had when a frame came."""
 
 
 class Drawn(NamedTuple):
     pixels: Pixels | None
     """None where no pass touched the frame."""
     finish: Finish
-    findings: dict[str, Any]
+    faces: FaceCount | None
 
 
 _Steps = Generator[Condition, None, Drawn]
@@ -35,62 +44,97 @@ class _InFlight(Generic[T]):
     role: Role
     steps: _Steps
     is_ready: Condition
+    moment: Moment
 
 
-class Scheduler(Generic[T]):
+class Film(Generic[T]):
     """Each frame goes as far along the chain as it can, the oldest first. So each pass sees the frames in order."""
 
     def __init__(
-        self, renderer: Renderer, chain: Any, settings: InputSettings, blank: Callable[[], Pixels], overlaps: bool
+        self,
+        renderer: Renderer,
+        chain: Any,
+        settings: InputSettings,
+        blank: Callable[[], Pixels],
+        overlaps: bool,
+        handoff: Handoff | None = None,
     ) -> None:
         self._renderer, self._chain, self._settings, self._blank = renderer, chain, settings, blank
         self._overlaps = overlaps
         whole = describe(chain)
-        self._signal_range, self._lookahead = whole.signal_range(settings.rate), whole.lookahead(settings.rate)
-        self._draws_preroll = whole.draws_its_preroll
+        self._lookahead = timing.lookahead(whole, settings.rate)
         self._remembers = any(signal.run_up != 0 for signal in whole.all_signals)
         self._in_flight: deque[_InFlight[T]] = deque()
-        renderer.forget()
-        renderer.frames.is_open = renderer.frames.is_film = True
+        self._size = (1, 1)
+        renderer.forget(is_film=True)
+        renderer.store.handoff = handoff
+        renderer.store.declare(whole.root_signals, settings.rate)
+        self._reach = renderer.store.plan.reach
 
-    def add(self, pixels: Pixels, time: float, step: float, tag: T, role: Role) -> None:
-        graph = self._renderer.begin(self._chain, self._settings, pixels, time, step)
-        graph.is_shown = role == "shown"
-        frame, (before, after) = graph.frame, self._signal_range
+    @functools.cached_property
+    def _draws_preroll(self) -> bool:
+        return timing.draws_its_preroll(describe(self._chain))
+
+    def add(self, pixels: Pixels, time: float, step: float, tag: T, role: Role, moment: Moment = nullcontext) -> None:
+        frame, self._size = self._renderer.add_frame(self._settings, pixels, time, step), size_of(pixels)
         if not frame.index:
-            check_memory("A signal", after - before, *size_of(pixels), 8)
-        self._renderer.frames[frame.index] = frame
-        self._in_flight.append(_InFlight(tag, role, self._steps(graph, role), lambda: frame.can_see(after)))
+            check_memory("A signal", self._reach[1] - self._reach[0], *self._size, 8)
+        with moment():
+            graph = FrameGraph(frame, self._chain, self._settings, pixels)
+        graph.is_shown = role == "shown"
+        is_ready = functools.partial(self._has_later_frames, frame)
+        self._in_flight.append(_InFlight(tag, role, self._steps(graph, role), is_ready, moment))
+
+    def _has_later_frames(self, frame: Frame) -> bool:
+        scheduler = frame.store.scheduler
+        return frame.can_see(self._reach[1] + (scheduler.frames_ahead(*self._size) if scheduler else 0))
 
     def end(self) -> None:
         """No more frames will be added."""
-        self._renderer.frames.is_open = False
+        store = self._renderer.store
+        store.is_open = False
+        if store.scheduler and not any(each.role == "lookahead" for each in self._in_flight):
+            store.scheduler.submit(store)
+
+    def close(self) -> None:
+        while self._in_flight:
+            self._in_flight.pop().steps.close()
+        self._renderer.forget()
 
     def _steps(self, graph: FrameGraph, role: Role) -> _Steps:
         renderer, out, finish = self._renderer, None, lambda: None
-        is_drawn = self._draws_preroll or role != "preroll"
+        is_drawn = role != "preroll" or self._draws_preroll
         if is_drawn or self._remembers:
             renderer.resolve(graph)
-        if is_drawn and (graph.has_draws or (graph.has_skipped and not graph.frame.index)):
+        if is_drawn and graph.must_be_run:
             downloads = yield from renderer.steps(graph, out := self._blank())
             if graph.is_shown:
                 finish = renderer.download(graph, downloads, self._overlaps)
-        renderer.drop_frames_before(graph.frame.index + 1 + self._signal_range[0])
-        return Drawn(out if graph.has_draws else None, finish, graph.frame.findings)
+        else:
+            renderer.finish(graph)
+        return Drawn(out if graph.has_draws else None, finish, counted(graph.faces))
 
     def _next_ready(self) -> _InFlight[T] | None:
         if self._in_flight and self._in_flight[0].role == "lookahead":  # no frame is left to wait for these
             self._in_flight.clear()
         ready = next((each for each in self._in_flight if each.is_ready()), None)
         # If the chain was changed on the way, what the oldest frame waits for may never come.
-        is_stuck = len(self._in_flight) > (self._lookahead if self._renderer.frames.is_open else 0)
-        return ready or (self._in_flight[0] if is_stuck else None)
+        return ready or (self._in_flight[0] if len(self._in_flight) > self._most_in_flight else None)
+
+    @property
+    def _most_in_flight(self) -> int:
+        store = self._renderer.store
+        if not store.is_open:
+            return 0
+        schedulers = [each.scheduler for each in (store, *store.places.values()) if each.scheduler]
+        return self._lookahead + sum(scheduler.frames_ahead(*self._size) for scheduler in schedulers)
 
     def finished(self) -> Iterator[tuple[T, Drawn]]:
         """The frames to be shown that can be drawn by now, in order."""
         while entry := self._next_ready():
             try:
-                entry.is_ready = next(entry.steps)
+                with entry.moment():
+                    entry.is_ready = next(entry.steps)
             except StopIteration as end:
                 self._in_flight.remove(entry)
                 if entry.role == "shown":

@@ -1,6 +1,7 @@
 """The whole graph of one frame: the conversion on the way in, the chain's passes, and the conversion on the way out."""
 
 from collections.abc import Generator
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,18 @@ import numpy as np
 from ..gl.arrays import FORMAT_OF, Array
 from ..gl.planes import Pixels, Planes, size_of
 from ..store.frame import Frame
+from ..store.signal import Signal
 from .conversions import Conversions
 from .draw import RenderTexture, Size
 from .graph import Graph, recording
 from .node import Node
 from .placement import shown_region
-from .record import BETWEEN_FLOAT_PASSES, Condition, Layer, Mode, record_all
+from .record import Condition, Mode, Place, record_all
 from .settings import InputSettings
 from .virtual import WHOLE, VirtualTexture, as_virtual, plane_format, region_of
 
 _DEPTHS = list(FORMAT_OF.values())
+_PLAIN_CHAIN = SimpleNamespace(precision="8bit", fuse=True)  # for a pass that is drawn alone
 
 Downloads = list[tuple[RenderTexture, Array]]
 """Each texture with the rows that it fills."""
@@ -39,10 +42,6 @@ class FrameGraph(Graph):
         self.is_shown = True
         """If not, only what other frames need of it is drawn."""
 
-    def reduce_to(self, pixels: Pixels) -> None:
-        """Draws a smaller copy of the input in its place."""
-        self.pixels, self.size = pixels, size_of(pixels)
-
     def resolve(self, is_dry: bool = False) -> None:
         """Works out signals and reads files."""
         root = self.root
@@ -56,29 +55,31 @@ class FrameGraph(Graph):
         return bool(self.root and self.root.has_skipped)
 
     @property
-    def lookback(self) -> int:
-        """How many earlier frames its signals look at."""
-        has_signals = any(
-            node.signals or node.children or node.layers or "signals" in node.overrides for node in self.nodes
+    def signals(self) -> list[Signal]:
+        """Those that its passes read, awake or not."""
+        has_any = self.has_skipped or any(
+            node.signals or node.children or node.texture_passes or "signals" in node.overrides for node in self.nodes
         )
-        return -self.root.signal_range(self.frame.rate)[0] if self.root and (has_signals or self.has_skipped) else 0
+        return self.root.root_signals if self.root and has_any else []
 
     @property
     def has_draws(self) -> bool:
         """False if the frame passes through as it is."""
         return bool(self.nodes or self.settings.converts or not (self.frame.opaque or self.settings.holds_alpha))
 
+    @property
+    def must_be_run(self) -> bool:
+        """A first frame is, even with no draws, so that the passes that it leaves out are compiled."""
+        return self.has_draws or (self.has_skipped and not self.frame.index)
+
     def _mode(self, out: Pixels | None, is_hardware: bool) -> Mode:
         pixels = self.pixels.planes[0] if isinstance(self.pixels, Planes) else self.pixels
         depth = max(FORMAT_OF[pixels.dtype], _format_of(out), key=_DEPTHS.index)
+        is_extended, precision = self.settings.is_extended, self.settings.precision
         # Half floats hold 11 bits, too few for a deep frame.
-        self.float_format = "rgba16f" if is_hardware and depth == "rgba8" else "rgba32f"
-        is_chain = bool(self.root and self.root.role == "group")
-        if self.settings.is_extended:
-            self.float_format = "rgba32f"
-            return Mode(not is_chain or self.chain.fuse, False, self.float_format, is_extended=True)
-        clamps = (self.settings.precision or (self.chain.precision if is_chain else "8bit")) == "8bit"
-        return Mode(not is_chain or self.chain.fuse, clamps, depth if clamps else BETWEEN_FLOAT_PASSES)
+        self.float_format = "rgba16f" if is_hardware and depth == "rgba8" and not is_extended else "rgba32f"
+        chain = self.chain if self.root and self.root.role == "group" else _PLAIN_CHAIN
+        return Mode(True, True, depth, is_extended).inside(chain, precision)
 
     def record(
         self, out: Pixels | None, is_hardware: bool = False, keeps_before: bool = False
@@ -88,9 +89,7 @@ class FrameGraph(Graph):
         conversions = Conversions(self.settings, mode)
         picture = conversions.from_input(self.pixels, self.order, out)
         before = picture._drawn() if keeps_before else None
-        picture, warps, *_ = yield from record_all(
-            self, self.nodes, Layer(picture, is_input=self.settings.scale == 1), mode
-        )
+        picture, warps, *_ = yield from record_all(self, self.nodes, Place(picture), mode)
         if not self.is_shown:
             return []
         is_for_display = self.settings.rolls_off and any(node.maps_to_display for node in self.nodes)
@@ -100,43 +99,11 @@ class FrameGraph(Graph):
         if before:
             is_lined_up = before.size == picture.size and shown_region(warps) == WHOLE
             self.before = before if is_lined_up else region_of(before, shown_region(warps), picture.size)._drawn()
-        if (
-            isinstance(out, Planes)
-            and isinstance(self.pixels, Planes)
-            and (band := _changed_band(picture, self.pixels, out))
-        ):
-            return _record_band(as_virtual(picture), self.pixels, out, band)
         return record_output(picture, out, self.order, packs=self.is_worth_packing(self.size))
 
 
-def _changed_band(picture: RenderTexture, source: Planes, out: Planes) -> range | None:
-    """The rows of blocks, from the top, outside which the passes say that they leave the input as it is."""
-    last = as_virtual(picture)
-    rows = [values.get("changed_rows") if stage.blend == "normal" else None for stage, values, _ in last.stages]
-    is_alike = (
-        last.layout == "blocks" and last.fits_blocks and (last.size, source.encoding) == (size_of(out), out.encoding)
-    )
-    ranges = [each for each in rows if isinstance(each, range)]
-    if not (is_alike and rows and len(ranges) == len(rows)):
-        return None
-    low, high = (
-        min((each.start for each in ranges if each), default=0),
-        max((each.stop for each in ranges if each), default=1),
-    )
-    first = min(max((out.height - high) // 2, 0), out.height // 2 - 1)
-    return range(first, min(max((out.height - low + 1) // 2, first + 1), out.height // 2))
-
-
-def _record_band(last: VirtualTexture, source: Planes, out: Planes, band: range) -> Downloads:
-    """A caption covers few rows. The rest are copied, which is quicker and loses nothing."""
-    for theirs, ours in zip(source.unpadded(), out.unpadded(), strict=True):
-        ours[:] = theirs
-    last.uniforms["pf_first_row"] = band.start
-    return _record_planes(last, out, [rows[band.start : band.stop] for rows in out.blocks()])
-
-
 def _record_planes(last: VirtualTexture, out: Planes, blocks: list[Array]) -> Downloads:
-    last.uniforms = {"pf_first_row": 0, **last.uniforms, "pf_from_rgb": out.encoding.from_rgb()}
+    last.uniforms = {**last.uniforms, "pf_from_rgb": out.encoding.from_rgb()}
     planes = [(RenderTexture(rows.shape[1], rows.shape[0], plane_format(rows)), rows) for rows in blocks]
     last.draw_into(tuple(texture for texture, _ in planes), "yuv")
     return planes

@@ -17,8 +17,7 @@ from ..gl.arrays import Array, read_only
 from ..gl.draw import FULL_SCREEN
 from ..gl.source import Source
 from ..gl.texture import FORMATS, SRGB
-from ..store.frame import Frame
-from ..store.signal import evaluate
+from ..store.frame import Frame, evaluate
 from .draw import Draw, RenderTexture, Size, array_texture
 from .executor import Executor
 from .profile import Stopwatch
@@ -53,6 +52,10 @@ class Graph:
         self.float_format = "rgba32f"
         self.node: Any = None
         """Of the pass that is recording."""
+        self.has_state = False
+        """Whether a pass has asked for a buffer or its state."""
+        self.faces: list[Any] | None = None
+        """The sightings of the passes that hide faces, if any has looked."""
         self.uses: dict[Hashable, int] = {}
         """How often each pass has come up."""
 

@@ -69,6 +69,9 @@ def uniform_parameter(uniform: Uniform) -> Parameter:
         "size": size,
         "slider": (float(span[1]), float(span[2])) if span else None,
     }
+    # A shader has only its uniforms' names with which to say these.
+    details["is_point"] = uniform.type == "vec2" and uniform.name.lower() in ("center", "centre", "position")
+    details["mask"] = "covers" if kind == "texture" and uniform.name == "mask" else None
     if kind == "int":
         details["minimum"], details["maximum"] = (0, 2**32 - 1) if uniform.type == "uint" else (-(2**31), 2**31 - 1)
     parameter = Parameter(uniform.name, kind, None, **details)

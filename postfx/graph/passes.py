@@ -17,12 +17,13 @@ from .batch import Layout, Times
 from .buffers import kept_buffer
 from .calling import caller_of
 from .coverage import largest_patch, mask_of
-from .description import Kind, LightRange
+from .description import Kind, LightRange, serial
 from .draw import RenderTexture
 from .graph import Graph, active_graph, current_graph, pixel_scale
-from .node import Node, serial
+from .node import Node
 from .placement import placed_point
-from .record import previous_output, record_within
+from .record import measured_on, previous_output, record_within
+from .state import keeps_state
 from .virtual import WHOLE, Region
 
 T = TypeVar("T")
@@ -67,6 +68,11 @@ class Pass(BasePass, metaclass=_PassType):
         light_range: ClassVar[LightRange]
         maps_to_display: ClassVar[bool]
         maps_color: ClassVar[bool]
+        reveals_nothing: ClassVar[bool]
+        hides_faces: ClassVar[bool]
+        needs_real_frames: ClassVar[bool]
+        keeps_state: ClassVar[bool | None]
+        afterimage: ClassVar[float | None]
 
     kind = None
     """It is "pixel" if each pixel of the result comes from one of the input, "filter" if it reads others but things
@@ -81,6 +87,16 @@ class Pass(BasePass, metaclass=_PassType):
     """Whether it brings all light within white, so that an SDR output needs no roll-off."""
     maps_color = False
     """Whether a pixel's colour depends only on its colour before, and alpha stays. It can then be baked in a table."""
+    reveals_nothing = False
+    """Whether it shows only what is plain to see in its input, so that faces need not be looked for again after it."""
+    hides_faces = False
+    """Whether it hides the faces of the `FaceTracks` among its signals. A render then counts them."""
+    needs_real_frames = False
+    """Whether it must be drawn before a render repeats or interpolates frames."""
+    keeps_state = None
+    """Whether it uses `buffer` or `state`. With none, a copy of it is tried where that matters."""
+    afterimage = None
+    """For a pass that keeps history: the seconds for which a frame can still be made out. With none it is 1."""
     frame_range = (0, 0)
     """The first and the last offset that it gives to `source_at`."""
     keeps_history: ClassVar[bool] = False
@@ -127,7 +143,7 @@ class Pass(BasePass, metaclass=_PassType):
         """A parameter's value in the frame being drawn, even if it is a signal or a function of time."""
         declared = declaration_of(self)
         parameter, value = declared.parameter(name), getattr(self, name)
-        if not callable(value):
+        if not (callable(value) or (parameter.mask and isinstance(value, Path) and active_graph())):
             return parameter.scaled(value, pixel_scale())
         if (graph := active_graph()) is None:
             raise ParameterError(
@@ -135,7 +151,7 @@ class Pass(BasePass, metaclass=_PassType):
             )
         if graph.node and graph.node.each is self:
             return graph.node.values[name]
-        if isinstance(value, Pass):
+        if isinstance(value, (Pass, Path)):
             return value
         return parameter.scaled(computed(declared.label, parameter, value, graph.frame), pixel_scale())
 
@@ -184,7 +200,7 @@ class Pass(BasePass, metaclass=_PassType):
         """An object of any kind that outlasts the frame. It is made at first, and after `reset()`."""
         graph = _keeping("state")
         frame, key = graph.frame, (graph.node.scope, "state")
-        held = frame.remembered.get(key) or frame.earlier(key)
+        held = frame.latest(key)
         return frame.remember(key, held[0] if held else make(), 1)
 
     def signals(self) -> Sequence[Signal]:
@@ -197,9 +213,8 @@ class Pass(BasePass, metaclass=_PassType):
         if not graph.executor:
             return None
         if signal.measured_after:
-            return signal(graph.node.footage.get(signal.measured_after, graph.frame))
-        texture, warps, *_ = graph.node.input
-        return placed_point(graph, signal, texture, warps) if warps and signal.kind == "point" else signal(graph.frame)
+            return signal(measured_on(graph, graph.node, signal))
+        return placed_point(graph, graph.node, signal) if signal.kind == "point" else signal(graph.frame)
 
     def previous_output(self, src: RenderTexture) -> RenderTexture:
         """What this pass drew for the last frame of this size: transparent black at first."""
@@ -218,16 +233,6 @@ class Pass(BasePass, metaclass=_PassType):
             name for name in methods if callable(own := getattr(cls, name)) and own is not getattr(base, name)
         )
 
-    @classmethod
-    @functools.cache
-    def _keepers_called(cls) -> frozenset[str]:
-        own = [value for base in cls.__mro__ if base is not Pass for value in vars(base).values()]
-        codes = [value.__code__ for value in own if inspect.isfunction(value)]
-        for code in codes:  # it grows, by the functions and comprehensions inside each
-            codes += filter(inspect.iscode, code.co_consts)
-        keepers = (name for name in ("buffer", "state") if getattr(cls, name) is getattr(Pass, name))
-        return frozenset(name for name in keepers if any(name in code.co_names for code in codes))
-
     def __setattr__(self, name: str, value: Any) -> None:
         declared = declaration_of(self)
         if parameter := declared.parameters.get(name):
@@ -239,8 +244,12 @@ class Pass(BasePass, metaclass=_PassType):
 
 def _keeping(method: str) -> Graph:
     graph = current_graph()
-    if not graph.node.may_keep_state:
-        raise PostFXError(f"Set `keeps_history = True` in {type(graph.node.each).__name__} to use {method}() here.")
+    graph.has_state = True
+    if graph.settings.is_cut and not keeps_state(graph.node):
+        raise PostFXError(
+            f"Set `keeps_state = True` in {type(graph.node.each).__name__}, which uses {method}(). Without that, "
+            "a render that begins in the middle of a film does not draw the frames before."
+        )
     return graph
 
 

@@ -1,21 +1,23 @@
 """Keeping masks and points on what they name, while passes move the picture."""
 
 import functools
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from ..gl.arrays import Array, read_only, visible
+from ..gl.arrays import Array
 from ..gl.declarations import isolated, prefix
 from ..gl.source import Source, join, parse
-from ..store.frame import Frame, Neighbours
-from ..store.signal import Mover, Signal
-from .description import signal_range
+from ..signals.faces import Faces, FaceTracks, mask_of_faces
+from ..store.frame import Frame
+from ..store.signal import Look, Mover, Signal, key_of
+from .afterimages import has_afterimage, with_afterimages
 from .draw import Draw, RenderTexture, Size
 from .fusion import Stage, own_shader, prelude
 from .graph import Graph
+from .node import Node
 from .virtual import WHOLE, Region, region_of, with_stage
 
 _COMBINE = Stage(parse(own_shader("combine_masks.frag"), "combine_masks.frag"))
@@ -34,10 +36,6 @@ class Warp:
     values: dict[str, Any] = field(default_factory=dict)
     is_partial: bool = False
     """Whether the picture still shows where it was, too."""
-
-
-def is_lost(warps: Sequence[Warp]) -> bool:
-    return any(not (warp.region or warp.code) for warp in warps)
 
 
 def shown_region(warps: Sequence[Warp]) -> Region:
@@ -62,7 +60,7 @@ def _draw_warp(graph: Graph, warp: Warp, main: str, target: RenderTexture, value
     return target
 
 
-def _carried(graph: Graph, mask: RenderTexture, warps: Sequence[Warp]) -> RenderTexture:
+def carried(graph: Graph, mask: RenderTexture, warps: Sequence[Warp]) -> RenderTexture:
     for warp in warps:
         if warp.region:
             mask = region_of(mask, warp.region, warp.size)._drawn()
@@ -76,44 +74,43 @@ def _combined(mask: RenderTexture, other: RenderTexture | None = None, inverts: 
     return with_stage(mask, _COMBINE, {"other": other, "inverts": inverts}, "combine masks", "rgba8", False)._drawn()
 
 
-def placed_mask(
-    graph: Graph, signal: Signal, value: Any, picture: RenderTexture, before: Sequence[Warp], own: Sequence[Warp]
-) -> RenderTexture:
-    """`value` is the signal's on the input. The warps `before` made `picture` of that, and `own` come after."""
+def placed_mask(graph: Graph, node: Node, signal: Signal, value: Any, own: Sequence[Warp] = ()) -> RenderTexture:
+    """`value` is the signal's on the input. It follows the warps before the pass, and then the pass's `own`."""
+    before: Sequence[Warp] = node.input.warps
     if signal.kind == "mask" and (inner := signal.inverse_of):  # what comes in from beyond the edge is outside it
         value = inner(graph.frame) if graph.executor else value
-        return _combined(placed_mask(graph, inner, value, picture, before, own), inverts=True)
-    if not (signal.second_look and graph.executor and is_lost(before)):
-        return _carried(graph, graph.texture(value), [*before, *own])
-    mask = graph.texture(signal(_second_look(graph, signal, picture)))
+        return _combined(placed_mask(graph, node, inner, value, own), inverts=True)
+    if not (here := _second_look(node, signal)):
+        return carried(graph, graph.texture(value), [*before, *own])
+    mask = graph.texture(signal(here))
     if signal.second_look == "add":
-        mask = _combined(mask, _carried(graph, graph.texture(value), before))
-    return _carried(graph, mask, own)
+        mask = _combined(mask, carried(graph, graph.texture(value), before))
+    if isinstance(signal, Faces) and has_afterimage(node):
+        faces = placed_point(graph, node, FaceTracks())
+        mask = _combined(mask, graph.texture(mask_of_faces(faces, here.width, here.height)))
+    return carried(graph, mask, own)
 
 
-def placed_point(graph: Graph, signal: Signal, picture: RenderTexture, warps: Sequence[Warp]) -> Any:
-    shape = graph.frame.width / graph.frame.height, picture.width / picture.height
-    looks = [(graph.frame, _mover(graph, warps, *shape))]
-    if signal.second_look and is_lost(warps):
-        looks.append((_second_look(graph, signal, picture), _mover(graph, (), 1, 1)))
-    return signal.moved(looks)
+def placed_point(graph: Graph, node: Node, signal: Signal) -> Any:
+    """A point's value in the pass's input."""
+    frame, warps, here = graph.frame, node.input.warps, _second_look(node, signal)
+    if not (warps or here):
+        return signal(frame)
+
+    def placed() -> Any:
+        width, height = node.input.texture.size
+        looks = [
+            Look(frame, _mover(graph, warps, frame.width / frame.height, width / height), not node.changes.is_lost)
+        ]
+        value = signal.moved([*looks, Look(here, _mover(graph, (), 1, 1))] if here else looks)
+        is_every_face = isinstance(signal, FaceTracks) and signal.finds_all
+        return with_afterimages(frame, node, signal, value) if is_every_face and has_afterimage(node) else value
+
+    return frame.once((node.scope, key_of(signal)), placed, signal)
 
 
-def _second_look(graph: Graph, signal: Signal, picture: RenderTexture) -> Frame:
-    """The picture at this pass, as a frame. It has the frames before it, and none after."""
-    frame, key = graph.frame, (graph.node.scope, "second look", signal if isinstance(signal, Hashable) else id(signal))
-    if key in frame.remembered:
-        seen: Frame = frame.remembered[key][-1]
-        return seen
-    earlier: tuple[Frame, ...] = frame.earlier(key)
-    out = np.empty((picture.height, picture.width, 3 if frame.opaque else 4), np.uint8)
-    pixels = read_only(visible(graph.read_back(picture, out)))
-    memory: dict[Hashable, tuple[Any, ...]] = earlier[-1].remembered if earlier else {}
-    for old in earlier:  # or each would hold all that came before
-        old.neighbours, old.memory = Neighbours(), {}
-    seen = replace(frame, width=picture.width, height=picture.height, read_pixels=lambda: pixels, memory=memory)
-    seen.neighbours = Neighbours({old.index: old for old in earlier})
-    return frame.remember(key, seen, max(-signal_range(signal, frame.rate)[0], 1))
+def _second_look(node: Node, signal: Signal) -> Frame | None:
+    return node.frame_here if signal.second_look and node.changes.calls_for_a_look(signal) else None
 
 
 def _mover(graph: Graph, warps: Sequence[Warp], aspect_before: float, aspect_after: float) -> Mover:

@@ -12,16 +12,21 @@ import numpy as np
 from ..gl.declarations import declarations
 from ..gl.source import Source, parse
 from ..parameters.parameter import computed
-from ..store.signal import shape_pixels
+from ..store.frame import Frame, shape_pixels
+from ..store.signal import Signal
 from ..system.plugins import is_built_in
 from .analysis import analysis, declared_frames, keywords_of, variant
+from .changes import Changes
+from .description import serial
 from .draw import Read, RenderTexture, Size, cleared
+from .face_counts import note_faces
 from .fusion import Stage, own_shader
 from .graph import Graph, current_graph
-from .node import Node, serial
-from .placement import Warp, placed_mask, placed_point, shown_region
-from .places import footage_at
-from .virtual import WHOLE, VirtualTexture, as_virtual, region_of, with_stage
+from .hiding import faces_hidden_by
+from .node import Node
+from .placement import Warp, carried, placed_mask, placed_point, shown_region
+from .places import frame_at
+from .virtual import WHOLE, Region, VirtualTexture, as_virtual, region_of, with_stage
 from .window import FrameWindow
 
 T = TypeVar("T")
@@ -31,7 +36,8 @@ _DRAWN = parse(own_shader("drawn.frag"), "drawn.frag")
 _PREMULTIPLY, _BLEED, _CLIP, _PROBE, _UNCLIP = (
     Stage(parse(own_shader(f"{name}.frag"), name)) for name in ("premultiply", "bleed", "clip", "probe", "unclip")
 )
-BETWEEN_FLOAT_PASSES = "rgba32f"  # what fused passes hand on. Half floats could tip a threshold the other way
+_BETWEEN_FLOAT_PASSES = "rgba32f"  # what fused passes hand on. Half floats could tip a threshold the other way
+_PROBES = ("of_checker", "of_highlights")
 _AT_DEFAULT = "AT_DEFAULT_"
 
 
@@ -43,8 +49,15 @@ class Mode(NamedTuple):
     is_extended: bool = False
     """Whether the file has light beyond 0..1, so that no chain's precision may clamp it."""
 
+    def inside(self, chain: Any, precision: str | None = None) -> "Mode":
+        """For a chain's passes, at its own precision unless another is given."""
+        clamps = (precision or chain.precision) == "8bit" and not self.is_extended
+        return Mode(
+            self.fuse and chain.fuse, clamps, self.format if clamps else _BETWEEN_FLOAT_PASSES, self.is_extended
+        )
 
-class Layer(NamedTuple):
+
+class Place(NamedTuple):
     """The picture, some way along a chain."""
 
     texture: RenderTexture
@@ -52,87 +65,74 @@ class Layer(NamedTuple):
     """Since the chain's input."""
     is_bled: bool = False
     """Whether the colour under alpha 0 is known to be that of visible pixels."""
-    is_input: bool = False
-    """Whether no pass has touched it."""
 
 
-Recording = Generator[Condition, None, Layer]
+Recording = Generator[Condition, None, Place]
 
 
-def record_all(graph: Graph, nodes: Sequence[Node], layer: Layer, mode: Mode) -> Recording:
-    outer = graph.node, graph.format
+def record_all(graph: Graph, nodes: Sequence[Node], place: Place, mode: Mode) -> Recording:
+    outer, outer_format = graph.node, graph.format
     for node in nodes:
-        key = outer[0] and outer[0].scope, serial(node.each)
+        key = outer.scope if outer else None, serial(node.each)
         graph.uses[key] = graph.uses.get(key, 0) + 1
-        node.scope, node.outer = (key, graph.uses[key]), outer[0]
+        node.scope, node.outer = (key, graph.uses[key]), outer
         graph.node, graph.format = node, mode.format
         try:
             is_clipped = mode.is_extended and node.light_range != "any"
-            layer = yield from (_record_clipped if is_clipped else _record)(graph, node, layer, mode)
+            place = yield from (_record_clipped if is_clipped else _record)(graph, node, place, mode)
         finally:
-            graph.node, graph.format = outer
-            node.outer = None
-            node.input, node.window, node.values, node.footage = None, None, {}, {}  # so that their textures are free
-    return layer
+            graph.node, graph.format = outer, outer_format
+            node.outer = node.input = node.window = node.frame_here = None  # so that their textures are free
+            node.values = {}
+    return place
 
 
-def _record_clipped(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
+def _record_clipped(graph: Graph, node: Node, place: Place, mode: Mode) -> Recording:
     """A pass that takes only a part of the range gets that part, and the rest is put back afterwards."""
-    original, (_, blend, mask) = layer.texture._drawn(), node.mixing
-    probes = {}
-    for name in ("of_checker", "of_highlights") if node.light_range == "display" else ():
-        probe = with_stage(original, _PROBE, {"is_checker": name == "of_checker"}, "probe", mode.format, mode.fuse)
-        graph.node = twin = node.twin(name)
-        probes[name] = (yield from _record(graph, twin, layer._replace(texture=probe), mode)).texture._drawn()
-    graph.node = node
+    original, (_, blend, mask) = place.texture._drawn(), node.mixing
+    twins = {name: node.twin(name) for name in _PROBES} if node.light_range == "display" else {}
     values: dict[str, Any] = {"ceiling": 1e30 if node.light_range == "light" else 1.0}
     clipped = with_stage(original, _CLIP, values, "clip", mode.format, mode.fuse)
-    layer = yield from _record(graph, node, Layer(clipped, layer.warps, layer.is_bled), mode)
+    result = yield from _record(graph, node, place._replace(texture=clipped), mode)
     values = values | {"original": original, "flattens": node.light_range == "flat" and blend == "normal"}
     values["opacity"] = node.values["opacity"] if "opacity" in node.declared.common else 1.0
     values["coverage"] = (1.0, 1.0, 1.0) if mask is None else node.values["mask"]
-    if probes:
-        values |= {"result": layer.texture._drawn(), **probes}
-    unclip = Stage(variant(_UNCLIP.source, (("IS_PROBED", bool(probes)),)))
-    return layer._replace(texture=with_stage(layer.texture, unclip, values, "unclip", mode.format, mode.fuse))
+    for name, twin in twins.items():
+        values["result"] = result.texture._drawn()
+        probe = with_stage(original, _PROBE, {"is_checker": name == "of_checker"}, "probe", mode.format, mode.fuse)
+        graph.node, twin.frame_here = twin, node.frame_here
+        values[name] = (yield from _record(graph, twin, place._replace(texture=probe), mode)).texture._drawn()
+    graph.node = node
+    unclip = Stage(variant(_UNCLIP.source, (("IS_PROBED", bool(twins)),)))
+    return result._replace(texture=with_stage(result.texture, unclip, values, "unclip", mode.format, mode.fuse))
 
 
-def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
+def _record(graph: Graph, node: Node, place: Place, mode: Mode) -> Recording:
     code = node.code
-    if code and not (node.overrides or node.signals or node.layers) and node.is_pointwise_with(code):
-        values = node.values  # most passes come no further
-        mixed = _mixed(node, layer.texture, _variant(node, code, values, mode), values, mode)
-        return Layer(mixed, layer.warps, layer.is_bled)
-    kind = "pixel" if node.is_group else node.kind(code)
-    if kind in ("filter", "warp") and not (graph.frame.opaque or layer.is_bled):
-        layer = Layer(_bled(layer.texture), layer.warps, is_bled=True)
-    node.input, src = layer, layer.texture
-    if (frame_range := node.frame_range(code)) != (0, 0) or (code and declared_frames(code)):
-        node.window = FrameWindow(graph, node.scope, src, frame_range, keeps_textures=node.has_python)
-    if graph.executor and (node.signals or "signals" in node.overrides):
-        yield from _measure(graph, node, layer)
-    if node.window:
-        yield node.window.is_complete()
-    for name, signal in node.signals.items() if layer.warps and graph.executor else ():
-        if signal.kind == "point":
-            node.values[name] = node.parameters[name].hold(placed_point(graph, signal, src, layer.warps), node.label)
+    if code and not (node.overrides or node.signals or node.texture_passes) and node.is_pointwise_with(code):
+        # Most passes come no further.
+        mixed = _mixed(node, place.texture, _variant(node, code, node.values, mode), node.values, mode)
+        return place._replace(texture=mixed)
 
-    drawn, warps = None, tuple[Warp, ...]()
+    kind = "pixel" if node.is_group else node.kind(code)
+    if kind in ("filter", "warp") and not (graph.frame.opaque or place.is_bled):
+        place = Place(_bled(place.texture), place.warps, is_bled=True)
+    node.input, src = place, place.texture
+    yield from _gather_inputs(graph, node, code)
+
+    drawn: RenderTexture | None = None
+    warps: tuple[Warp, ...] = ()
     if node.is_group:
-        inner = yield from _record_group(graph, node, layer, mode)
-        drawn, warps = inner.texture, inner.warps[len(layer.warps) :]
+        inner = yield from _record_group(graph, node, place, mode)
+        drawn, warps = inner.texture, inner.warps[len(place.warps) :]
     elif "input_window" in node.overrides:
-        warps = (Warp(node.size, tuple(type(node.each).input_window(node.each, *src.size))),)
+        warps = (Warp(node.size, _input_window(graph, node)),)
     crops = tuple(warp for warp in warps if warp.region)
 
-    def base(smooth: bool = False) -> RenderTexture:
-        """The input, lined up with the result."""
-        return region_of(src, shown_region(crops), node.size, smooth) if crops or node.size != src.size else src
-
-    _place_masks(graph, node, layer, crops)
-    for name, nodes in reversed(node.layers.items()):  # so that a backdrop can use a mask that is declared later
-        backdrop = type(node.each).texture_backdrop(node.each, name, base(smooth=True)._drawn())
-        result = yield from record_all(graph, nodes, Layer(backdrop, layer.warps + crops), mode)
+    _place_masks(graph, node, crops)
+    for name, nodes in reversed(node.texture_passes.items()):  # so that a backdrop can use a mask that comes later
+        backdrop = type(node.each).texture_backdrop(node.each, name, _lined_up(node, crops, smooth=True)._drawn())
+        result = yield from record_all(graph, nodes, Place(backdrop, place.warps + crops), mode)
         node.values[name] = result.texture._drawn()
 
     keeps_output = node.keeps_output(code)
@@ -144,34 +144,72 @@ def _record(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
     if drawn and node.is_plain and not keeps_output and not (mode.clamps and drawn.format.endswith("f")):
         texture = drawn
     else:
-        texture = mixed = _mixed(node, base(), code, values, mode)
+        texture = mixed = _mixed(node, _lined_up(node, crops), code, values, mode)
         if code and analysis(code).reads_frames:
             mixed.uniforms |= node.window_uniforms()
         if keeps_output:
             mixed.format, mixed.uniforms["pf_previous"] = graph.float_format, previous_output(graph, node)
             graph.frame.remember((node.scope, "output", node.size), mixed._drawn(), 1)
 
-    if kind is None or (node.layers and node.layers_move):
+    if kind is None or (node.texture_passes and node.shows_a_pass):
         warps += (Warp(node.size),)
     elif kind == "warp":
-        warps += (Warp(node.size, None, code if code and "source_uv" in declarations(code).names else None, values),)
+        source_uv = code if code and "source_uv" in declarations(code).names else None
+        warps += (Warp(node.size, None, source_uv, values),)
     if warps and not node.is_plain:
         warps = tuple(replace(warp, is_partial=True) for warp in warps)
-    return Layer(texture, layer.warps + warps, layer.is_bled and not (node.is_group or node.makes_alpha))
+    return Place(texture, place.warps + warps, place.is_bled and not (node.is_group or node.makes_alpha))
 
 
-def _measure(graph: Graph, node: Node, layer: Layer) -> Generator[Condition, None, None]:
-    """Finds the frames on which the pass's signals measure, and works out those that are its parameters."""
-    measures = node.measuring_signals
-    is_moved = bool(layer.warps) or not graph.frame.opaque  # what alpha hides must have no say
-    is_changed = is_moved or not layer.is_input
-    moved = [each for each in measures if (is_moved if each.measured_after == "warps" else is_changed)]
-    footage = (yield from footage_at(graph, layer.texture, moved)) if moved else graph.frame
-    node.footage = {signal.measured_after: footage for signal in moved}
+def _gather_inputs(graph: Graph, node: Node, code: Source | None) -> Generator[Condition, None, None]:
+    """Waits for the other frames that the pass and its signals read, and works out the signals that need its place."""
+    if (frame_range := node.frame_range(code)) != (0, 0) or (code and declared_frames(code)):
+        node.window = FrameWindow(graph, node.scope, node.input.texture, frame_range, keeps_textures=node.has_python)
+    has_signals = graph.executor and (node.signals or "signals" in node.overrides)
+    if has_signals:
+        yield from _look_here(graph, node)
+    if node.window:
+        yield node.window.is_complete()
+    if not has_signals:
+        return
     for name, signal in node.signals.items():
+        parameter = node.parameters[name]
         if signal.measured_after:
-            seen = node.footage.get(signal.measured_after, graph.frame)
-            node.values[name] = computed(node.label, node.parameters[name], signal, seen)
+            node.values[name] = computed(node.label, parameter, signal, measured_on(graph, node, signal))
+        elif signal.kind == "point" and (node.input.warps or node.frame_here):
+            node.values[name] = parameter.hold(placed_point(graph, node, signal), node.label)
+    if graph.settings.counts_faces and (faces := faces_hidden_by(node)):
+        note_faces(graph, node, faces)
+
+
+def _look_here(graph: Graph, node: Node) -> Generator[Condition, None, None]:
+    signals = [signal.inverse_of or signal for signal in node.own_signals]
+    if not any(signal.measured_after or signal.second_look for signal in signals):
+        return
+    has_alpha, is_reduced = not graph.frame.opaque, graph.settings.scale != 1  # what alpha hides must have no say
+    node.changes = node.changes_since(Changes(has_passes=has_alpha or is_reduced, has_moved=has_alpha))
+    if (here := list(filter(node.changes.calls_for_a_look, signals))) and not node.frame_here:
+        node.frame_here = yield from frame_at(graph, node, node.input.texture, here)
+
+
+def measured_on(graph: Graph, node: Node, signal: Signal) -> Frame:
+    return node.frame_here if node.frame_here and node.changes.calls_for_a_look(signal) else graph.frame
+
+
+def _input_window(graph: Graph, node: Node) -> Region:
+    def window() -> Region:
+        left, bottom, right, top = type(node.each).input_window(node.each, *node.input.texture.size)
+        return left, bottom, right, top
+
+    handoff = graph.frame.store.handoff
+    region: Region = handoff.value(id(node.each), graph.frame.time, window) if handoff else window()
+    return region
+
+
+def _lined_up(node: Node, crops: tuple[Warp, ...], smooth: bool = False) -> RenderTexture:
+    """The pass's input, as it lies under the result."""
+    src: RenderTexture = node.input.texture
+    return region_of(src, shown_region(crops), node.size, smooth) if crops or node.size != src.size else src
 
 
 def _bled(texture: RenderTexture) -> RenderTexture:
@@ -180,24 +218,29 @@ def _bled(texture: RenderTexture) -> RenderTexture:
     return with_stage(texture, _BLEED, {"visible": Read(visible, "mipmap")}, "bleed", texture.format, False)._drawn()
 
 
-def _record_group(graph: Graph, node: Node, layer: Layer, mode: Mode) -> Recording:
-    clamps = node.each.precision == "8bit" and not mode.is_extended
-    format = mode.format if clamps else BETWEEN_FLOAT_PASSES
-    inner_mode = Mode(mode.fuse and node.each.fuse, clamps, format, mode.is_extended)
-    layer.texture._drawn()
-    inner = yield from record_all(graph, node.children, layer, inner_mode)
-    if inner.texture is not layer.texture and getattr(inner.texture, "is_virtual", False):
+def _record_group(graph: Graph, node: Node, place: Place, mode: Mode) -> Recording:
+    inner_mode = mode.inside(node.each)
+    place.texture._drawn()
+    inner = yield from record_all(graph, node.children, place, inner_mode)
+    if inner.texture is not place.texture and getattr(inner.texture, "is_virtual", False):
         inner.texture.format = mode.format
     inner.texture._drawn()
     return inner
 
 
-def _place_masks(graph: Graph, node: Node, layer: Layer, crops: tuple[Warp, ...]) -> None:
+def _place_masks(graph: Graph, node: Node, crops: tuple[Warp, ...]) -> None:
+    may_differ = node.input.warps or crops or node.frame_here
     for name, signal in node.signals.items():
         if signal.kind == "shape":
             node.values[name] = shape_pixels(signal, node.size)
-        elif signal.kind in ("mask", "any") and (layer.warps or crops) and hasattr(node.values[name], "shape"):
-            node.values[name] = placed_mask(graph, signal, node.values[name], layer.texture, layer.warps, crops)
+        elif signal.kind in ("mask", "any") and may_differ and hasattr(node.values[name], "shape"):
+            is_found_here = signal.measured_after and measured_on(graph, node, signal) is not graph.frame
+            value = node.values[name]
+            node.values[name] = (
+                carried(graph, graph.texture(value), crops)
+                if is_found_here
+                else placed_mask(graph, node, signal, value, crops)
+            )
 
 
 def _own_draws(graph: Graph, node: Node, src: RenderTexture, format: str) -> RenderTexture:
@@ -272,17 +315,17 @@ def _size_of(texture: Any) -> Size | None:
 
 def record_within(graph: Graph, each: Any, src: RenderTexture, dst: RenderTexture) -> None:
     """An effect, or a chain's passes, as one step of another pass. They do not wait for later frames."""
-    node, clamps = Node(each), not dst.format.endswith("f")
-    nodes, mode = [node], Mode(True, clamps, graph.format)
+    node, src = Node(each), src._drawn()
+    nodes, mode = [node], Mode(True, not dst.format.endswith("f"), graph.format, graph.settings.is_extended)
     if node.role == "group":
-        clamps = each.precision == "8bit" and not graph.settings.is_extended
-        nodes, mode = node.members(), Mode(each.fuse, clamps, graph.format if clamps else BETWEEN_FLOAT_PASSES)
-    src, mode = src._drawn(), mode._replace(is_extended=graph.settings.is_extended)
+        nodes, mode = node.members(), mode.inside(each)
     if src.size != dst.size and node.output_size(src.size) == src.size:
         src = region_of(src, WHOLE, dst.size, smooth=False)._drawn()
     nodes, _ = node.resolve_all(nodes, src.size, graph.frame if graph.executor else None)
+    for each in nodes:
+        each.is_step = True
     warps = graph.node.input.warps if graph.node else ()
-    result = without_waiting(record_all(graph, nodes, Layer(src, warps), mode)).texture
+    result = without_waiting(record_all(graph, nodes, Place(src, warps), mode)).texture
     as_virtual(result if result.size == dst.size else region_of(result, WHOLE, dst.size)).draw_into(dst._drawn())
 
 

@@ -3,7 +3,7 @@
 import functools
 import time as clock
 import weakref
-from collections.abc import Callable, Generator, Hashable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,7 +15,9 @@ from ..gl.planes import Pixels, Planes, size_of
 from ..gl.resources import ResourceCache
 from ..signals.audio_signal import SILENCE
 from ..store.assets import Assets
-from ..store.frame import Frame, Neighbours
+from ..store.frame import Frame
+from ..store.scheduler import Scheduler
+from ..store.store import FrameStore
 from .description import describe
 from .draw import RenderTexture
 from .executor import Executor
@@ -41,12 +43,20 @@ class _Converter:
         self.renderer.submit(self.renderer.prepare(None, InputSettings(True, True, tone_map), pixels, 0), out)()
         return out
 
+    @staticmethod
+    def must_draw(pixels: Pixels, settings: InputSettings) -> bool:
+        is_deep = isinstance(pixels, Planes) and pixels.planes[0].dtype != np.uint8
+        return is_deep or bool(settings.tone_map or settings.hdr_in)
+
     def rgb(self, pixels: Pixels, order: str, settings: InputSettings) -> Array:
         """What signals see."""
-        tone_map = settings.tone_map or settings.hdr_in
-        if isinstance(pixels, Planes) or tone_map:
+        if self.must_draw(pixels, settings):
             out = np.empty((*size_of(pixels)[::-1], 4 if settings.has_alpha else 3), np.uint8)
-            pixels = self._convert(pixels, tone_map, out)
+            pixels = self._convert(pixels, settings.tone_map or settings.hdr_in, out)
+        elif isinstance(pixels, Planes):
+            from ..media.yuv import to_rgb  # planes come from a codec, which is loaded by now
+
+            pixels = to_rgb(pixels, 4)
         pixels = as_bytes(pixels)
         return read_only(packed(visible(pixels) if settings.has_alpha else pixels, order, 4))
 
@@ -62,11 +72,10 @@ class Renderer:
         self.mouse: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)
         self.place_in_batch = (0, 1)
         self.assets = assets or Assets()
-        self.frames = Neighbours()
+        self.store = FrameStore()
         self._context, self._converter = context, _Converter(context)
         self._executor: Executor | None = None
         self._time, self._index = 0.0, 0
-        self._memory: dict[Hashable, tuple[Any, ...]] = {}
 
     @property
     def context(self) -> Context:
@@ -90,89 +99,89 @@ class Renderer:
                 if self._forgotten.detach():
                     self._executor.resources.delete()
 
-    def forget(self) -> None:
+    def forget(self, is_film: bool = False) -> None:
         """The next frame is a first frame."""
-        self.frames.clear()
-        self._index, self._memory = 0, {}
+        self.store.close()
+        self.store, self._index = FrameStore(is_film), 0
 
-    def begin(
+    def add_frame(
         self,
-        chain: Any,
         settings: InputSettings,
         pixels: Pixels,
         time: float,
         step: float | None = None,
         order: str = "rgb",
-    ) -> FrameGraph:
-        """The next frame's graph, still empty. `step` is by default the time since the last call."""
+        reduced: Pixels | None = None,
+        repeats: Frame | None = None,
+    ) -> Frame:
+        """Puts the next frame in the store, where work on its signals may begin at once.
+
+        `step` is by default the time since the last. `reduced` is a smaller copy, which is to be drawn in its place.
+        """
         if self._context:
             self._context.check_process()
         if time < self._time:
-            self.forget()
+            self.forget(self.store.is_film)
         if step is None:
             step = time - self._time if self._index else 0.0
+        if self.store.scheduler is None and (self.store.is_film or settings.is_live):  # a call has no later frame
+            self.store.scheduler = Scheduler()
         frame = Frame(
             *size_of(pixels),
             time=time,
             step=step,
             index=self._index,
-            mouse=self.mouse,
+            opaque=not settings.has_alpha,
             read_pixels=functools.partial(self._converter.rgb, pixels, order, settings),
+            reads_by_drawing=self._converter.must_draw(pixels, settings),
             assets=self.assets,
             is_live=settings.is_live,
-            memory=self._memory,
             place_in_batch=self.place_in_batch,
             tone_map=self._converter.tone_mapped,
             rate=settings.rate,
+            source_rate=settings.source_rate,
             input_time=settings.input_time,
             model_every=settings.model_every,
-            neighbours=self.frames,
+            store=self.store,
         )
+        if reduced is not None and not frame.reads_by_drawing:
+            frame.read_reduced = functools.partial(self._converter.rgb, reduced, order, settings)
         if settings.sound:
             heard = time / settings.sound_speed if settings.sound_time is None else settings.sound_time
             frame.sound = settings.sound, heard
-        self._time, self._index, self._memory = time, self._index + 1, frame.remembered
-        return FrameGraph(frame, chain, settings, pixels, order)
+        self._time, self._index = time, self._index + 1
+        self.store.add(frame, repeats)
+        return frame
 
     def resolve(self, graph: FrameGraph) -> None:
         """Works out signals and reads files, holding no GL lock."""
         self.assets.next_frame()
-        began = clock.perf_counter()
-        graph.resolve()
-        if self.profile is not None and graph.root and graph.root.all_signals:
+        frame, began = graph.frame, clock.perf_counter()
+        frame.mouse = self.mouse
+        try:
+            graph.resolve()
+            frame.store.declare(graph.signals, frame.rate)
+        except BaseException:
+            self.finish(graph)
+            raise
+        if self.profile is not None and frame.store.plan.roots:
             self.profile.add("signals", clock.perf_counter() - began)
 
     def prepare(
-        self,
-        chain: Any,
-        settings: InputSettings,
-        pixels: Pixels,
-        time: float,
-        order: str = "rgb",
-        reduced: Pixels | None = None,
-        studied: Frame | None = None,
+        self, chain: Any, settings: InputSettings, pixels: Pixels, time: float, order: str = "rgb"
     ) -> FrameGraph:
-        """`begin` and `resolve`, for a frame that does not wait for later ones.
-
-        If it is `reduced`, that is drawn, and signals still see the whole. `studied` has some of them worked out.
-        """
-        graph = self.begin(chain, settings, pixels, time, order=order)
-        if reduced is not None:
-            graph.reduce_to(reduced)
-        if studied:
-            graph.frame.learn_from(studied)
-        self.resolve(graph)
-        if kept := graph.lookback:
-            frame = graph.frame
-            if isinstance(pixels, np.ndarray) and not studied:  # its owner may reuse it
-                frame.keep_pixels(functools.partial(self._converter.rgb, pixels.copy(), order, settings))
-            self.frames[frame.index] = frame
-        self.drop_frames_before(graph.frame.index - kept)
+        """`add_frame` and `resolve`, for a caller's picture, which does not wait for later ones."""
+        frame = self.add_frame(settings, pixels, time, order=order)
+        self.resolve(graph := FrameGraph(frame, chain, settings, pixels, order))
+        plan = self.store.plan
+        if plan.roots and plan.reach[0] < 0 and isinstance(pixels, np.ndarray):  # its owner may reuse it
+            frame.read_pixels = functools.partial(self._converter.rgb, pixels.copy(), order, settings)
+            self.store.drop_views_of(pixels, frame.index)
         return graph
 
-    def drop_frames_before(self, index: int) -> None:
-        for old in [each for each in self.frames if each < index]:
-            del self.frames[old]
+    def finish(self, graph: FrameGraph) -> None:
+        """Nothing more of the frame will be recorded."""
+        graph.frame.store.finish(graph.frame.index, stays_in_view=graph.settings.is_live)
 
     def steps(
         self, graph: FrameGraph, out: Pixels | None, keeps_before: bool = False
@@ -182,9 +191,17 @@ class Renderer:
         executor.resources.pool.check_size(*size_of(graph.pixels))
         graph.use(executor)
         graph.stopwatch = None if self.profile is None else Stopwatch()
-        if graph.has_skipped and not graph.frame.index:
-            self._rehearse(graph, out)
-        recorder = graph.record(out, is_hardware, keeps_before)
+        try:
+            if graph.has_skipped and not graph.frame.index:
+                self._warm_up(graph, out)
+            return (yield from self._run(graph, graph.record(out, is_hardware, keeps_before)))
+        finally:
+            self.finish(graph)
+
+    def _run(
+        self, graph: FrameGraph, recorder: Generator[Condition, None, Downloads]
+    ) -> Generator[Condition, None, Downloads]:
+        executor = self.executor
         while True:
             with self.context.active(), recording(graph):
                 if graph.stopwatch:
@@ -199,11 +216,10 @@ class Renderer:
                     for texture in filter(None, [graph.before, *(texture for texture, _ in downloads)]):
                         executor.storage(texture)  # it may be the input itself
                     executor.resources.next_frame()
-                    graph.frame.retire()
                     return downloads
             yield condition
 
-    def _rehearse(self, graph: FrameGraph, out: Pixels | None) -> None:
+    def _warm_up(self, graph: FrameGraph, out: Pixels | None) -> None:
         """Compiles the passes that the first frame leaves out, so that a fault in one is found now."""
         for signal in describe(graph.chain).all_signals:
             if signal.uses_audio:

@@ -1,7 +1,7 @@
 """How the frames of one source go into a chain and come out of it, for arrays, files and live runs alike."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..sound.audio_source import AudioSource
 
@@ -47,6 +47,13 @@ class InputSettings:
     model_every: int = 1
     """How many frames there are for each run of a model that can be spared."""
     rate: float = 30.0
+    source_rate: float = 30.0
+    """The same before any retiming."""
+    section: Literal["whole", "before retiming", "after retiming"] = "whole"
+    """Of the chain. Between the two parts, pictures are in the working space."""
+    is_cut: bool = False
+    """Whether the run begins in the middle of a film."""
+    counts_faces: bool = False
     input_time: float | None = None
     """The frame's time in a file that is played live."""
     sound: AudioSource | None = None
@@ -63,7 +70,8 @@ class InputSettings:
     @property
     def converts(self) -> bool:
         """Whether a frame must be drawn even with no pass."""
-        return bool(self.tone_map) or (self.hdr_in, self.linear_in) != (self.hdr_out, self.linear_out)
+        changes_light = (self.hdr_in, self.linear_in) != (self.hdr_out, self.linear_out)
+        return bool(self.tone_map) or changes_light or self.section != "whole"
 
 
 def input_settings(source: "MediaSource", precision: str | None = None) -> InputSettings:
@@ -78,6 +86,7 @@ def input_settings(source: "MediaSource", precision: str | None = None) -> Input
         precision=precision,
         specialized=True,
         rate=float(info.rate),
+        source_rate=float(info.rate),
     )
 
 

@@ -12,6 +12,7 @@ from ..signals.audio_signal import SILENCE
 from .description import describe
 from .renderer import Renderer
 from .settings import InputSettings
+from .timing import preroll
 
 _SIZE, _TIME, _STEPS = (480, 270), 1.0, 6
 
@@ -21,7 +22,7 @@ def thumbnail(each: Any) -> bytes | None:
     card, settings = TestCard(*_SIZE), InputSettings(holds_alpha=True, sound=SILENCE)
     try:
         with closing(Renderer()) as renderer:
-            for step in range(_STEPS if describe(each).preroll() != 0 else 0, -1, -1):
+            for step in range(_STEPS if preroll(describe(each)) != 0 else 0, -1, -1):
                 time = _TIME - step / 10
                 graph = renderer.prepare(each, settings, card(time), time)
                 result = np.empty((*graph.size[::-1], 3 if graph.frame.opaque else 4), np.uint8)

@@ -39,7 +39,7 @@ class FrameWindow:
         earlier = frame.earlier(self._key)
         if not earlier:
             frames = 1 - self._before + self._after
-            held_twice = self._after if frame.neighbours.is_open else 0  # as decoded, and as textures
+            held_twice = self._after if frame.store.is_open else 0  # as decoded, and as textures
             check_memory(graph.node.label, frames + held_twice, *src.size, _BYTES[src.format])
         self._earlier = earlier[len(earlier) - min(len(earlier), -self._before) :]
         keeps = keeps_textures and self._before < 0
@@ -59,7 +59,7 @@ class FrameWindow:
         frame = self._graph.frame
         found = dict(enumerate([*self._earlier, self._src], -len(self._earlier)))
         for offset in range(1, self._after + 1):
-            later = frame.neighbours.get(frame.index + offset)
+            later = frame.neighbour(offset)
             if later is None or self._key not in later.offered:
                 break
             found[offset] = later.offered[self._key]
@@ -78,7 +78,7 @@ class FrameWindow:
         """Those of source_at.glsl. Each frame is copied into the ring once."""
         graph, src, layers = self._graph, self._src, 1 - self._before + self._after
         key, index = (self._key, "ring", layers), graph.frame.index
-        held = graph.frame.remembered.get(key) or graph.frame.earlier(key)
+        held = graph.frame.latest(key)
         # With the index of the frame that is in each layer.
         ring, indices = held[0] if held else (RenderTexture(*src.size, src.format), dict[int, int]())
         ring._layers = layers

@@ -12,29 +12,30 @@ import cloudpickle
 from ..chain.chain import Chain
 from ..errors import ParameterError
 from ..graph.description import describe
-from ..vision import models
+from ..graph.files_used import asset_files
+from ..vision.model import Model, receive, shipped
 
 SMALL_BYTES = 16 << 20
 
 
 def pack(chain: Chain, with_files: bool) -> bytes:
-    assets = describe(chain).assets if with_files else ()
+    assets = asset_files(describe(chain)) if with_files else ()
     files = {path for path in assets if path.is_file() and path.stat().st_size <= SMALL_BYTES}
     contents = {path: (path.name, path.read_bytes()) for path in files}
+    models = {model for signal in describe(chain).all_signals for model in signal.models}
 
     class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         def persistent_id(self, value: Any) -> Any:
+            if isinstance(value, Model):
+                models.add(value)
             return contents.get(value) if isinstance(value, Path) else None
 
     data = io.BytesIO()
     try:
-        Packer(data).dump(
-            (chain, models.for_workers(use for each in describe(chain).all_signals for use in each.models))
-        )
-    except (pickle.PicklingError, TypeError) as error:
-        raise ParameterError(
-            f"The chain cannot be sent to other processes: {error}. Render it without 'jobs'."
-        ) from None
+        Packer(data).dump(chain)
+    except (pickle.PicklingError, TypeError, ValueError) as error:
+        raise ParameterError(f"the chain cannot be sent to other processes ({error}).") from None
+    pickle.dump(shipped(model for model in models if with_files or model.is_published), data)
     return data.getvalue()
 
 
@@ -51,9 +52,9 @@ def unpack(data: bytes) -> Chain:
                 written[file].write_bytes(file[1])
             return written[file]
 
-    unpacked: tuple[Chain, models.ModelFiles] = Unpacker(io.BytesIO(data)).load()
-    chain, model_files = unpacked
-    models.receive(model_files)
+    stream = io.BytesIO(data)
+    chain: Chain = Unpacker(stream).load()
+    receive(pickle.load(stream))
     for folder in folders:
         weakref.finalize(chain, folder.cleanup)
     return chain

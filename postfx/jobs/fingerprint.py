@@ -15,7 +15,10 @@ from ..chain.chain import Chain
 from ..chain.migration import earlier_defaults, picture_changes
 from ..chain.names import effects
 from ..errors import cannot_read
+from ..files.pattern import files_named
 from ..graph.description import Description, describe
+from ..graph.files_used import own_code
+from ..graph.hiding import default_metadata
 from ..graph.loaded import LoadedPass
 from ..graph.passes import Pass
 from ..media.options import Options
@@ -23,6 +26,7 @@ from ..media.source import VideoInfo
 from ..signals.keyframes import Keyframes
 from ..signals.text import spelling
 from ..store.signal import Signal, files_of
+from .retiming import split_for_retiming
 
 _HASHED_BYTES = 16 << 20
 
@@ -46,6 +50,8 @@ def _changed_fields(value: Any) -> dict[str, Any]:
 def _plain(value: Any) -> Any:
     if isinstance(value, Pass):
         return _describe(describe(value))
+    if isinstance(value, Path) and not value.is_file() and (files := files_named(value)):
+        return list(map(file_stamp, files))
     if isinstance(value, Path):
         try:
             return _digest(value.read_bytes()) if value.stat().st_size <= _HASHED_BYTES else file_stamp(value)
@@ -82,9 +88,13 @@ def of_settings(chain: Chain, options: Options, info: VideoInfo | None = None) -
     Work that an earlier release stored has the same only if that release drew the same picture. `info` is the input.
     """
     whole = describe(chain)
-    shaders = [code.text for part in whole.parts(off_too=True) if (code := part.own_code)]
+    shaders = [code.text for part in whole.parts(off_too=True) if (code := own_code(part))]
     changes = picture_changes(whole) | _input_changes(options, info)
-    changes |= {"private"} if (options.metadata or whole.default_metadata) == "private" else set()
+    if options.hdr == "keep" and any(part.light_range == "display" for part in whole.parts()):
+        changes.add("highlights follow the pass")
+    if (options.fps or options.speed != 1 or options.interpolate) and split_for_retiming(chain, options.interpolate)[0]:
+        changes.add("retimed after")
+    changes |= {"private"} if (options.metadata or default_metadata(whole)) == "private" else set()
     plain = [
         _plain(chain),
         _plain(replace(options, fit=None) if options.fit == "stretch" else options),
@@ -117,8 +127,3 @@ def of_job(settings: str, inputs: Iterable[Path]) -> str:
     first, plus, shaders = settings.partition("+")
     stamps = ([path.name, *file_stamp(path)] for path in inputs if path.exists())
     return _digest(json.dumps([first, *stamps]).encode()) + plus + shaders
-
-
-def matches(stored: str, current: str) -> bool:
-    """Work that postfx 0.1 stored says nothing of shaders, and is trusted as it was then."""
-    return stored in (current, current.partition("+")[0])

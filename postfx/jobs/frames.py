@@ -18,6 +18,7 @@ from ..media.convert import Converter
 from ..media.options import Options
 from ..media.source import Fit, Picture, RequestedSize
 from .job import Job
+from .pipeline import finished_frames
 from .render import Seconds
 
 
@@ -56,13 +57,13 @@ def read_frames(
 
     def frames() -> Iterator[tuple[float, Array]]:
         with spool:
-            for item in job.frames(blank, job.span):
+            for item in finished_frames(job, blank, job.span):
                 if isinstance(item, Picture):
                     array = converter.array(item.frame, deep=info.bits > 8, alpha=info.alpha)
                     array = array.copy() if info.is_linear else array  # a still's is the same in every frame
                     yield float(item.time), np.ascontiguousarray(reordered(array, order))
         job.check_damage()
-        for notice in (*job.notices, *job.face_notes):
+        for notice in (*job.notices, *job.faces.notes()):
             logging.getLogger("postfx").warning(spool.reworded(notice))
 
     return frames()

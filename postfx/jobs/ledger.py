@@ -11,7 +11,7 @@ from typing import Any
 
 from ..errors import MediaError, cannot_read
 from ..files.staging import Guard, cannot_write
-from .fingerprint import file_stamp, matches
+from .fingerprint import file_stamp
 
 VERSION = 2
 _NAME = ".postfx-batch.jsonl"
@@ -75,7 +75,7 @@ class Ledger(Guard):
             return False
         newest, (size, modified) = self.entries[0], file_stamp(self.output)
         if newest["version"] == 1:
-            return matches(newest["fingerprint"], self.fingerprint) and newest.get("size") == size
+            return newest["fingerprint"] == self.fingerprint and newest.get("size") == size
         entry = newest if (newest.get("size"), newest.get("modified")) == (size, modified) else self._entry()
         return entry is not None and entry["fingerprint"] == self.fingerprint and self._has_our_input(entry)
 

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from ..files.staging import discard_unfinished
 from ..gl.drivers import WORKER_NUMBER
+from ..system.cores import THREADS, thread_count
 from ..system.interrupts import ENDING_SIGNALS
 
 T = TypeVar("T")
@@ -41,7 +42,8 @@ def _end(status: int) -> None:
     os._exit(status)
 
 
-def _start_worker(lifeline: Any, started: Any) -> None:
+def _start_worker(lifeline: Any, started: Any, threads: int) -> None:
+    os.environ[THREADS] = str(threads)
     for number in _FROM_TERMINAL:
         signal.signal(number, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: _end(1))
@@ -63,6 +65,6 @@ def processes(count: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")  # OpenGL does not survive a fork
     theirs, ours = context.Pipe(duplex=False)
     with _masked():  # Python's resource tracker starts here
-        pool = _Pool(count, context, _start_worker, (theirs, context.Value("i")))
+        pool = _Pool(count, context, _start_worker, (theirs, context.Value("i"), max(thread_count() // count, 1)))
     with pool, theirs, ours:
         yield pool

@@ -11,10 +11,12 @@ from fractions import Fraction
 from typing import IO, Any, Literal
 
 from ..chain.chain import Chain, Order, Precision, as_chain
+from ..chain.snapshot import Snapshot
 from ..errors import ParameterError, check_choice
 from ..files.file_objects import Spool
 from ..files.staging import Guard
 from ..graph.description import describe
+from ..graph.files_used import all_files
 from ..graph.passes import Pass
 from ..graph.profile import Profile
 from ..graph.renderer import Renderer
@@ -25,6 +27,7 @@ from ..media.writing.outputs import claimed
 from ..metadata.rules import Metadata
 from .job import Job, Progress
 from .notebook_progress import notebook_progress
+from .pipeline import write_frames
 from .showing import player
 
 Seconds = float | Fraction | str
@@ -93,12 +96,17 @@ def render(
         raise ParameterError(f"'jobs' takes a whole number from 1, not {jobs!r}.")
     split = Split(jobs, executor, resume) if (jobs or 1) > 1 or executor or resume else None
     check_choice("order", order, ("rgb", "bgr"))
+
+    def note_settings() -> Snapshot:
+        """A loop is read ahead, and what it sets is meant for the frame that it then yields."""
+        return Snapshot(chain, copies_arrays=True)
+
     with Spool() as spool, spool.output(output) as name, notebook_progress(progress) as told:
         input = spool.input(input)
         if isinstance(input, (str, bytes, os.PathLike)):
             source: str | MediaSource = os.fsdecode(input)
         else:
-            source = given_source(input, Framing(options.size, options.fit), options.fps, order)
+            source = given_source(input, Framing(options.size, options.fit), options.fps, order, note=note_settings)
         if isinstance(source, FrameSource) and source.first_time and options.time is None:
             options = replace(options, start=max(options.start, source.first_time))  # as a cut: no empty time first
         timing = Profile() if profile else None
@@ -133,27 +141,31 @@ def render_file(
         job.profile = profile
         output = job.plan(name, one_file)
         stack.enter_context(
-            claimed(name, output.kind, guard, [*job.source_files, *job.sound_files, *describe(chain).files])
+            claimed(name, output.kind, guard, [*job.source_files, *job.sound_files, *all_files(describe(chain))])
         )
         notices = []
         if split:
             from . import segments  # it brings multiprocessing, which most renders do without
+            from .first_pass import OnePiece, worked_out_first
 
-            if obstacle := segments.obstacle(job, output, name):
+            try:
+                segments.check_splittable(job, output, name)
+                if profile is not None:
+                    raise ParameterError("--profile times one process. Leave out --jobs, --scheduler and --resume.")
+                handoff = worked_out_first(job)
+            except OnePiece as obstacle:
                 notices.append(f"It was rendered here, in one piece: {obstacle}.")
                 split = None
         if split:
-            if profile is not None:
-                raise ParameterError("--profile times one process. Leave out --jobs, --scheduler and --resume.")
             frames, notices = segments.render_in_segments(
-                job, output, name, guard, split.jobs, split.executor, split.resume, progress
+                job, output, name, guard, handoff, split.jobs, split.executor, split.resume, progress
             )
         else:
             with job.staged_sink(name, output, guard) as sink:
-                frames = job.run(sink, job.span, progress, tracks=output.kind == "video")
+                frames = write_frames(job, sink, job.span, progress, tracks=output.kind == "video")
             notices += sink.notices
     said, written = (
-        tuple(dict.fromkeys([*job.notices, *notices, *job.face_notes])),
+        tuple(dict.fromkeys([*job.notices, *notices, *job.faces.notes()])),
         "" if name == "-" else os.path.abspath(name),
     )
     return Report(frames, clock.perf_counter() - began, said, profile, written)

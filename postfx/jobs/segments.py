@@ -16,7 +16,9 @@ from ..chain.chain import Chain
 from ..errors import MediaError
 from ..files.staging import Guard, staged
 from ..files.stamps import Stamp, stamp
+from ..graph import timing
 from ..graph.description import describe
+from ..graph.files_used import asset_files
 from ..graph.renderer import Renderer
 from ..media.options import Options
 from ..media.reading.video import VideoSource
@@ -25,9 +27,12 @@ from ..media.writing.formats import Output
 from ..media.writing.segment_file import SegmentSink, read_segment
 from ..media.writing.video_sink import VideoSink
 from ..signals.face_report import FaceReport
+from ..store.handoff import Handoff, Recorded
 from . import fingerprint
 from .cluster import WorkerError
+from .first_pass import OnePiece, handed_nodes
 from .job import Job, Progress
+from .pipeline import write_frames
 from .store import Finished, Store
 from .workers import run_all
 
@@ -36,18 +41,15 @@ _SHORTEST, _LONGEST = Fraction(1), Fraction(30)  # seconds
 _log = logging.getLogger("postfx")
 
 
-def obstacle(job: Job, output: Output, name: str) -> str | None:
-    if job.preroll is None:
-        return "the chain keeps history, and does not say how many frames of run-up it needs"
+def check_splittable(job: Job, output: Output, name: str) -> None:
     if not job.is_named:
-        return "frames that a program gives cannot be split"
+        raise OnePiece("frames that a program gives cannot be split")
     if name == "-" or (isinstance(job.source, VideoSource) and not os.path.isfile(job.input)):
-        return "a pipe or stream cannot be split"
+        raise OnePiece("a pipe or stream cannot be split")
     if output.kind != "video" or output.format in ("gif", "webp"):
-        return "only video outputs are split"
+        raise OnePiece("only video outputs are split")
     if output.alpha and output.codec.startswith("libvpx"):
-        return "VP9 with alpha cannot be joined"
-    return None
+        raise OnePiece("VP9 with alpha cannot be joined")
 
 
 def choose_cuts(keyframes: Sequence[Fraction], start: Fraction, end: Fraction, length: Fraction) -> list[Fraction]:
@@ -60,11 +62,11 @@ def choose_cuts(keyframes: Sequence[Fraction], start: Fraction, end: Fraction, l
     return cuts[1:]
 
 
-def _cuts(job: Job, jobs: int) -> list[Fraction]:
+def _cuts(job: Job, jobs: int, preroll: int) -> list[Fraction]:
     keyframes, info, start = job.source.keyframes(), job.info, job.span.start
     end = job.span.end or info.duration or (max(keyframes) + _SHORTEST if keyframes else start)
     length = min(max((end - start) / (jobs * _SEGMENTS_PER_JOB), _SHORTEST), _LONGEST)
-    length = max(length, min(2 * (job.preroll or 0) / info.rate, (end - start) / jobs))  # each draws its run-up again
+    length = max(length, min(2 * preroll / info.rate, (end - start) / jobs))  # each draws its run-up again
     if isinstance(job.source, VideoSource) and not job.source.seekable:  # each segment decodes from the beginning
         length = max((end - start) / max(jobs, _SEGMENTS_PER_JOB), _SHORTEST)
     if keyframes is None:
@@ -81,13 +83,15 @@ class _Segment:
     span: Span
     store: Store
     index: int
+    recorded: Recorded
 
     def __call__(self, chain: Chain, renderer: Renderer) -> Finished:
         path = self.store.packets(self.index)
         with Job(chain, self.input, self.options, renderer) as job, staged(path) as part:
             sink = SegmentSink(self.name, job.plan(self.name), part)
             header = sink.header.hex()
-            frames = job.run(sink, self.span)
+            job.handoff = Handoff(handed_nodes(chain, job.info.alpha), self.recorded)
+            frames = write_frames(job, sink, self.span)
         finished = Finished(frames, path.stat().st_size, header, [*job.notices, *sink.notices], asdict(job.faces))
         self.store.mark_finished(self.index, finished)
         return finished
@@ -109,6 +113,7 @@ def render_in_segments(
     output: Output,
     name: str,
     guard: Guard,
+    handoff: Handoff,
     jobs: int | None,
     executor: Executor | None,
     resume: bool,
@@ -118,10 +123,13 @@ def render_in_segments(
     with closing(VideoSink(name, output, None)) as trial:  # a wrong codec is found before any work
         header = trial.header.hex()
     files = [path.absolute() for path in job.source_files if path.exists()]
-    stamps = {path: stamp(path) for path in (*files, *job.sound_files, *describe(job.chain).assets)}
+    stamps = {path: stamp(path) for path in (*files, *job.sound_files, *asset_files(describe(job.chain)))}
 
     settings = fingerprint.of_settings(job.chain, job.options, job.source.info)
     store = Store.beside(Path(name), fingerprint.of_job(settings, files))
+    whole, rate = describe(job.chain), job.settings.rate
+    preroll = timing.preroll(whole, rate, handed_nodes(job.chain, job.info.alpha)) or 0
+    margin = preroll + timing.lookahead(whole, rate) + 2
     cuts = store.stored_cuts() if resume else None
     if cuts is None:
         if resume and store.folder.exists():
@@ -129,7 +137,7 @@ def render_in_segments(
                 "The input, chain or options have changed since the interrupted render, or this postfx draws them "
                 "differently, so it starts again."
             )
-        store.begin(cuts := _cuts(job, jobs or (16 if executor else 1)))
+        store.begin(cuts := _cuts(job, jobs or (16 if executor else 1), preroll))
     spans = [Span(start, end) for start, end in pairwise([job.span.start, *cuts, job.span.end]) if start is not None]
     done = {n: found for n in range(len(spans)) if (found := store.finished(n)) and found.header == header}
     if done:
@@ -137,7 +145,16 @@ def render_in_segments(
 
     input = os.path.abspath(job.input) if files else job.input
     tasks = {
-        n: _Segment((*files[:1], *job.sound_files, store.folder / "job.json"), input, name, job.options, span, store, n)
+        n: _Segment(
+            (*files[:1], *job.sound_files, store.folder / "job.json"),
+            input,
+            name,
+            job.options,
+            span,
+            store,
+            n,
+            handoff.around(float(span.start), float(span.end or math.inf), margin),
+        )
         for n, span in enumerate(spans)
         if n not in done
     }

@@ -19,6 +19,7 @@ from ..chain.registry import new_pass, parse_effect
 from ..errors import ParameterError
 from ..files.staging import Guard, staged
 from ..graph.description import describe
+from ..graph.files_used import all_files
 from ..graph.renderer import Renderer
 from ..media.options import Options
 from ..media.stills.encode import FOR_DISPLAY, encode_picture
@@ -45,7 +46,7 @@ def write_sheet(
     chains = [("original", Chain()), *((name, as_chain(each)) for name, each in named)]
     options, guard, pictures = Options.parse(time=time), Guard(overwrite), []
     notices: dict[str, None] = {}
-    inputs = [Path(input), *(file for _, chain in chains for file in describe(chain).files)]
+    inputs = [Path(input), *(file for _, chain in chains for file in all_files(describe(chain)))]
     with (
         claimed(output, "still", guard, inputs),
         tempfile.TemporaryDirectory() as folder,

@@ -12,7 +12,6 @@ from ..errors import MediaError
 from ..files.locks import hidden_name
 from ..files.staging import cannot_write, staged
 from ..version import __version__
-from .fingerprint import matches
 
 VERSION = 1
 
@@ -46,7 +45,7 @@ class Store:
                     f"{self.folder} is version {manifest['version']}, and this postfx reads up to {VERSION}. Upgrade "
                     "postfx, or leave out --resume to start again."
                 )
-            if matches(manifest["fingerprint"], self.fingerprint):
+            if manifest["fingerprint"] == self.fingerprint:
                 return [Fraction(cut) for cut in manifest["cuts"]]
         return None
 

@@ -15,6 +15,7 @@ from typing import Any, Protocol, TypeVar
 from ..chain.chain import Chain, new_renderer
 from ..errors import MediaError, PostFXError
 from ..graph.description import describe
+from ..graph.files_used import asset_files
 from ..graph.renderer import Renderer
 from ..version import __version__
 from . import bundle
@@ -69,7 +70,7 @@ def run_task(version: str, packed: bytes, task: bytes) -> Any:
     if loaded is None or loaded.packed != packed:  # so a worker compiles a chain once, however many tasks it gets
         loaded = _thread.loaded = _Loaded(packed, bundle.unpack(packed), Renderer())
     work: Task = pickle.loads(task)
-    for path in (*work.needs, *describe(loaded.chain).assets):
+    for path in (*work.needs, *asset_files(describe(loaded.chain))):
         if not path.exists():
             raise _Unseen(path, socket.gethostname())
     return work(loaded.chain, loaded.renderer)

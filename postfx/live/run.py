@@ -10,6 +10,7 @@ from ..errors import MediaError
 from ..files.staging import Guard
 from ..gl.context import shared_context, window_context
 from ..graph.description import describe
+from ..graph.files_used import all_files
 from ..media.capture.microphones import Microphone
 from ..media.capture.midi import MidiInputs
 from ..media.options import parse_framing, parse_rate
@@ -24,6 +25,8 @@ from .control.remote import Remote
 from .control.saving import Saver
 from .engine.session import Session
 from .messages import Messages
+from .outputs.destination import Destination
+from .outputs.kinds import destination, virtual_camera
 from .outputs.outputs import Outputs
 from .setup.looks import Looks
 from .setup.show import Show
@@ -48,7 +51,7 @@ def _run(show: Show, remote: Remote, is_announced: bool) -> int:
     looks = Looks(show.looks, show.fade)
     if show.look is not None:
         looks.choose(looks.key_of(show.look), at_once=True)
-    _check_outputs(show, looks)
+    destinations = _checked_outputs(show, looks)
     for line in show.summary(looks) if is_announced else ():
         _log.warning(line, extra={"is_plain": True})
 
@@ -67,7 +70,7 @@ def _run(show: Show, remote: Remote, is_announced: bool) -> int:
             size = fit_size(parse_framing(show.size, show.fit).size, 960, 540)
             window = stack.enter_context(closing(Window(size, show.monitor)))
         is_watched = show.window or bool(show.endpoints[0])
-        outputs = Outputs(feed, messages, show.streams, show.virtual_camera, is_watched)
+        outputs = Outputs(feed, messages, destinations, is_watched)
         context = window_context() if show.window else shared_context()
         session = Session(show.chain, feed, context, outputs, looks, show.quality, messages, knobs)
         stack.callback(session.close, hold_last_frame=show.window)
@@ -90,19 +93,19 @@ def _run(show: Show, remote: Remote, is_announced: bool) -> int:
         while session.frames != show.frames and not commands.is_quitting and step():
             commands.finish_learning()
             remote._serve(link.publish if link else lambda _: None)
+    session.hold.check()
     return session.frames
 
 
-def _check_outputs(show: Show, looks: Looks) -> None:
+def _checked_outputs(show: Show, looks: Looks) -> list[Destination]:
     """Before a camera is switched on."""
     if show.record:
         live_sinks.recording_format(record := os.fspath(show.record))
-        inputs = [*([Path(show.address)] if show.address else []), *describe(show.chain).files]
-        check_target(record, "video", Guard(show.overwrite), [*inputs, *describe(looks.all).files])
-    for url in show.streams:
-        live_sinks.stream_format(url)
-    if show.virtual_camera:
-        live_sinks.virtual_camera_module()
+        inputs = [*([Path(show.address)] if show.address else []), *all_files(describe(show.chain))]
+        check_target(record, "video", Guard(show.overwrite), [*inputs, *all_files(describe(looks.all))])
+    return [
+        destination(target) for target in [*show.streams, *([virtual_camera.TARGET] if show.virtual_camera else [])]
+    ]
 
 
 def _open_feed(show: Show, stack: ExitStack) -> Feed | OwnLoop:

@@ -29,3 +29,9 @@ def enlarge_into(small: Planes, large: Planes) -> Planes:
     for source, target in zip(small.unpadded(), large.unpadded(), strict=True):
         cv2.resize(source, target.shape[::-1], target)
     return large
+
+
+def rgb_at(picture: Array, size: tuple[int, int]) -> Array:
+    """Scaled, and without a fourth channel."""
+    small = scaled(picture, size)
+    return cv2.cvtColor(small, cv2.COLOR_RGBA2RGB) if small.shape[2] == 4 else small

@@ -14,6 +14,7 @@ from ..errors import ParameterError, PostFXError, check_choice
 from ..graph.description import describe
 from ..graph.passes import Pass
 from ..jobs.job import Job
+from ..jobs.pipeline import finished_frames
 from ..media.convert import Converter
 from ..media.options import Options
 from ..media.reading.given import given_source
@@ -25,7 +26,7 @@ from ..system.extras import advice
 _LONGEST_SIDE, _STILL_SECONDS = 1280, 10
 
 
-class _Footage:
+class _Preview:
     """Draws the frame that `render` would write for a moment."""
 
     def __init__(self, chain: Chain, input: Any, order: str, sound: str | os.PathLike[str] | None) -> None:
@@ -55,7 +56,7 @@ class _Footage:
         with Job(chain, self._open(), options, self._renderer) as job:
             job.take_one_frame()
             shape = job.info.height, job.info.width, 3 + job.info.alpha
-            with closing(job.frames(lambda: np.empty(shape, np.uint8), job.span)) as items:
+            with closing(finished_frames(job, lambda: np.empty(shape, np.uint8), job.span)) as items:
                 pictures = [item for item in items if isinstance(item, Picture)]
             job.check_frames(len(pictures))
             return Converter().array(pictures[-1].frame, deep=False, alpha=job.info.alpha)
@@ -82,7 +83,7 @@ def tune(
     except ImportError:
         raise PostFXError(f"tune uses ipywidgets. {advice('notebook')}") from None
     check_choice("order", order, ("rgb", "bgr"))
-    info = _Footage(as_chain(chain), picture_or_video, order, sound)
+    info = _Preview(as_chain(chain), picture_or_video, order, sound)
     picture = widgets.Image(value=info.png(0), format="png", layout={"max_width": "100%", "object_fit": "contain"})
     time = widgets.FloatSlider(0, max=info.last, step=info.step, description="time", layout={"width": "98%"})
     message = widgets.HTML(info.note)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 from ..errors import ParameterError, suggestion
 from ..gl.source import Source
 from ..system.plugins import snake_case
-from .parameter import Number, Parameter, Texture, declared_parameters, param
+from .parameter import Number, Parameter, Texture, common, declared_parameters, param
 
 Blend = Literal["normal", "add", "screen", "multiply", "overlay", "subtract", "difference", "lighten", "darken"]
 
@@ -19,10 +19,10 @@ _KEY = "__declaration__"  # GLSL reserves names with two underscores, so no unif
 class BasePass:
     """The parameters that every pass has."""
 
-    opacity: Number = param(1.0, 0, 1, "How much of the result shows over the pass's input.")
-    blend: Blend = param("normal", "How the result is combined with the input.")
-    enabled: bool = param(True, "A pass that is switched off costs nothing.")
-    mask: Texture = param(None, "Limits the pass to where this is bright and opaque.")
+    opacity: Number = common(param(1.0, 0, 1, "How much of the result shows over the pass's input."))
+    blend: Blend = common(param("normal", "How the result is combined with the input."))
+    enabled: bool = common(param(True, "A pass that is switched off costs nothing."))
+    mask: Texture = common(param(None, "Limits the pass to where this is bright and opaque.", mask="covers"))
 
     _role: ClassVar[Literal["pass", "effect", "group"]] = "pass"
     _join: ClassVar[Any] = None
@@ -57,7 +57,7 @@ class Declaration:
     @functools.cached_property
     def common(self) -> frozenset[str]:
         """Those of `COMMON` whose names a uniform has not taken over."""
-        return frozenset(name for name in COMMON if self.parameters[name].help == COMMON[name].help)
+        return frozenset(name for name in COMMON if self.parameters[name].is_common)
 
     @property
     def main(self) -> Parameter | None:

@@ -23,9 +23,10 @@ from ..gl.arrays import as_frame, channels_last
 from ..gl.foreign import as_numpy, is_array_like
 from ..signals.keyframes import Keyframes
 from ..signals.live_source import LiveSource
+from ..signals.per_frame import PerFrame
 from ..signals.text import parse_signal, spelling
-from ..store.frame import Frame
-from ..store.signal import PerFrame, Signal, evaluate
+from ..store.frame import Frame, evaluate
+from ..store.signal import Signal
 
 
 def names_a_family(font: str, folder: Path = Path()) -> bool:
@@ -93,6 +94,12 @@ class Parameter:
     """Whether a number also takes true and false, because Unity has no other way to declare one."""
     in_pixels: bool = False
     """Whether it is a length that must shrink when a live run draws smaller."""
+    mask: Literal["covers", "keeps"] | None = None
+    """For a texture that is a mask: whether it marks where the pass does its work, or what the pass leaves in view."""
+    is_point: bool = False
+    """Whether it is a place on the picture, in uv."""
+    is_common: bool = False
+    """Whether it is one that every pass has, and not a uniform that has taken the name."""
     is_main: bool = False
     """Whether a first value with no name is for it, as in `blur:4`."""
     starts_at: str = ""
@@ -303,7 +310,11 @@ class Parameter:
             return value
         if isinstance(value, (tuple, list)) or (isinstance(value, str) and names_a_color(value)):
             return self._components(value, 4)
-        return LiveSource(value) if isinstance(value, str) and is_live_address(value) else existing(value)
+        return (
+            LiveSource(value)
+            if isinstance(value, str) and is_live_address(value)
+            else existing(value, may_be_many=True)
+        )
 
 
 def param(
@@ -314,16 +325,26 @@ def param(
     log: bool = False,
     pixels: bool = False,
     main: bool = False,
+    point: bool = False,
+    mask: Literal["covers", "keeps"] | None = None,
 ) -> Any:
     """A dataclass field that is a parameter: `param(default, minimum, maximum, help)` or `param(default, help)`.
 
     `slider` is the useful range, which the panel spans; with `log`, logarithmically. A number that is in `pixels`
-    shrinks with the picture when a live run draws smaller. The `main` parameter needs no name in `-e`.
+    shrinks with the picture when a live run draws smaller. The `main` parameter needs no name in `-e`. A `point` is a
+    place in uv. A `mask` says where the pass "covers" the picture, or what it "keeps" in view.
     """
     if len(details) not in (1, 3):
         raise TypeError("Write param(default, minimum, maximum, help) or param(default, help).")
-    limits_and_help = (None, None, *details)[-3:]
-    return dataclasses.field(default=default, metadata={"postfx": (*limits_and_help, slider, log, pixels, main)})
+    minimum, maximum, help = (None, None, *details)[-3:]
+    facts = {"minimum": minimum, "maximum": maximum, "help": help, "slider": slider, "log": log}
+    facts |= {"in_pixels": pixels, "is_main": main, "is_point": point, "mask": mask}
+    return dataclasses.field(default=default, metadata={"postfx": facts})
+
+
+def common(field: Any) -> Any:
+    """Marks a `param` as one that every pass has."""
+    return dataclasses.field(default=field.default, metadata={"postfx": field.metadata["postfx"] | {"is_common": True}})
 
 
 @functools.cache
@@ -340,7 +361,7 @@ def declared_parameters(cls: type) -> dict[str, Parameter]:
 
 
 def _from_field(field: dataclasses.Field[Any], hint: Any) -> Parameter:
-    minimum, maximum, help, slider, log, in_pixels, is_main = field.metadata["postfx"]
+    facts = dict(field.metadata["postfx"])
     choices: tuple[str, ...] = ()
     if typing.get_origin(hint) is Annotated:
         kind = hint.__metadata__[0]
@@ -355,11 +376,10 @@ def _from_field(field: dataclasses.Field[Any], hint: Any) -> Parameter:
         size = 2 if kind == "vector" else 3
     elif kind in ("vector", "color"):
         size = len(field.default) // 2 if isinstance(field.default, str) else len(typing.cast(Any, field.default))
-    if kind == "color" and minimum is None:
-        minimum, maximum = 0, 1
-    parameter = Parameter(field.name, kind, field.default, minimum, maximum, help, size, choices, slider, log)
-    default = parameter.check(field.default, "The default")
-    return dataclasses.replace(parameter, default=default, in_pixels=in_pixels, is_main=is_main)
+    if kind == "color" and facts["minimum"] is None:
+        facts |= {"minimum": 0, "maximum": 1}
+    parameter = Parameter(field.name, kind, field.default, size=size, choices=choices, **facts)
+    return dataclasses.replace(parameter, default=parameter.check(field.default, "The default"))
 
 
 def computed(label: str, parameter: Parameter, source: Any, frame: Frame) -> Any:
@@ -374,5 +394,4 @@ def computed(label: str, parameter: Parameter, source: Any, frame: Frame) -> Any
 def for_sampling(parameter: Parameter, value: Any, frame: Frame) -> Any:
     """Reads a mask's file, or one that came with a shader: no colour profile may change their numbers."""
     is_file = parameter.kind == "texture" and isinstance(value, Path)
-    is_data = is_file and (parameter.name in ("mask", "person") or value == parameter.default)
-    return frame.picture(value, srgb=False) if is_data else value
+    return frame.picture(value, srgb=False) if is_file and (parameter.mask or value == parameter.default) else value

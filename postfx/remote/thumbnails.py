@@ -11,7 +11,6 @@ from ..errors import PostFXError
 from ..gl.arrays import Array
 from ..graph.description import describe
 from ..media.jpeg import jpeg
-from ..vision import models
 
 _BLANK = np.full((9, 16, 3), (22, 24, 30), np.uint8)
 _EXAMPLES = {
@@ -38,7 +37,7 @@ def thumbnail(name: str, picture: Array | None) -> bytes:
     if picture is None or name == "none":
         return jpeg(_BLANK if picture is None else picture)
     with suppress(PostFXError), Chain(parse_effect(f"{name}:{_EXAMPLES.get(name, '')}")) as chain:
-        uses = {use for signal in describe(chain).all_signals for use in signal.models}
-        if all(models.find(model) for use in uses for model in models.USED_BY[use]):  # browsing downloads nothing
+        models = {model for signal in describe(chain).all_signals for model in signal.models}
+        if all(model.find() for model in models):  # browsing downloads nothing
             return jpeg(chain(picture, 1.0))
     return jpeg(picture)

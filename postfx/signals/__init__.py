@@ -1,10 +1,11 @@
 """Values that are worked out for each frame. They go wherever a parameter takes a number or a texture."""
 
 from ..store.frame import Frame
-from ..store.signal import Signal
+from ..store.pictures import Pixels
+from ..store.signal import Input, Signal
 from .between import Between
 from .controllers import Midi, Osc
-from .faces import Faces, FaceTracks, TrackedFace
+from .faces import Faces, FaceTracks
 from .flicker import Flicker
 from .from_frame import FromFrame
 from .input_time import InputTime
@@ -17,7 +18,9 @@ from .person import Person, PersonTop
 from .samples import Samples
 from .shapes import Ellipse, Rect
 from .shots import Cut, Shot
+from .small_copies import Grey, Scaled
 from .sound import Bands, Sound, Spectrum
+from .tracked_face import TrackedFace
 
 __all__ = [
     "Bands",
@@ -34,6 +37,8 @@ __all__ = [
     "Flicker",
     "Frame",
     "FromFrame",
+    "Grey",
+    "Input",
     "InputTime",
     "Lfo",
     "LiveSource",
@@ -43,8 +48,10 @@ __all__ = [
     "Osc",
     "Person",
     "PersonTop",
+    "Pixels",
     "Rect",
     "Samples",
+    "Scaled",
     "Shot",
     "Signal",
     "Sound",

@@ -1,15 +1,41 @@
 """How far a frame's light is from that of the frames around it."""
 
-import functools
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from ..gl.arrays import Array, read_only
 from ..store.frame import Frame
+from ..store.signal import Input, Signal
 from .motion import Measure
-from .shots import same_shot
+from .shots import same_shot, shot_inputs
+from .small_copies import Scaled
+
+_SMALL = Scaled(128, 72)
+
+
+@dataclass(frozen=True)
+class _Tones(Signal):
+    def inputs(self) -> tuple[Signal, ...]:
+        return (_SMALL,)
+
+    def value(self, frame: Frame) -> Array:
+        from ..vision import tones  # it loads OpenCV
+
+        return tones.tones(_SMALL(frame).astype(np.float32))
+
+
+@dataclass(frozen=True)
+class _ChangeOfLight(Signal):
+    """Since the frame before."""
+
+    def inputs(self) -> tuple[Input, ...]:
+        return (Input(_SMALL, (-1, 0)),)
+
+    def value(self, frame: Frame) -> Array:
+        from ..vision import tones
+
+        return tones.change_of_light(_SMALL(frame.at(-1)).astype(np.float32), _SMALL(frame).astype(np.float32))
 
 
 @dataclass(frozen=True)
@@ -22,20 +48,15 @@ class Flicker(Measure):
     has_text = False
     measured_after = "passes"
 
-    def __post_init__(self) -> None:
-        vars(self).update(frame_range=(-self.frames, self.frames))
+    def inputs(self) -> tuple[Input, ...]:
+        first, last = -self.frames, self.frames
+        return Input(_Tones(), (first, last)), Input(_ChangeOfLight(), (first + 1, last)), *shot_inputs(first, last)
 
     def value(self, frame: Frame) -> Array:
-        from ..vision import tones  # it loads OpenCV
+        from ..vision import tones
 
-        def thumbnail(each: Frame) -> Array:
-            return each.once("for tones", lambda: tones.thumbnail(each.packed))
-
-        def change(before: Frame, after: Frame) -> Array:
-            return after.once("change of light", lambda: tones.change_of_light(thumbnail(before), thumbnail(after)))
-
-        offsets = same_shot(frame, *self.frame_range)
+        offsets = same_shot(frame, -self.frames, self.frames)
         frames, now = [frame.at(offset) for offset in offsets], offsets.index(0)
-        all_tones = [each.once("tones", functools.partial(tones.tones, thumbnail(each))) for each in frames]
-        rises = tones.evened(all_tones, [change(*pair) for pair in pairwise(frames)], now, self.frames / 2.4)
+        all_tones, changes = list(map(_Tones(), frames)), list(map(_ChangeOfLight(), frames[1:]))
+        rises = tones.evened(all_tones, changes, now, self.frames / 2.4)
         return read_only((tones.curve(all_tones[now], rises)[None] / 255).astype(np.float32))

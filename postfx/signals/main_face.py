@@ -8,10 +8,12 @@ from typing import Any
 
 from ..errors import check_choice
 from ..store.frame import Frame
-from ..store.signal import Mover
-from .faces import FaceSignal, Point, TrackedFace, tracks_of
+from ..store.signal import Look, Signal
+from .faces import FaceSignal, FaceTracks
+from .tracked_face import Point, TrackedFace
 
 _HELD, _EASED = 240, 30  # frames
+_FACES = FaceTracks(finds_all=False)
 _MIDDLE = 0.5, 0.5
 _NOBODY = TrackedFace(_MIDDLE, 0.0, 0.0, _MIDDLE, _MIDDLE, _MIDDLE, _MIDDLE)
 
@@ -20,35 +22,41 @@ def _mixed(a: Any, b: Any, share: float) -> Any:
     return tuple(map(_mixed, a, b, (share, share))) if isinstance(a, tuple) else a + share * (b - a)
 
 
-def _main_face(frame: Frame) -> TrackedFace:
+@dataclass(frozen=True)
+class _MainFace(Signal):
     """When it is lost it holds, and in the end eases to the middle of the frame, with no size."""
 
-    def found() -> TrackedFace:
-        faces = [TrackedFace.of(each, frame.width, frame.height) for each in tracks_of(frame, finds_all=False)]
-        main = max((face for face in faces if not face.absence), key=lambda face: face.weight, default=None)
-        ((last, age),) = frame.earlier("main face") or [(None, 0)]
+    run_up = _HELD + _EASED
+
+    def inputs(self) -> tuple[Signal, ...]:
+        return (_FACES,)
+
+    def value(self, frame: Frame) -> TrackedFace:
+        faces: list[TrackedFace] = _FACES(frame)
+        main = next((face for face in faces if not face.absence), None)
+        ((last, age),) = frame.earlier(_MainFace) or [(None, 0)]
         last, age = (main, 0) if main else (last, age + 1)
         if last is None or age >= _HELD + _EASED:
             return min(faces, key=lambda face: face.absence, default=_NOBODY)  # one that is about to come
-        frame.remember("main face", (last, age), 1)
+        frame.remember(_MainFace, (last, age), 1)
         gone = 0.5 - 0.5 * math.cos(math.pi * max(age - _HELD, 0) / _EASED)
         return TrackedFace._make(_mixed(a, b, gone) for a, b in zip(last, _NOBODY, strict=True))
-
-    return frame.once("main face", found)
 
 
 class _OfMainFace(FaceSignal):
     kind = "point"
-    run_up = _HELD + _EASED
 
     @abstractmethod
     def _of(self, face: TrackedFace) -> Any: ...
 
-    def value(self, frame: Frame) -> Any:
-        return self._of(_main_face(frame))
+    def inputs(self) -> tuple[Signal, ...]:
+        return (_MainFace(),)
 
-    def moved(self, looks: Sequence[tuple[Frame, Mover]]) -> Any:
-        seen = [_main_face(frame).moved(move) for frame, move in looks if _main_face(frame).size]
+    def value(self, frame: Frame) -> Any:
+        return self._of(_MainFace()(frame))
+
+    def moved(self, looks: Sequence[Look]) -> Any:
+        seen = [face.moved(look.move) for look in looks if (face := _MainFace()(look.frame)).size]
         return self._of(seen[-1] if seen else _NOBODY)
 
 

@@ -8,18 +8,65 @@ import numpy as np
 from ..errors import ParameterError
 from ..gl.arrays import Array, read_only
 from ..store.frame import Frame
-from ..store.signal import Signal
-from .shots import same_shot
+from ..store.pictures import Picture
+from ..store.signal import Input, Signal
+from .shots import same_shot, shot_inputs
+from .small_copies import Grey
 
 _PIXELS, _LIVE_PIXELS = 640 * 360, 320 * 180  # of the flow
 _FARTHEST = 30  # frames
 _STILL = read_only(np.array([[[0, 0, 0, 1]]], np.float32))
 
 
-def reduced(frame: Frame) -> Array:
-    from ..vision import flow  # it loads OpenCV
+@dataclass(frozen=True)
+class _ForFlow(Picture):
+    def inputs(self) -> tuple[Signal, ...]:
+        return (Grey(),)
 
-    return frame.once("reduced", lambda: flow.reduced(frame.packed, _LIVE_PIXELS if frame.is_live else _PIXELS))
+    def value(self, frame: Frame) -> Array:
+        from ..vision import flow  # it loads OpenCV
+
+        return flow.reduced(Grey()(frame), _LIVE_PIXELS if frame.is_live else _PIXELS)
+
+
+@dataclass(frozen=True)
+class Flow(Signal):
+    """For each pixel of a small copy, the step to the same point in the frame at `offset`; None past the shot's end.
+
+    Only that to the frame before is searched for. Every other is made of those steps.
+    """
+
+    offset: int
+
+    kind = "table"
+    has_text = False
+
+    @property
+    def _direction(self) -> int:
+        return 1 if self.offset > 0 else -1
+
+    def inputs(self) -> tuple[Input, ...]:
+        if self.offset == -1:
+            return Input(_ForFlow(), (-1, 0)), *shot_inputs(-1, 0)
+        if self.offset == 1:
+            return (Input(Flow(-1), (1, 1)),)
+        nearer = self.offset - self._direction
+        return Input(Flow(nearer)), Input(Flow(self._direction), (nearer, nearer))
+
+    def value(self, frame: Frame) -> Array | None:
+        from ..vision import flow
+
+        if self.offset == -1:
+            is_joined = -1 in same_shot(frame, -1, 0)
+            return flow.between(_ForFlow()(frame), _ForFlow()(frame.at(-1)), finest=0) if is_joined else None
+        if frame.neighbour(self.offset) is None:
+            return None
+        if self.offset == 1:
+            backward = Flow(-1)(frame.at(1))
+            return None if backward is None else flow.reversed_flow(backward)
+        nearer = self.offset - self._direction
+        so_far, rest = Flow(nearer)(frame), Flow(self._direction)(frame.at(nearer))
+        return None if so_far is None or rest is None else np.add(so_far, flow.warped(rest, so_far))
 
 
 class Measure(Signal):
@@ -40,30 +87,15 @@ class Motion(Measure):
     def __post_init__(self) -> None:
         if not isinstance(self.since, int) or abs(self.since) > _FARTHEST:
             raise ParameterError(f"motion is measured over a whole number of frames, up to {_FARTHEST}.")
-        vars(self).update(frame_range=(min(-self.since, 0), max(-self.since, 0)))
+
+    def inputs(self) -> tuple[Signal, ...]:
+        return (Flow(-self.since),) if self.since else ()
 
     def value(self, frame: Frame) -> Array:
         from ..vision import flow
 
-        if not self.since or -self.since not in same_shot(frame, *self.frame_range):
-            return _STILL
-        return read_only(flow.as_texture(_flow_to(frame, -self.since)))
-
-
-def _flow_to(frame: Frame, offset: int) -> Array:
-    """Only that to the frame before is searched for. Every other way is made of those steps."""
-    from ..vision import flow
-
-    def found() -> Array:
-        if offset == -1:
-            return flow.between(reduced(frame), reduced(frame.at(-1)), finest=0)
-        if offset == 1:
-            return flow.reversed_flow(_flow_to(frame.at(1), -1))
-        nearer = offset - (direction := 1 if offset > 0 else -1)
-        so_far = _flow_to(frame, nearer)
-        return np.add(so_far, flow.warped(_flow_to(frame.at(nearer), direction), so_far))
-
-    return frame.once(("flow", offset), found)
+        steps = Flow(-self.since)(frame) if self.since else None
+        return _STILL if steps is None else read_only(flow.as_texture(steps))
 
 
 class CameraStep(NamedTuple):
@@ -89,22 +121,32 @@ class CameraSteps(Measure):
 
     has_text = False
 
-    def __post_init__(self) -> None:
-        vars(self).update(frame_range=(-1, self.ahead))
+    def inputs(self) -> tuple[Input, ...]:
+        return Input(_CameraMove(), (0, self.ahead)), *shot_inputs(0, self.ahead)
 
     def value(self, frame: Frame) -> list[CameraStep]:
-        return [_camera_step(frame.at(offset)) for offset in same_shot(frame, 0, self.ahead)]
+        return [_CameraMove()(frame.at(offset)) for offset in same_shot(frame, 0, self.ahead)]
 
 
-def _camera_step(frame: Frame) -> CameraStep:
-    from ..vision import camera
+@dataclass(frozen=True)
+class _ForCamera(Picture):
+    def inputs(self) -> tuple[Signal, ...]:
+        return (Grey(),)
 
-    def picture(each: Frame) -> Array:
-        return each.once("for the camera", lambda: camera.picture(each.packed))
+    def value(self, frame: Frame) -> Array:
+        from ..vision import camera
 
-    def measured() -> CameraStep:
+        return camera.picture(Grey()(frame))
+
+
+@dataclass(frozen=True)
+class _CameraMove(Signal):
+    def inputs(self) -> tuple[Input, ...]:
+        return Input(_ForCamera(), (-1, 0)), *shot_inputs(-1, 0)
+
+    def value(self, frame: Frame) -> CameraStep:
+        from ..vision import camera
+
         if -1 not in same_shot(frame, -1, 0):
             return CameraStep(frame.time, begins_shot=True)
-        return CameraStep(frame.time, *camera.movement(picture(frame.at(-1)), picture(frame)))
-
-    return frame.once("camera step", measured)
+        return CameraStep(frame.time, *camera.movement(_ForCamera()(frame.at(-1)), _ForCamera()(frame)))

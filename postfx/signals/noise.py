@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from ..gl.arrays import Array
 from ..store.frame import Frame
+from ..store.pictures import Packed
+from ..store.signal import Input
 from .motion import Measure, Motion
-from .shots import same_shot
+from .shots import same_shot, shot_inputs
 
 _REPEATED = 0.15 / 255  # a frame that differs by less is a copy, noise and all
 
@@ -17,6 +19,11 @@ class Noise(Measure):
     frame_range = (-2, 2)
     has_text = False
     measured_after = "passes"
+
+    def inputs(self) -> tuple[Input, ...]:
+        # A live run has no later frames, and the farther ones are for a frame that is a copy of its neighbour.
+        seldom = (Input(Motion(since), is_optional=True) for since in (-1, 2, -2))
+        return Input(Packed(), self.frame_range), Input(Motion(1)), *seldom, *shot_inputs(*self.frame_range)
 
     def value(self, frame: Frame) -> Array:
         from ..vision import noise  # it loads OpenCV

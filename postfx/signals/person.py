@@ -1,91 +1,143 @@
+"""Where people are."""
+
 import functools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ..files.paths import existing
+from ..files.stamps import Stamp, stamp
 from ..gl.arrays import Array, read_only
 from ..store.frame import Frame
-from ..store.signal import Mover, Signal
-from .shots import may_be_unrelated
+from ..store.pictures import Packed
+from ..store.signal import Input, Look, Signal
+from ..vision.known_models import SQUARE, WIDE
+from ..vision.model import Model
+from .shots import may_be_unrelated, shot_inputs
 
 if TYPE_CHECKING:
     from ..vision.people import Segmentation, Step
 
 _BEFORE, _AFTER = 6, 4  # frames
+_AS_DRAWN = Packed(as_drawn=True)
+
+
+@functools.lru_cache(maxsize=4)
+def model_at(path: Path, version: Stamp) -> Model:
+    """The same one for as long as its file stays the same."""
+    return Model(path)
 
 
 @dataclass(frozen=True)
-class _Matte(Signal):
+class _OfPeople(Signal):
     model: str | os.PathLike[str] | None = None
     """An ONNX or TFLite file that takes one RGB picture, from 0 to 1, and gives one mask."""
 
+
+class _Found(NamedTuple):
+    segmentation: "Segmentation"
+    step_back: "Step | None" = None
+    """If it was carried from the frame before, and the model did not run."""
+
+
+class _Segmented(_OfPeople):
+    """The model's answer for one frame."""
+
+    @property
+    def models(self) -> tuple[Model, ...]:
+        return (model_at(Path(self.model), stamp(Path(self.model))),) if self.model else (WIDE, SQUARE)
+
+    def inputs(self) -> tuple[Input, ...]:
+        return Input(_AS_DRAWN), Input(Packed(), is_optional=True)
+
+    def value(self, frame: Frame) -> _Found:
+        from ..vision import people  # it loads OpenCV
+
+        picture, earlier = _AS_DRAWN(frame), frame.neighbour(-1)
+        before: _Found | None = earlier.known(self) if earlier else None
+        can_spare_model = before and before.segmentation.age + 1 < frame.model_every
+        if earlier and before and can_spare_model and not may_be_unrelated(earlier, frame):
+            carried, step = people.carried(before.segmentation, picture)
+            if people.is_trusted(carried):
+                return _Found(carried, step)
+        first = people.segment(picture, self.models[0] if self.model else None)
+        return _Found(first if self.model or frame.is_live else people.with_second_opinion(first, frame.packed))
+
+
+@dataclass(frozen=True)
+class _Stepped(_OfPeople):
+    """The way to the next frame, or the one before; None if that is of another shot."""
+
+    direction: int = 1
+
+    def inputs(self) -> tuple[Input, ...]:
+        offsets = min(self.direction, 0), max(self.direction, 0)
+        return Input(_Segmented(self.model), offsets), *shot_inputs(*offsets)
+
+    def value(self, frame: Frame) -> "Step | None":
+        from ..vision import people
+
+        segmented, other = _Segmented(self.model), frame.neighbour(self.direction)
+        if other is None or (frame.is_live and other.known(segmented) is None):
+            return None
+        if may_be_unrelated(*sorted((frame, other), key=lambda each: each.index)):
+            return None
+        here: _Found = segmented(frame)
+        if here.step_back and self.direction < 0:
+            return here.step_back
+        return people.step(here.segmentation, segmented(other).segmentation)
+
+
+class _Steadied(_OfPeople):
+    """The coarse mask, averaged along the motion with those of the frames around."""
+
+    def inputs(self) -> tuple[Input, ...]:
+        backward, forward = _Stepped(self.model, -1), _Stepped(self.model, 1)
+        return Input(_Segmented(self.model)), Input(backward, (1 - _BEFORE, 0)), Input(forward, (0, _AFTER - 1))
+
+    def _steps(self, frame: Frame, direction: int, count: int) -> list["Step"]:
+        steps: list[Step] = []
+        while len(steps) < count and (step := _Stepped(self.model, direction)(frame.at(direction * len(steps)))):
+            steps.append(step)
+        return steps
+
+    def value(self, frame: Frame) -> Array:
+        from ..vision import people
+
+        now, around = _Segmented(self.model)(frame).segmentation, ((-1, _BEFORE), (1, _AFTER))
+        return people.without_strays(people.steadied(now, *(self._steps(frame, *way) for way in around)))
+
+
+@dataclass(frozen=True)
+class _Matte(_OfPeople):
     kind = "mask"
-    outlines_people = True
-    frame_range = (-_BEFORE, _AFTER)
     second_look = "replace"
-    runs_a_model = True
+    outlines_people = True
 
     def __post_init__(self) -> None:
         vars(self).update(model=None if self.model is None else existing(self.model))
 
-    @property
-    def models(self) -> tuple[str, ...]:
-        return () if self.model else ("person",)
+    def inputs(self) -> tuple[Signal | Input, ...]:
+        return _Steadied(self.model), _Segmented(self.model), _AS_DRAWN
+
+    def _fitted(self, frame: Frame, widens: bool) -> Array:
+        from ..vision import matte, people
+
+        now, coarse = _Segmented(self.model)(frame).segmentation, _Steadied(self.model)(frame)
+        if frame.model_every > 1:
+            coarse = people.with_margin(coarse, now.doubt, widens)
+        return read_only(matte.fitted(_AS_DRAWN(frame), now.small, coarse))
 
 
 class Person(_Matte):
     """A mask of where people are."""
 
     def value(self, frame: Frame) -> Array:
-        return self._mask(frame, widens=True)
-
-    def _mask(self, frame: Frame, widens: bool) -> Array:
-        from ..vision import matte, people  # these load OpenCV
-
-        now = self._segmentation(frame)
-        coarse = frame.once((self, "coarse"), lambda: people.without_strays(self._steadied(frame)))
-        if frame.model_every > 1:
-            coarse = people.with_margin(coarse, now.doubt, widens)
-        return read_only(matte.fitted(frame.packed_as_drawn, now.small, coarse))
-
-    def _segmentation(self, frame: Frame) -> "Segmentation":
-        from ..vision import network, people
-
-        key = self, "segmentation"
-
-        def segmented() -> "Segmentation":
-            before = frame.at(-1).known(key) if frame.model_every > 1 else None
-            if before and before.age + 1 < frame.model_every and not may_be_unrelated(frame.at(-1), frame):
-                carried, step = people.carried(before, frame.packed_as_drawn)
-                if people.is_trusted(carried):
-                    frame.once((self, "step", -1), lambda: step)
-                    return carried
-            model = frame.read(self.model, network.from_file) if self.model else None
-            first = people.segment(frame.packed_as_drawn, model)
-            return first if self.model or frame.is_live else people.with_second_opinion(first, frame.packed)
-
-        return frame.once(key, segmented)
-
-    def _steadied(self, frame: Frame) -> Array:
-        from ..vision import people
-
-        def steps(direction: int, count: int) -> Iterator["Step"]:
-            near = frame
-            for _ in range(count):
-                far = near.at(direction)
-                if far is near or (frame.is_live and far.known((self, "segmentation")) is None):
-                    return
-                if may_be_unrelated(*sorted((near, far), key=lambda each: each.index)):
-                    return
-                pair = self._segmentation(near), self._segmentation(far)
-                yield near.once((self, "step", direction), functools.partial(people.step, *pair))
-                near = far
-
-        return people.steadied(self._segmentation(frame), list(steps(-1, _BEFORE)), list(steps(1, _AFTER)))
+        return self._fitted(frame, widens=True)
 
     def __invert__(self) -> Signal:
         return Background(self.model)
@@ -100,14 +152,19 @@ class _SurelyPerson(_Matte):
 
     has_text = False
 
+    def inputs(self) -> tuple[Signal | Input, ...]:
+        return *super().inputs(), Input(Person(self.model), is_optional=True)
+
     def value(self, frame: Frame) -> Array:
-        person = Person(self.model)
-        mask: Array = person._mask(frame, widens=False) if frame.model_every > 1 else person(frame)
+        mask: Array = self._fitted(frame, widens=False) if frame.model_every > 1 else Person(self.model)(frame)
         return mask
 
 
 class Background(_Matte):
     """A mask of where people are not."""
+
+    def inputs(self) -> tuple[Signal, ...]:
+        return (self.inverse_of,)
 
     def value(self, frame: Frame) -> Array:
         return read_only(~self.inverse_of(frame))
@@ -130,6 +187,9 @@ class PersonTop(Signal):
     has_text = False
     second_look = "replace"
 
+    def inputs(self) -> tuple[Signal, ...]:
+        return (self.person,)
+
     def value(self, frame: Frame) -> tuple[float, float] | None:
         mask = self.person(frame)[::4, ::4] > 127
         rows, columns = np.nonzero(mask)
@@ -139,8 +199,8 @@ class PersonTop(Signal):
         head = columns[rows < top + 0.4 * (rows.max() - top) + 1]
         return float(head.mean() + 0.5) / mask.shape[1], 1 - float(top) / len(mask)
 
-    def moved(self, looks: Sequence[tuple[Frame, Mover]]) -> tuple[float, float] | None:
-        return super().moved(looks) if self(looks[-1][0]) else None
+    def moved(self, looks: Sequence[Look]) -> tuple[float, float] | None:
+        return super().moved(looks) if self(looks[-1].frame) else None
 
 
 def uses_person_model(signals: Sequence[Signal]) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..gl.arrays import Array
 from ..store.frame import Frame
+from ..store.pictures import Packed
 from ..store.signal import Signal
 
 _SIDE = 64
@@ -19,6 +20,9 @@ class Samples(Signal):
     has_text = False
     reads_pixels = True
     measured_after = "passes"
+
+    def inputs(self) -> tuple[Signal, ...]:
+        return (Packed(),)
 
     def value(self, frame: Frame) -> Array:
         return self.of(frame.packed[..., :3] if frame.opaque else frame.packed)

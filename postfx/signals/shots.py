@@ -7,30 +7,51 @@ import numpy as np
 
 from ..gl.arrays import Array
 from ..store.frame import Frame
-from ..store.signal import Signal
+from ..store.pictures import Packed, Picture
+from ..store.signal import Input, Signal
 
 _ANOTHER_PICTURE = 6  # mean difference in levels
 
 
-def _thumbnail(frame: Frame) -> Array:
-    from ..vision import shots  # it loads OpenCV
+@dataclass(frozen=True)
+class Thumbnail(Picture):
+    def inputs(self) -> tuple[Signal, ...]:
+        return (Packed(as_drawn=True),)
 
-    return frame.once("thumbnail", lambda: shots.thumbnail(frame.packed_as_drawn))
+    def value(self, frame: Frame) -> Array:
+        from ..vision import shots  # it loads OpenCV
+
+        return shots.thumbnail(Packed(as_drawn=True)(frame))
 
 
-def is_cut(before: Frame, after: Frame) -> bool:
-    from ..vision import shots
+@dataclass(frozen=True)
+class _CutSince(Signal):
+    """Whether a frame is of another shot than the one so many before it."""
 
-    if (before.width, before.height) != (after.width, after.height):
-        return True
-    return after.once(("cut", before.index), lambda: shots.is_cut(_thumbnail(before), _thumbnail(after)))
+    distance: int
+
+    def inputs(self) -> tuple[Input, ...]:
+        return (Input(Thumbnail(), (-self.distance, 0)),)
+
+    def value(self, frame: Frame) -> bool:
+        from ..vision import shots
+
+        if (before := frame.neighbour(-self.distance)) is None:
+            return False
+        is_resized = (before.width, before.height) != (frame.width, frame.height)
+        return is_resized or shots.is_cut(Thumbnail()(before), Thumbnail()(frame))
+
+
+def shot_inputs(first: int, last: int) -> tuple[Input, ...]:
+    """What it takes to tell the shots apart among the frames at those offsets."""
+    return (Input(Thumbnail(), (first, last)), Input(_CutSince(1), (first + 1, last))) if first < last else ()
 
 
 def may_be_unrelated(before: Frame, after: Frame) -> bool:
     """A caller who gives no time may be going through a film, or through a folder of photos."""
     if before.time == after.time and (before.width, before.height) == (after.width, after.height):
-        return bool(np.abs(_thumbnail(before).astype(int) - _thumbnail(after)).mean() > _ANOTHER_PICTURE)
-    return is_cut(before, after)
+        return bool(np.abs(Thumbnail()(before).astype(int) - Thumbnail()(after)).mean() > _ANOTHER_PICTURE)
+    return bool(_CutSince(after.index - before.index)(after))
 
 
 def same_shot(frame: Frame, first: int, last: int) -> range:
@@ -39,8 +60,8 @@ def same_shot(frame: Frame, first: int, last: int) -> range:
     def reach(direction: int, limit: int) -> int:
         near = frame
         for count in range(limit):
-            far = near.neighbours.get(near.index + direction)
-            if far is None or (is_cut(near, far) if direction > 0 else is_cut(far, near)):
+            far = near.neighbour(direction)
+            if far is None or _CutSince(1)(far if direction > 0 else near):
                 return count
             near = far
         return limit
@@ -54,7 +75,7 @@ def shot_numbers(frames: Sequence[Frame]) -> list[int]:
 
     numbers, last_of = [0], {0: frames[0]}
     for frame in frames[1:]:
-        if frame.time > last_of[numbers[-1]].time and shots.is_blank(_thumbnail(frame)):
+        if frame.time > last_of[numbers[-1]].time and shots.is_blank(Thumbnail()(frame)):
             numbers.append(numbers[-1])
             continue
         likeliest = [numbers[-1], *(number for number in list(last_of)[-3:] if number != numbers[-1])]
@@ -69,11 +90,12 @@ class Cut(Signal):
     """1 in the first frame after a cut between shots, and otherwise 0."""
 
     kind = "number"
-    frame_range = (-1, 0)
-    reads_pixels = True
+
+    def inputs(self) -> tuple[Input, ...]:
+        return shot_inputs(-1, 0)
 
     def value(self, frame: Frame) -> bool:
-        return frame.at(-1) is not frame and is_cut(frame.at(-1), frame)
+        return bool(_CutSince(1)(frame))
 
 
 @dataclass(frozen=True)
@@ -84,7 +106,9 @@ class Shot(Signal):
 
     kind = "table"
     has_text = False
-    reads_pixels = True
+
+    def inputs(self) -> tuple[Input, ...]:
+        return shot_inputs(*self.frame_range)
 
     def value(self, frame: Frame) -> range:
         return same_shot(frame, *self.frame_range)

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ParameterError, suggestion
-from ..store.signal import Not, Signal
+from ..store.inverse import Not
+from ..store.signal import Signal
 from ..system.plugins import registered, registered_name, snake_case
 from .keyframes import Keyframes
 

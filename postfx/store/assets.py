@@ -12,7 +12,8 @@ from ..gl.arrays import Array
 from .knobs import Knobs
 
 if TYPE_CHECKING:
-    from ..media.reading.textures import ToneMapper
+    from ..media.reading.textures import Player
+    from .frame import Frame
 
 T = TypeVar("T")
 
@@ -63,17 +64,22 @@ class Assets:
         value: T = held.value
         return value
 
-    def picture(self, path: Path, time: float, start: float, srgb: bool, tone_map: "ToneMapper") -> Array:
-        """Of a picture or video."""
+    def player(self, path: Path, frame: "Frame", srgb: bool) -> "Player":
         from ..media.reading.textures import Player  # it loads PyAV
 
-        player = self.read(path, ("player", srgb), lambda: Player(path, srgb))
-        at = time - start
-        picture = self.read(path, ("picture", bool(start), srgb), lambda: player(at, tone_map), at)
-        for note, is_damage in player.notes(at):
-            if self.report:
-                self.report(path, note, is_damage)
-            elif note not in self._said:
-                self._said.add(note)
-                logging.getLogger("postfx").warning(note)
+        return self.read(path, ("player", srgb), lambda: Player(path, srgb, frame.source_rate))
+
+    def picture(self, path: Path, frame: "Frame", start: float, srgb: bool) -> Array:
+        """Of a picture, video or numbered sequence."""
+        player, at = self.player(path, frame, srgb), frame.time - start
+        picture = self.read(path, ("picture", bool(start), srgb), lambda: player(at, frame.tone_map), at)
+        if player.damage:
+            self.note(path, player.damage, is_damage=True)
         return picture
+
+    def note(self, path: Path, note: str, is_damage: bool = False) -> None:
+        if self.report:
+            self.report(path, note, is_damage)
+        elif note not in self._said:
+            self._said.add(note)
+            logging.getLogger("postfx").warning(note)

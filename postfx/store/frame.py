@@ -1,36 +1,35 @@
 """The frame that is being drawn."""
 
 import functools
-import math
 import os
 from collections.abc import Callable, Hashable
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from .. import limits
 from ..errors import PostFXError
 from ..files.stamps import stamp
-from ..gl.arrays import Array, packed, read_only
+from ..gl.arrays import Array, read_only
 from ..sound.audio_source import AudioSource
 from .assets import Assets
+from .pictures import Packed, Pixels
+from .plan import frames_in
+from .signal import Signal, key_of
+from .store import FrameStore
 
 T = TypeVar("T")
 
 
-class Neighbours(dict[int, "Frame"]):
-    """The frames of one run that are at hand, by index."""
+class _Working(NamedTuple):
+    """The signal that this thread is working out."""
 
-    is_open = False
-    """Whether later frames are still to come, and can be waited for."""
-    is_film = False
-    """Whether each frame is drawn with the later ones at hand."""
+    store: FrameStore
+    key: Hashable
+    declares_inputs: bool
 
 
-def frames_in(time_range: tuple[float, float], rate: float) -> tuple[int, int]:
-    """At a very high rate it is less than was asked for, since a window has a limit."""
-    first, last = (min(math.ceil(abs(seconds) * rate), limits.WINDOW_FRAMES // 4) for seconds in time_range)
-    return -first, last
+_working: ContextVar[_Working | None] = ContextVar("working", default=None)
 
 
 def _no_pixels() -> Array:
@@ -39,7 +38,7 @@ def _no_pixels() -> Array:
 
 @dataclass(eq=False)
 class Frame:
-    """The chain's input at one moment: what a signal is worked out from."""
+    """A chain's picture at one moment: what a signal is worked out from."""
 
     width: int
     height: int
@@ -53,11 +52,13 @@ class Frame:
     """Whether alpha means nothing here, as on a screen."""
     mouse: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)
     read_pixels: Callable[[], Array] = _no_pixels
+    read_reduced: Callable[[], Array] | None = None
+    """Gives the smaller copy that a live run draws in its place."""
+    reads_by_drawing: bool = False
+    """Whether `read_pixels` needs OpenGL, and so the thread that draws."""
     assets: Assets = field(default_factory=Assets)
     is_live: bool = False
     """Whether it is shown as it happens, so that time is short and there are no cuts or segments."""
-    memory: dict[Hashable, tuple[Any, ...]] = field(default_factory=dict, repr=False)
-    """The frame before's `remembered`."""
     sound: tuple[AudioSource, float] | None = field(default=None, repr=False)
     """The input's, if it has one, with this frame's time in it."""
     place_in_batch: tuple[int, int] = (0, 1)
@@ -66,73 +67,146 @@ class Frame:
     """For a texture that is an HDR video."""
     rate: float = 30.0
     """The usual number of frames a second."""
+    source_rate: float = 30.0
+    """The same before any retiming. A numbered sequence that is a texture plays at it."""
     input_time: float | None = None
     """Its time in the file that a live run is playing."""
     model_every: int = 1
     """How many frames there are for each run of a model that can be spared."""
-    findings: dict[str, Any] = field(default_factory=dict, repr=False)
-    """What signals have seen, for a render's report."""
-    neighbours: Neighbours = field(default_factory=Neighbours, repr=False)
-    offered: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
-    """To the frames before it, while it is being drawn."""
-    remembered: dict[Hashable, tuple[Any, ...]] = field(default_factory=dict, init=False, repr=False)
-    _known: dict[Hashable, tuple[Any, Any]] = field(default_factory=dict, init=False, repr=False)
+    store: FrameStore = field(default_factory=FrameStore, repr=False)
+
+    # Its picture
 
     @property
     def pixels(self) -> Array:
         """A read-only RGB array of uint8, made when it is first asked for."""
-        return self.once("pixels", lambda: read_only(packed(self.packed, "rgb", 3)))
+        pixels: Array = self.worked_out(Pixels())
+        return pixels
 
     @property
     def packed(self) -> Array:
         """The same, but with a fourth channel if that spares a copy."""
-        return self.once("packed", self.read_pixels)
+        pixels: Array = self.worked_out(Packed())
+        return pixels
 
-    @property
-    def packed_as_drawn(self) -> Array:
-        """The same, at the size at which it is drawn."""
-        reduced: Array | None = self.known("reduced")
-        return self.packed if reduced is None else reduced
+    def prepare_for_threads(self) -> None:
+        if self.reads_by_drawing:
+            pixels = self.packed
+            self.read_pixels, self.reads_by_drawing = lambda: pixels, False
+
+    # The frames around it
 
     def at(self, offset: int) -> "Frame":
         """The frame so many before or after this one, or the nearest that there is. Declare it in `frame_range`."""
+        offset = offset if self.store.is_film else min(offset, 0)
         between = range(self.index + offset, self.index, -1 if offset > 0 else 1)
-        return next((self.neighbours[index] for index in between if index in self.neighbours), self)
+        return next(filter(None, map(self.store.frames.get, between)), self)
+
+    def neighbour(self, offset: int) -> "Frame | None":
+        """The frame at just that offset, if there is one."""
+        if offset > 0 and not self.store.is_film:
+            return None
+        return self.store.frames.get(self.index + offset) if offset else self
 
     def around(self, first: float, last: float) -> list["Frame"]:
         """Those that there are, from so many seconds before to so many after. Declare it in `time_range`."""
         before, after = frames_in((first, last), self.rate)
-        indices = range(self.index + before, self.index + after + 1)
-        return [
-            self.neighbours.get(index, self) for index in indices if index == self.index or index in self.neighbours
-        ]
-
-    def known(self, key: Hashable) -> Any:
-        """What `once` has given for that key, or None."""
-        return self._known.get(key, (None,))[0]
-
-    def learn_from(self, other: "Frame") -> None:
-        """Takes what has been worked out for the same picture."""
-        self._known |= other._known
+        return list(filter(None, map(self.neighbour, range(before, after + 1))))
 
     def can_see(self, offset: int) -> bool:
         """Whether a later frame has come, or never will."""
-        return self.index + offset in self.neighbours or not self.neighbours.is_open
+        return self.index + offset in self.store.frames or not self.store.is_open
 
-    def keep_pixels(self, read_pixels: Callable[[], Array]) -> None:
-        """Reads them from elsewhere from now on."""
-        self.read_pixels = read_pixels
-        for key in ("pixels", "packed", "reduced"):
-            self._known.pop(key, None)
+    # What is derived from it
 
-    def retire(self) -> None:
-        """Once it is drawn: lets go of what only its own draws needed."""
-        self.memory.clear()
-        self.offered.clear()
+    def value_of(self, signal: Signal) -> Any:
+        if signal.kind == "shape":
+            return shape_pixels(signal, (self.width, self.height))
+        working, scheduler = self._working(), self.store.scheduler
+        if scheduler and not (working and working.declares_inputs):
+            scheduler.want(signal, self)
+        return self.worked_out(signal)
+
+    def worked_out(self, signal: Signal) -> Any:
+        """A signal's value, with no word to the scheduler."""
+        store, key = self.store, key_of(signal)
+        result = store.result(signal, self.index, key)
+        if result.is_done:
+            return result.value
+        if signal.run_up != 0:
+            self._catch_up(signal)
+
+        def work() -> Any:
+            token = _working.set(_Working(store, key, signal.inputs() is not None))
+            try:
+                return (
+                    store.handoff.value(key, self.time, lambda: signal.value(self))
+                    if store.handoff
+                    else signal.value(self)
+                )
+            finally:
+                _working.reset(token)
+
+        return result.get(work)
+
+    def _catch_up(self, signal: Signal) -> None:
+        """A signal with state takes its frames in order, so first come those that are waiting for a thread."""
+        results, waiting = self.store.results.get(key_of(signal), {}), list[Frame]()
+        while (earlier := self.neighbour(-1 - len(waiting))) and not getattr(
+            results.get(earlier.index), "is_done", True
+        ):
+            waiting.append(earlier)
+        for earlier in reversed(waiting):
+            earlier.worked_out(signal)
+
+    def known(self, signal: Signal) -> Any:
+        """Its value if that has been worked out, or else None."""
+        result = self.store.results.get(key_of(signal), {}).get(self.index)
+        return result.value if result and result.is_done else None
+
+    def _working(self) -> _Working | None:
+        working = _working.get()
+        return working if working and working.store is self.store else None
+
+    def _own(self, key: Hashable) -> Hashable:
+        """Each signal has keys of its own, so two that choose the same name cannot clash."""
+        working = self._working()
+        return (working.key, key) if working else key
+
+    def once(self, key: Hashable, work: Callable[[], T], named: object = None) -> T:
+        """What `work` gave the first time that this frame was asked for `key`, which may hold the id of `named`."""
+        value: T = self.store.result(named, self.index, (Frame.once, self._own(key))).get(work)
+        return value
+
+    def of_time(self, function: Callable[[float], T]) -> T:
+        # Each look at a method makes a new object, equal to the last.
+        key = key_of(function) if hasattr(function, "__self__") else id(function)
+        value: T = self.store.result(function, self.index, (Frame.of_time, key)).get(lambda: function(self.time))
+        return value
+
+    def earlier(self, key: Hashable) -> tuple[Any, ...]:
+        """What the frames before this one remembered, oldest first."""
+        return self.store.state.get(self.index - 1, {}).get(self._own(key), ())
+
+    def latest(self, key: Hashable) -> tuple[Any, ...]:
+        """The same, with what this frame has remembered."""
+        return self.store.state.get(self.index, {}).get(self._own(key)) or self.earlier(key)
+
+    def remember(self, key: Hashable, value: T, frames: int) -> T:
+        """Keeps a value for that many later frames, as long as each of them remembers one too."""
+        self.store.state.setdefault(self.index, {})[self._own(key)] = (*self.earlier(key), value)[-frames:]
+        return value
+
+    @property
+    def offered(self) -> dict[Hashable, Any]:
+        """To the frames before it, while it is being drawn."""
+        return self.store.offers.setdefault(self.index, {})
+
+    # Files
 
     def picture(self, path: Path, start: float = 0.0, *, srgb: bool = True) -> Array:
         """What a picture or video shows now, if it began to play at `start`."""
-        return self.once((path, start, srgb), lambda: self.assets.picture(path, self.time, start, srgb, self.tone_map))
+        return self.once((path, start, srgb), lambda: self.assets.picture(path, self, start, srgb))
 
     def read(self, path: str | os.PathLike[str], reader: Callable[..., T], *arguments: Hashable) -> T:
         """`reader(path, *arguments)`, remembered until the file changes."""
@@ -140,23 +214,21 @@ class Frame:
         value: T = self.assets.read(file, (reader, arguments), lambda: _read(file, stamp(file), reader, arguments))
         return value
 
-    def earlier(self, key: Hashable) -> tuple[Any, ...]:
-        """What the frames before this one remembered, oldest first."""
-        return self.memory.get(key, ())
-
-    def remember(self, key: Hashable, value: T, frames: int) -> T:
-        """Keeps a value for that many later frames, as long as each of them remembers one too."""
-        self.remembered[key] = (*self.earlier(key), value)[-frames:]
-        return value
-
-    def once(self, key: Hashable, work: Callable[[], T], named: object = None) -> T:
-        """What `work` gave the first time that this frame was asked for `key`, which may hold the id of `named`."""
-        if key not in self._known:
-            self._known[key] = work(), named  # not `work`, which holds the frame: such a cycle is freed late
-        value: T = self._known[key][0]
-        return value
-
 
 @functools.lru_cache(maxsize=8)
 def _read(path: Path, version: Hashable, reader: Callable[..., Any], arguments: tuple[Hashable, ...]) -> Any:
     return reader(path, *arguments)
+
+
+def evaluate(source: Callable[..., Any], frame: Frame) -> Any:
+    """Of a signal, or a function of time."""
+    return source(frame) if isinstance(source, Signal) else frame.of_time(source)
+
+
+def shape_pixels(shape: Signal, size: tuple[int, int]) -> Array:
+    return _drawn(shape, size) if key_of(shape) is shape else _drawn.__wrapped__(shape, size)
+
+
+@functools.lru_cache(maxsize=32)
+def _drawn(shape: Signal, size: tuple[int, int]) -> Array:
+    return read_only(shape.value(Frame(*size)))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..gl.arrays import Array
-from . import models
-from .network import built_in, rgb_at
+from ..media.scaling import rgb_at
+from .known_models import TURNED_FACES
 
 _SIDE = 128
 _ANCHORS = np.array(
@@ -104,7 +104,7 @@ def _look(rgb: Array, square: Square) -> Iterator[Box]:
         return
     picture = np.full((_SIDE, _SIDE, 3), -1, np.float32)
     picture[y : y + height, x : x + width] = rgb_at(part, (width, height)) / np.float32(127.5) - 1
-    logits, boxes = sorted(built_in(models.TURNED_FACES)(picture), key=np.size)
+    logits, boxes = sorted(TURNED_FACES(picture[None]), key=np.size)
     scores = 0.5 + 0.5 * np.tanh(logits.ravel() / 2)
     chosen = scores >= _HINT
     # Centre, size, and then the two eyes, the nose and the mouth.

@@ -8,7 +8,6 @@ import numpy as np
 
 from ..gl.arrays import Array
 from ..media.scaling import scaled
-from .flow import grey
 
 _PIXELS = 512 * 288
 _CELLS = 180  # each gives one point, so that a busy subject has no more say than the room that it takes
@@ -19,10 +18,10 @@ _FEWEST = 6  # points
 _AT_REST, _SLOW = 0.2, 0.8  # pixels
 
 
-def picture(rgb: Array) -> Array:
-    height, width = rgb.shape[:2]
+def picture(grey: Array) -> Array:
+    height, width = grey.shape
     scale = min(math.sqrt(_PIXELS / (width * height)), 1)
-    return scaled(grey(rgb), (max(round(width * scale), 1), max(round(height * scale), 1)))
+    return scaled(grey, (max(round(width * scale), 1), max(round(height * scale), 1)))
 
 
 def _points(picture: Array) -> Array:

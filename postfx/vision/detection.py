@@ -7,6 +7,7 @@ far. Each hint is then seen from close up, with the picture turned to put that f
 import functools
 import math
 import threading
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -16,7 +17,8 @@ import numpy as np
 from ..errors import MediaError
 from ..gl.arrays import Array
 from ..media.scaling import scaled
-from . import blazeface, models
+from . import blazeface
+from .known_models import FACES
 
 _HINT, _FOUND, _SURE = 0.3, 0.62, 0.72  # scores
 _CLOSE_UP, _CLOSE_UP_FACE = 128, 56  # pixels
@@ -28,7 +30,7 @@ _BOX_TO_SIZE = 1.15  # BlazeFace's box begins at the brows
 _COARSEST = 160  # pixels along the shorter side, at which a face that fills the frame is found
 _LARGE_FACES_PIXELS = 512 * 288
 _ERRORS_ONLY = 2
-_lock = threading.Lock()
+_creating = threading.Lock()  # it changes OpenCV's log level for a moment
 
 
 class Face(NamedTuple):
@@ -67,15 +69,19 @@ Plan = Sequence[Search | blazeface.Square]
 
 
 @functools.lru_cache(maxsize=12)
-def _detector(size: tuple[int, int]) -> Any:
-    """One for each size in use, since a change of size costs more than a search."""
-    data = np.frombuffer(models.contents(models.FACES), np.uint8)
+def _idle_detectors(size: tuple[int, int]) -> deque[Any]:
+    """There are some for each size in use, since a change of size costs more than a search."""
+    return deque()
+
+
+def _new_detector(size: tuple[int, int]) -> Any:
+    data = np.frombuffer(FACES.contents(), np.uint8)
     log: Any = getattr(cv2.utils, "logging", cv2)  # where OpenCV 5 and 4.12 have it
     level = log.setLogLevel(_ERRORS_ONLY)  # OpenCV 5 warns of its own default
     try:
         return cv2.FaceDetectorYN.create("onnx", data, np.empty(0, np.uint8), size, _HINT, 0.4, 2000)
     except cv2.error as error:
-        raise MediaError(f"OpenCV {cv2.__version__} cannot load the model {models.FACES.file}: {error}") from None
+        raise MediaError(f"OpenCV {cv2.__version__} cannot load the model {FACES.name}: {error}") from None
     finally:
         log.setLogLevel(level)
 
@@ -85,8 +91,14 @@ def _detected(bgr: Array, to_frame: Array) -> Iterator[Face]:
     height, width = bgr.shape[:2]
     below, beside = (max(-side % 32, 64 - side) for side in (height, width))  # OpenCV 4 gives noise for a side of 32
     padded = cv2.copyMakeBorder(bgr, 0, below, 0, beside, cv2.BORDER_CONSTANT)
-    with _lock:
-        rows = _detector((padded.shape[1], padded.shape[0])).detect(padded)[1]
+    idle = _idle_detectors(padded_size := (padded.shape[1], padded.shape[0]))
+    try:
+        detector = idle.pop()
+    except IndexError:
+        with _creating:
+            detector = _new_detector(padded_size)
+    rows = detector.detect(padded)[1]
+    idle.append(detector)
     for row in () if rows is None else rows:
         corners = np.vstack([row[:2] + row[2:4] / 2, row[4:14].reshape(5, 2)]) @ to_frame[:, :2].T + to_frame[:, 2]
         center, right_eye, left_eye, nose = corners[:4]

@@ -18,11 +18,11 @@ def grey(rgb: Array) -> Array:
     return cv2.cvtColor(rgb, cv2.COLOR_RGBA2GRAY if rgb.shape[2] == 4 else cv2.COLOR_RGB2GRAY)
 
 
-def reduced(rgb: Array, most: int) -> Array:
-    """In grey, at half size, but with no more than `most` pixels. A small picture keeps its size."""
-    height, width = rgb.shape[:2]
+def reduced(picture: Array, most: int) -> Array:
+    """At half size, but with no more than `most` pixels. A small picture keeps its size."""
+    height, width = picture.shape[:2]
     scale = math.sqrt(min(max(width * height / 4, _WORTH_HALVING), most, width * height) / (width * height))
-    return scaled(grey(rgb), (max(round(width * scale), 1), max(round(height * scale), 1)))
+    return scaled(picture, (max(round(width * scale), 1), max(round(height * scale), 1)))
 
 
 def as_texture(flow: Array) -> Array:

@@ -8,8 +8,11 @@ import numpy as np
 
 from ..errors import MediaError
 from ..gl.arrays import Array
-from . import flow, models
-from .network import Network, built_in, rgb_at
+from ..media.scaling import rgb_at
+from . import flow
+from .known_models import SQUARE, WIDE
+from .model import Model
+from .picture_model import run_on, size_for
 
 _NOISE, _MISMATCH = 5.0, 22.0  # levels of difference, where the flow should have left none
 _DECAY = 0.85  # for each frame further away
@@ -39,20 +42,20 @@ class Step(NamedTuple):
     """The neighbour's."""
 
 
-def segment(rgb: Array, network: Network | None) -> Segmentation:
+def segment(rgb: Array, model: Model | None) -> Segmentation:
     height, width = rgb.shape[:2]
-    network = network or built_in(models.WIDE if width >= 1.5 * height else models.SQUARE)
-    small = rgb_at(rgb, network.size_for(width, height))
-    outputs = network(small * np.float32(1 / 255))
-    return Segmentation(_as_mask(outputs, network.name), small)
+    model = model or (WIDE if width >= 1.5 * height else SQUARE)
+    small = rgb_at(rgb, size_for(model, width, height))
+    outputs = run_on(model, small * np.float32(1 / 255))
+    return Segmentation(_as_mask(outputs, model.name), small)
 
 
 def with_second_opinion(first: Segmentation, rgb: Array) -> Segmentation:
     """Each model takes other pieces of the room for a collar or an ear. Near the edge, the doubt of either counts."""
     height, width = rgb.shape[:2]
-    network = built_in(models.WIDE if 1.2 * height <= width < 1.5 * height else models.SQUARE)
-    mirrored = cv2.flip(rgb_at(rgb, network.size_for(width, height)), 1)
-    second = cv2.resize(cv2.flip(segment(mirrored, network).mask, 1), first.mask.shape[::-1])
+    model = WIDE if 1.2 * height <= width < 1.5 * height else SQUARE
+    mirrored = cv2.flip(rgb_at(rgb, size_for(model, width, height)), 1)
+    second = cv2.resize(cv2.flip(segment(mirrored, model).mask, 1), first.mask.shape[::-1])
     second = cv2.dilate(second, np.ones((3, 3), np.uint8))  # the first has the say on where exactly an edge lies
     depth = cv2.distanceTransform((first.mask > 0.5).view(np.uint8), cv2.DIST_L2, 3) / len(first.mask)
     is_near = np.clip(2 - depth / _DISPUTED, 0, 1)

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
+from ..media.scaling import rgb_at
 from . import flow
-from .network import rgb_at
 
 _SIZE = (96, 54)
 _SMOOTHING = 4.0  # pixels of the picture

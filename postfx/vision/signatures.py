@@ -1,22 +1,113 @@
-"""The shapes of a model file's inputs, which OpenCV does not tell. A side that is left open is 0."""
+"""The names and shapes of a model file's inputs and outputs, which OpenCV does not tell."""
+
+import struct
+from collections.abc import Iterator
+from typing import NamedTuple
 
 Shape = tuple[int, ...]
+"""A side that is left open is 0."""
+
+
+class Signature(NamedTuple):
+    inputs: dict[str, Shape]
+    outputs: dict[str, Shape]
 
 
 def is_tflite(data: bytes) -> bool:
     return data[4:8] == b"TFL3"
 
 
-def input_shapes(data: bytes) -> list[Shape]:
-    """Raises whatever its library does for a damaged file. Each is loaded only for a model of the user's own."""
-    if is_tflite(data):
-        import tflite
+def signature_of(data: bytes) -> Signature | None:
+    """None if it is no ONNX or TFLite model."""
+    try:
+        signature = _of_tflite(data) if is_tflite(data) else _of_onnx(memoryview(data))
+    except (IndexError, ValueError, TypeError, struct.error):
+        return None
+    return signature if signature.inputs and signature.outputs else None
 
-        graph = tflite.Model.GetRootAs(data).Subgraphs(0)
-        return [tuple(graph.Tensors(index).ShapeAsNumpy().clip(0).tolist()) for index in graph.InputsAsNumpy()]
-    import onnx
 
-    graph = onnx.load_model_from_string(data).graph
-    weights = {each.name for each in graph.initializer}  # old files list them among the inputs
-    inputs = [each.type.tensor_type.shape for each in graph.input if each.name not in weights]
-    return [tuple(max(side.dim_value, 0) for side in shape.dim) for shape in inputs]
+# ONNX is a protocol buffer. The numbers are those of the fields in onnx.proto.
+
+
+def _varint(data: memoryview, at: int) -> tuple[int, int]:
+    """The number there, and where it ends."""
+    value = 0
+    for length in range(10):
+        value |= (data[at + length] & 0x7F) << 7 * length
+        if data[at + length] < 0x80:
+            return value, at + length + 1
+    raise ValueError
+
+
+def _fields(message: memoryview) -> Iterator[tuple[int, int | memoryview]]:
+    at = 0
+    while at < len(message):
+        tag, at = _varint(message, at)
+        number, wire_type = divmod(tag, 8)
+        if wire_type in (1, 5):
+            at += 8 if wire_type == 1 else 4
+            continue
+        value, at = _varint(message, at)
+        if wire_type == 2:
+            yield number, message[at : at + value]
+            at += value
+        else:
+            yield number, value
+
+
+def _parts(message: memoryview, *path: int) -> Iterator[memoryview]:
+    """The inner messages or texts that are reached by those fields in turn."""
+    if not path:
+        yield message
+        return
+    for number, value in _fields(message):
+        if number == path[0] and isinstance(value, memoryview):
+            yield from _parts(value, *path[1:])
+
+
+def _of_onnx(model: memoryview) -> Signature:
+    def side(dimension: memoryview) -> int:
+        value = dict(_fields(dimension)).get(1, 0)
+        return value if isinstance(value, int) and value < 2**63 else 0
+
+    def tensors(field: int) -> dict[str, Shape]:
+        return {
+            bytes(name).decode(): tuple(map(side, _parts(tensor, 2, 1, 2, 1)))
+            for tensor in _parts(model, 7, field)
+            for name in _parts(tensor, 1)
+        }
+
+    # Some files list their weights among the inputs: those that are stored, and those that a node works out.
+    weights = {bytes(name).decode() for name in (*_parts(model, 7, 5, 8), *_parts(model, 7, 1, 2))}
+    return Signature({name: shape for name, shape in tensors(11).items() if name not in weights}, tensors(12))
+
+
+# TFLite is a FlatBuffer. The slots are those of the tables in its schema.fbs.
+
+
+def _of_tflite(data: bytes) -> Signature:
+    def integer(at: int, format: str = "<i") -> int:
+        return int(struct.unpack_from(format, data, at)[0])
+
+    def vector(table: int, slot: int, item_size: int = 4) -> range:
+        """Where each of its items lies."""
+        slots = table - integer(table)
+        if 4 + 2 * slot >= integer(slots, "<H") or not (offset := integer(slots + 4 + 2 * slot, "<H")):
+            return range(0)
+        start = table + offset + integer(table + offset)
+        return range(start + 4, start + 4 + item_size * integer(start), item_size)
+
+    def table(at: int) -> int:
+        return at + integer(at)
+
+    graph = table(vector(table(0), 2)[0])
+
+    def tensors(slot: int) -> dict[str, Shape]:
+        found = {}
+        for index in map(integer, vector(graph, slot)):
+            tensor = table(vector(graph, 0)[index])
+            name = vector(tensor, 3, item_size=1)
+            found[data[name.start : name.stop].decode()] = tuple(max(integer(at), 0) for at in vector(tensor, 0))
+        return found
+
+    return Signature(tensors(1), tensors(2))

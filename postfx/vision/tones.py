@@ -8,17 +8,11 @@ import numpy as np
 
 from ..gl.arrays import Array
 from . import flow
-from .network import rgb_at
 
-_SIZE = 128, 72
 _BINS = 16
 _LEVELS = np.arange(256.0)
 _CURVE_WIDTH = 24.0  # levels
 _CONTENT_SIGMA = 1.0  # frames
-
-
-def thumbnail(rgb: Array) -> Array:
-    return rgb_at(rgb, _SIZE).astype(np.float32)
 
 
 def tones(pixels: Array) -> Array:

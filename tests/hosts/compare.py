@@ -18,6 +18,7 @@ import hosts
 import outside
 from postfx import Chain, PostFXError, load_shader
 from postfx.graph.description import describe
+from postfx.graph.timing import preroll
 from postfx.importers.obs.filter import SIGN
 from rigs import Display
 from support import psnr
@@ -87,7 +88,7 @@ class Judge:
                 setattr(
                     shader, "output_scale" if hasattr(shader, "output_scale") else "scale", SCREEN[0] / frame.shape[1]
                 )
-            count = hosts.RETROARCH_FRAMES if describe(shader).preroll() != 0 else 1
+            count = hosts.RETROARCH_FRAMES if preroll(describe(shader)) != 0 else 1
             return [chain(frame, n / 60) for n in range(count)][-1:]
 
     def theirs(self, path, kind, size):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from postfx import Chain, ShaderError, ShaderPass, load_shader, render
 from postfx.graph.description import describe
+from postfx.graph.notes import unsupplied
 from postfx.passes import Invert
 from support import difference, flat, near, noise, pictures, run, uv
 
@@ -145,7 +146,7 @@ UNITY = {
 def test_unitys_packages_cover_the_frame_once(name):
     text = f'Shader "a" {{ SubShader {{ Pass {{ Blend One One HLSLPROGRAM\n#pragma fragment Frag\n{UNITY[name]}\nENDHLSL }} }} }}'
     assert near(drawn(text), 2 * C)
-    assert describe(load_shader(text)).unsupplied == []
+    assert unsupplied(describe(load_shader(text))) == []
 
 
 NEEDY = {

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from postfx import Chain, Keyframes, PostFXError, ShaderError, load_shader
 from postfx.graph.description import describe
+from postfx.graph.timing import preroll
 from postfx.importers.arithmetic import evaluate
 from support import ROOT, near, noise, uv
 
@@ -72,7 +73,7 @@ def export(image_code):
 
 def test_a_shadertoy_export_feeds_back_in_float():
     assert near(drawn(export(toy("o = texture(iChannel0, uv) / 4.;")), (0, 1, 2)), 0.75 * C)
-    assert describe(load_shader("shader.txt")).preroll() is None
+    assert preroll(describe(load_shader("shader.txt"))) is None
     with pytest.raises(ShaderError, match=r"shader.txt \(Image\):2: "):
         drawn(export("\n" + toy("o = wrong;")))
 

@@ -16,6 +16,7 @@ import hosts
 from portraits import picture
 from postfx import Chain, PostFXError, ShaderError, load_shader, passes
 from postfx.graph.description import describe
+from postfx.graph.timing import preroll
 from support import difference, flat, noise, pictures, psnr, run, video
 
 FRAME = cv2.resize(picture("astronaut.png"), (96, 80), interpolation=cv2.INTER_AREA)
@@ -84,7 +85,7 @@ def test_a_compute_hook_draws_every_block_and_part_of_one():
 def test_a_storage_texture_outlasts_the_frame(after):
     chain = Chain(load_shader(STORED), *[load_shader(hook("return HOOKED_texOff(0);")) for _ in range(after)])
     assert [chain(flat((20, 20, 20)), n / 30).max() for n in range(3)] == [20, 40, 60]
-    assert describe(chain).preroll() is None
+    assert preroll(describe(chain)) is None
 
 
 @pytest.mark.parametrize(("name", "said"), [("COMPUTE", "a compute hook"), ("STORED", "a storage texture")])

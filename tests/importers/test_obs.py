@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from postfx import Chain, PostFXError, ShaderError, load_shader, render
 from postfx.graph.description import describe
+from postfx.graph.timing import preroll
 from postfx.live.engine.reload import reloaded
 from support import flat, near, noise, uv
 
@@ -85,7 +86,7 @@ def test_time_and_earlier_frames():
     frames = [flat((level,) * 3) for level in (10, 20, 30)]
     assert near(drawn(shader("float4(elapsed_time.xxx, 1)"), frames), 0.5)
     earlier = shader("previous_image.Sample(textureSampler, v_in.uv)", "uniform texture2d previous_image;")
-    assert (near(drawn(earlier, frames), 20 / 255), describe(load_shader(earlier)).preroll()) == (True, 1)
+    assert (near(drawn(earlier, frames), 20 / 255), preroll(describe(load_shader(earlier)))) == (True, 1)
     adding = f"float4(({HERE} + previous_output.Sample(textureSampler, v_in.uv)).rgb, 1)"
     assert near(drawn(shader(adding, "uniform texture2d previous_output;"), frames), 60 / 255)
 

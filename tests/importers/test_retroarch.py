@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from postfx import Chain, PostFXError, ShaderError, load_shader
 from postfx.graph.description import describe
+from postfx.graph.timing import preroll
 from postfx.live.engine.reload import reloaded
 from support import difference, flat, near, noise, uv
 
@@ -59,7 +60,7 @@ def test_a_single_shader_with_its_parameter_and_the_top_row_first():
     assert near(drawn(shader("HERE * GAIN")), C / 2)
     assert near(drawn("a.glsl", GAIN=0.25), C / 4)
     assert near(drawn(shader("vec4(UV.y)"))[..., 0], 1 - uv(36, 64)[1])
-    assert describe(load_shader("a.glsl")).preroll() == 0
+    assert preroll(describe(load_shader("a.glsl"))) == 0
 
 
 def test_a_small_source_and_a_large_output():
@@ -103,7 +104,7 @@ def test_earlier_frames_feedback_and_the_count():
     frames = [flat((level,) * 3) for level in (10, 20, 30, 40)]
     path = shader("texture2D(Prev1Texture, at)", more="uniform sampler2D Prev1Texture;")
     assert [255 * drawn(path, frames[:count]).max() for count in (1, 4)] == [10, 20]
-    assert describe(load_shader(path)).preroll() == 2
+    assert preroll(describe(load_shader(path))) == 2
     adding = ("HERE + texture2D(FeedbackTexture, at)", "uniform sampler2D FeedbackTexture;")
     assert near(drawn(preset(adding, ("HERE", ""), more="feedback_pass = 0"), frames), 100 / 255)
     assert near(drawn(preset(("vec4(FrameCount) / 10.0", "", "frame_count_mod=2")), frames), 0.1)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from postfx import Chain, PostFXError, ShaderError, load_shader
 from postfx.graph.description import describe
+from postfx.graph.timing import preroll
 from postfx.live.engine.reload import reloaded
 from support import difference, flat, near, noise, pictures, run, uv
 
@@ -55,7 +56,7 @@ def test_a_single_shader_with_its_parameter_and_the_top_row_first():
     assert near(drawn("a.slang", GAIN=0.25), C / 4)
     gain = describe(pickle.loads(pickle.dumps(load_shader("a.slang")))).parameters["GAIN"]
     assert (gain.help, gain.default) == ("How much", 0.5)
-    assert describe(load_shader("a.slang")).preroll() == 0
+    assert preroll(describe(load_shader("a.slang"))) == 0
     assert near(drawn(shader("vec4(at.y)"))[..., 0], 1 - uv(36, 64)[1])
 
 
@@ -92,7 +93,7 @@ def test_earlier_frames_feedback_and_the_count():
     frames = [flat((level,) * 3) for level in (10, 20, 30, 40)]
     path = shader("texture(OriginalHistory2, at)", samplers=["OriginalHistory2"])
     assert [255 * drawn(path, frames[:count]).max() for count in (1, 4)] == [10, 20]
-    assert describe(load_shader(path)).preroll() == 2
+    assert preroll(describe(load_shader(path))) == 2
     adding = shader("HERE + texture(SUMFeedback, at)", samplers=["SUMFeedback"])
     assert near(drawn(preset(adding, shader("HERE", "b.slang"), more="alias0=SUM"), frames), 100 / 255)
     counting = shader("vec4(params.FrameCount) / 10.0", members="uint FrameCount;")

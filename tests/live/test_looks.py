@@ -103,7 +103,8 @@ def test_setting_a_speed_does_not_make_the_picture_leap(name, speed):
     with closing(Watched(Chain(effect), "room.png")) as watched:
         watched.next()
         time.sleep(0.4)
-        before, watched.session.paused = watched.next(), True
+        before = watched.next()
+        watched.session.pause(True)
         setattr(effect, speed, 2.7 * getattr(effect, speed))
         assert difference(watched.next(stale=True), before) <= 1
         assert difference(Chain(effect)(noise(90, 160), watched.session.drawn.time), before) > 20

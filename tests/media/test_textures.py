@@ -44,7 +44,7 @@ def test_a_mask_that_is_shorter_than_the_film_gets_a_note(plain, seconds, notes)
 
 def test_two_uses_at_different_times_each_decode_it_once(plain, monkeypatch):
     opened, open_source = [], textures.open_source
-    monkeypatch.setattr(textures, "open_source", lambda name: opened.append(name) or open_source(name))
+    monkeypatch.setattr(textures, "open_source", lambda name, rate: opened.append(name) or open_source(name))
     fade = "vec4 transition(vec2 uv) { return mix(getFromColor(uv), getToColor(uv), progress); }"
     chain = Chain(load_shader(fade, to=plain, at=0.2), load_shader(fade, to=plain, at=0.8, length=0))
     results = [chain(BLACK, n / 25) for n in range(50)]

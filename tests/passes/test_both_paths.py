@@ -1,5 +1,6 @@
 """The path that a GPU takes draws the software path's pictures."""
 
+import numpy as np
 import pytest
 
 from outside import FOLDER

@@ -16,9 +16,9 @@ from outside import FOLDER
 from portraits import in_litert, mask_of, overlap, picture, placed, showing, talking
 from postfx import Chain, MediaError, ParameterError, look, preview, read_frames, render
 from postfx.chain.registry import parse_effect
+from postfx.models import Model
 from postfx.passes import Background, Crop, Cutout, Invert, Plasma, Resize
 from postfx.signals import Frame, Person
-from postfx.vision.network import Network
 from support import checksums, difference, flat, noise, pictures, run, video
 from windows import Watched
 
@@ -228,8 +228,9 @@ def test_an_unfit_model_is_named():
 
 @given(st.binary(max_size=60), st.sampled_from([b"", b"\x0c\0\0\0TFL3", b"\x3a\x20"]))
 def test_bytes_that_are_no_model_are_refused_clearly(data, head):
+    Path("a").write_bytes(head + data)
     with pytest.raises(MediaError):
-        Network("a", head + data)
+        Model("a").contents()
 
 
 def test_a_model_that_fails_in_a_live_run_never_shows_the_room(caplog):

@@ -1,6 +1,5 @@
 // One fragment shades 4x2 pixels and writes them as 4:2:0 YUV, top row first.
 uniform mat4x3 pf_from_rgb;
-uniform int pf_first_row;  // of blocks
 layout(location = 0) out vec4 pf_upper;
 layout(location = 1) out vec4 pf_lower;
 layout(location = 2) out vec4 pf_u_pair;
@@ -16,7 +15,7 @@ vec4 pf_shade_square(ivec2 block, int x, out vec2 chroma) {
 }
 
 void main() {
-    ivec2 block = ivec2(gl_FragCoord.xy) + ivec2(0, pf_first_row);
+    ivec2 block = ivec2(gl_FragCoord.xy);
     pf_load_block(block);
     vec2 left_chroma, right_chroma;
     vec4 left = pf_shade_square(block, 0, left_chroma);

@@ -19,6 +19,7 @@ from ...chain.registry import new_pass, typed_value
 from ...errors import ParameterError, PostFXError, suggestion
 from ...files.confinement import check_file
 from ...graph.description import describe
+from ...graph.files_used import all_files
 from ...graph.passes import Pass
 from ...parameters.parameter import ANIMATED, Parameter
 from ...signals.controllers import Midi, Osc
@@ -65,7 +66,7 @@ class Commands:
 
     def _checked(self, each: Pass) -> Pass:
         """A shader or a chain file names further files."""
-        for path in describe(each).files:
+        for path in all_files(describe(each)):
             check_file(path)
         return each
 

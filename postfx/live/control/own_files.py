@@ -7,6 +7,7 @@ from pathlib import Path
 from ...chain.chain import Chain
 from ...files.confinement import Allowed
 from ...graph.description import describe
+from ...graph.files_used import all_files
 from ..setup.looks import Looks
 from ..setup.show import Show
 
@@ -24,7 +25,7 @@ class OwnFiles:
         given = [describe(each).declared.path for each in (show.chain, *show.chain.passes, *looks.all.passes)]
         folders = [_real(path.parent) for path in (show.path, *given) if path]
         self._folders = [folder for folder in dict.fromkeys(folders) if not any(map(folder.is_relative_to, ours))]
-        self.allowed = Allowed((*self._folders, *ours), frozenset(map(_real, whole.files)))
+        self.allowed = Allowed((*self._folders, *ours), frozenset(map(_real, all_files(whole))))
         self.folder = self._folders[0] if self._folders else Path.cwd()
         """Where a chain file that is uploaded or downloaded is taken to lie."""
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from ...chain.chain import Chain
 from ...errors import ParameterError, suggestion
-from ...graph.description import describe
-from ...graph.node import serial
+from ...graph.description import describe, serial
 from ...graph.passes import Pass
 
 

@@ -9,8 +9,6 @@ from ...parameters.parameter import ANIMATED, Parameter
 from .commands import Commands
 from .pass_names import walk
 
-_POINTS = ("center", "centre", "position")
-
 
 def _plain(value: Any) -> Any:
     if isinstance(value, tuple):
@@ -20,9 +18,8 @@ def _plain(value: Any) -> Any:
 
 def _control(each: Description, parameter: Parameter) -> dict[str, Any]:
     """How a client shows a parameter."""
-    is_in_uv = parameter.name.lower() in _POINTS or "goes, in uv" in parameter.help
     return {
-        "kind": "point" if parameter.kind == "vector" and parameter.size == 2 and is_in_uv else parameter.kind,
+        "kind": "point" if parameter.is_point else parameter.kind,
         "help": parameter.help,
         "default": _plain(parameter.default),
         "size": parameter.size,

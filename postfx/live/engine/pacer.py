@@ -10,7 +10,7 @@ from ...graph.description import Description
 from ...graph.renderer import Renderer
 from ...signals.person import uses_person_model
 from ..quality import Governor, Level, Quality, Size, Timing, ladder
-from .study import Studied
+from .intake import Taken
 
 _SETTLED = 1.0  # seconds
 
@@ -47,7 +47,7 @@ class Pacer:
                 gl.Finish()
         self._seconds += time.perf_counter() - began
 
-    def next_frame(self, frame: Studied, is_queued: bool) -> None:
+    def next_frame(self, frame: Taken, is_queued: bool) -> None:
         """The work since the last call was that of the frame before."""
         governor, arrival = self._governor, frame.captured
         if self._last:

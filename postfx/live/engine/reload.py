@@ -1,31 +1,38 @@
 """Noticing that a shader or chain file was saved, and making the passes that it now describes."""
 
 import copy
+import logging
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 
-from ...chain.chain import Chain
+from ...chain.chain import Chain, as_chain
 from ...chain.shader_pass import ShaderPass, load_shader
 from ...errors import ParameterError
 from ...files.stamps import Stamp, stamp
 from ...graph.description import describe
+from ...graph.files_used import source_files
 from ...graph.loaded import LoadedPass
 from ...graph.passes import Pass
 from ...parameters.declaration import COMMON, declaration_of, declare
+from ..faults import FAULTS, named
 
 _INTERVAL = 0.08  # seconds
 
 
 def _sources(each: Pass) -> set[Path]:
-    return {path for part in describe(each).parts(off_too=True) for path in part.sources}
+    return {path for part in describe(each).parts(off_too=True) for path in source_files(part)}
 
 
-class Watcher:
+class Reloader:
     def __init__(self, *chains: Chain) -> None:
+        self.refusal = ""
+        """Why the last version that was saved is not the one in use."""
         self._chains = chains
+        self._unloaded: set[Path] = set()
         self._loaded = self._stamps()
         self._seen = dict(self._loaded)
         self._due = 0.0
@@ -44,13 +51,29 @@ class Watcher:
         self._loaded.update(steady)
         return changed
 
+    def reload(self, saved: set[Path], try_out: Callable[..., None]) -> str | None:
+        """The chains change only if `try_out` can draw their new versions. Gives the files' names if they did."""
+        self._unloaded |= saved
+        try:
+            candidates = [as_chain(reloaded(chain, self._unloaded)) for chain in self._chains]
+            try_out(*candidates)
+        except FAULTS as error:
+            self.refusal = named(error)
+            logging.getLogger("postfx").warning(self.refusal)
+            return None
+        for chain, candidate in zip(self._chains, candidates, strict=True):
+            adopt(chain, candidate)
+        names = ", ".join(sorted(path.name for path in self._unloaded))
+        self.refusal, self._unloaded = "", set()
+        return names
+
 
 def reloaded(old: Pass, changed: set[Path]) -> Pass:
     """A copy with fresh passes for the changed files. The original is untouched, and so can be kept on an error."""
     if not changed & _sources(old):
         return old
     described, new = describe(old), copy.copy(old)  # a copy of an Effect reads its shader again
-    declared, is_saved = described.declared, bool(changed.intersection(described.sources))
+    declared, is_saved = described.declared, bool(changed.intersection(source_files(described)))
     if is_saved and isinstance(old, LoadedPass):
         new = load_shader(declared.path) if declared.path else ShaderPass(declared.text or "")
     # What the user set is kept; a default that was edited in the file takes effect.

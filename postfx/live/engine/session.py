@@ -1,24 +1,22 @@
 """A chain running on a feed: drawing each new frame, reloading, and sending the result on."""
 
 import logging
-import re
 import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing
-from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 
-from ...chain.chain import Chain, as_chain
+from ...chain.chain import Chain
 from ...errors import PostFXError
 from ...files.staging import Guard, staged
 from ...gl.arrays import Array
 from ...gl.context import Context
 from ...graph.description import describe
 from ...graph.draw import RenderTexture, array_texture
-from ...graph.frame_graph import FrameGraph
+from ...graph.notes import idle_settings, unsupplied
 from ...graph.passes import Pass
 from ...graph.renderer import Renderer
 from ...media.stills.encode import encode_picture
@@ -30,16 +28,18 @@ from ..messages import Messages
 from ..outputs.outputs import Outputs, fresh_name
 from ..quality import Quality
 from ..setup.looks import Looks
-from ..sources.feed import Feed
+from ..sources.feed import CapturedFrame, Feed
 from ..sources.own_loop import OwnLoop
 from .card import card
+from .clock import Clock
+from .hold import Hold
+from .intake import Intake, Taken
 from .pacer import Pacer
-from .reload import Watcher, adopt, reloaded
+from .reload import Reloader
+from .repeats import Repeats
 from .side_sources import SideSources
-from .study import Studied, Study
 
-# Seconds with no new frame, after which outputs get the last one again: as it is, and if it has changed.
-_STALL, _SHORT_STALL = 0.5, 0.2
+_MUTE_LEAD = 0.5  # seconds of sound before the first frame
 _REPEAT_LAG = 0.1  # seconds; a frame that has just arrived must still come later than a repeated one
 _log = logging.getLogger("postfx")
 
@@ -62,7 +62,6 @@ class Session:
         self.renderer = Renderer(context, Assets(self.messages.complain))
         self.pacer = Pacer(quality)
         self.frames = 0
-        self.paused = False
         self.is_hidden = False
         self.shows_before = False
         self.before: RenderTexture | None = None
@@ -71,23 +70,22 @@ class Session:
         """The frame that `after` shows."""
         self.size = (0, 0)
         """Of the result, even while it is drawn smaller."""
-        self._study = Study(feed)
+        self.hold = Hold()
+        self._clock, self._repeats = Clock(), Repeats()
+        self._intake = Intake(self.renderer, self._capture, takes_ahead=isinstance(feed, Feed))
         self.knobs = self.renderer.assets.knobs = knobs or Knobs()
         self.viewers: list[Callable[[], None]] = []
         """Each is called when `shown` goes to the outputs."""
         self._sides = SideSources(feed.address, context, self.messages, self.knobs)
         self.renderer.assets.read_live = self._sides.picture
-        self._frame: Studied | None = None
-        self._clock = self._paused_for = Fraction(0)
         self._arrivals: deque[float] = deque(maxlen=30)
-        self._watcher = Watcher(chain, self.looks.all)
-        self._unloaded: set[Path] = set()
-        self._failure = self._refusal = ""
-        self._said: set[str] = set()
-        self._stamp_lead = self._new_at = self._repeat_at = 0.0
-        self._is_unsent = self._is_stale = False
+        self._reloader = Reloader(chain, self.looks.all)
+        self._stamp_lead = 0.0
+        self._is_stale = False
+        self._shows_card = False
+        """From when it is hidden until a frame has been drawn after it is shown again."""
         whole = describe(Chain(chain, self.looks.all))
-        for note in (*whole.unsupplied, *whole.idle_settings(None)):
+        for note in (*unsupplied(whole), *idle_settings(whole, None)):
             _log.warning(note)
 
     @property
@@ -106,23 +104,27 @@ class Session:
 
     @property
     def error(self) -> str:
-        return self._refusal or self._failure
+        return self._reloader.refusal or self.hold.message
 
     @property
     def shown(self) -> RenderTexture | None:
         """What the window and every output get."""
-        return array_texture(card(*self.size)) if self.is_hidden and self.after else self.after
+        return array_texture(card(*self.size)) if self._shows_card and self.after else self.after
 
     @property
     def position(self) -> float | None:
         """In the file that is playing."""
-        return self._frame.captured.settings.input_time if self._frame else None
+        return self._intake.current.settings.input_time if self._intake.current else None
+
+    @property
+    def paused(self) -> bool:
+        return self._clock.is_paused
 
     def pause(self, is_paused: bool) -> None:
         """A file goes on from where it was."""
         if self.paused and not is_paused and isinstance(self.feed, Feed) and self.feed.duration:
             self.feed.seek(self.position or 0)
-        self.paused = is_paused
+        self._clock.is_paused = is_paused
 
     def redraw_soon(self) -> None:
         """With the next frame or, if none comes, with the last."""
@@ -130,120 +132,116 @@ class Session:
 
     def hide(self, is_hidden: bool) -> None:
         if is_hidden != self.is_hidden:
-            self.is_hidden, self._is_stale = is_hidden, True
+            self.is_hidden, self._intake.analyses = is_hidden, not is_hidden
+            self._is_stale = self._shows_card = True
+            self.looks.finish_fade()
             self._mute()
             self.renderer.forget()  # what passes and signals remember is from before the gap
 
     def _mute(self) -> None:
-        if self.feed.ring_buffer and self._frame:
-            self.feed.ring_buffer.mute(self.is_hidden, self.now - (0 if self.frames else _STALL))
+        if self.feed.ring_buffer and self._intake.current:
+            self.feed.ring_buffer.mute(self.is_hidden, self.now - (0 if self.frames else _MUTE_LEAD))
 
     def step(self, timeout: float, stale: bool = False) -> bool:
         """Draws the next frame, or the same one if it is `stale` or a file changed. Returns whether it drew."""
-        is_new = self._take(timeout)
-        if not self._frame:
+        self._intake.level = self._sides.level = self.pacer.level
+        self.feed.is_reduced = self.pacer.level.scale < 1
+        is_new = self._intake.advance(timeout)
+        if self._intake.current is None:
             return False
         self._mute()
-        changed, is_due = self._watcher.saved(), not is_new and self._is_due_again()
-        sides_go_on = is_due and self._sides.in_use and not self.paused
-        stale = stale or (self._is_stale and time.perf_counter() > self._new_at + _SHORT_STALL / 2)
-        draws = bool(is_new or changed or stale or sides_go_on or self.looks.is_changing)
-        if is_new and not self.after and self.looks.names:
+        if self.is_hidden:
+            self.looks.finish_fade()
+        if is_new:
+            self._show_new(self._intake.current)
+            return True
+        return self._show_again(stale)
+
+    def _capture(self, timeout: float) -> tuple[CapturedFrame, float] | None:
+        if (captured := self.feed.take(timeout)) is None:
+            return None
+        self._arrivals.append(captured.moment)
+        self._stamp_lead = captured.stamp - captured.moment
+        if self._clock.has_jumped(captured):
+            self.renderer.forget()
+        clock = self._clock.time_of(captured)
+        return None if clock is None else (captured, clock)
+
+    def _show_new(self, taken: Taken) -> None:
+        self._sides.main = taken.captured
+        if not self.after and self.looks.names:
             self._warm_up()
-        if is_new and not self.is_hidden:
-            self.pacer.next_frame(self._frame, self.outputs.is_behind)
+        if not self.is_hidden:
+            self.pacer.next_frame(taken, self.outputs.is_behind)
+        with self.pacer.working(self.renderer):
+            self._refresh(self._reloader.saved())
+            self.frames += 1
+            self._send(taken.captured.stamp)
+            self._repeats.note_new_frame()
+
+    def _show_again(self, stale: bool) -> bool:
+        """With no new frame. Returns whether it drew."""
+        has_sides = self._sides.in_use
+        is_due, saved = self._repeats.is_due(float(1 / self.feed.rate), has_sides), self._reloader.saved()
+        is_overdue = self._is_stale and self._repeats.is_stalled
+        sides_go_on = is_due and has_sides and not self.paused
+        draws = bool(stale or saved or is_overdue or sides_go_on or self.looks.is_changing)
         if draws:
             with self.pacer.working(self.renderer):
-                if not (changed and self._reload(changed)) and not (self.is_hidden and self.after):
-                    self._draw_or_hold()
-                self._is_unsent, self._is_stale = True, False
-                if is_new:
-                    self.frames += 1
-                    self._send(self._frame.captured.stamp)
-                    self._new_at = time.perf_counter()
+                self._refresh(saved)
         if is_due:
             self._send(self.now - _REPEAT_LAG)
         return draws
 
-    def _take(self, timeout: float) -> bool:
-        """Whether there is a new frame to draw."""
-        self._study.level = self._sides.level = self.pacer.level
-        if not (frame := self._study.take(timeout)):
-            return False
-        captured = frame.captured
-        self._arrivals.append(captured.moment)
-        self._stamp_lead = captured.stamp - captured.moment
-        if self._frame and captured.seeks != self._frame.captured.seeks:  # effects then have the time that a render has
-            self._paused_for = captured.picture.time - Fraction(captured.settings.input_time or 0)
-            self.renderer.forget()
-        elif self.paused and self._frame:  # a pause stops the effects' clock as well
-            self._paused_for = captured.picture.time - self._clock
-            return False
-        self._frame = self._sides.main = frame
-        self._clock = captured.picture.time - self._paused_for
-        return True
-
-    def _is_due_again(self) -> bool:
-        """While no frame comes, outputs go on at their rate, so that servers and calls stay connected."""
-        now, interval = time.perf_counter(), float(1 / self.feed.rate)
-        stall = _SHORT_STALL if self._is_unsent or self._sides.in_use else _STALL + interval
-        if now < max(self._new_at + stall, self._repeat_at):
-            return False
-        self._repeat_at = max(self._repeat_at + interval, now)
-        return True
+    def _refresh(self, saved: set[Path]) -> None:
+        """Draws the current frame, with any files that were saved."""
+        if saved and (names := self._reloader.reload(saved, lambda *both: self._draw(self.looks.after(*both)))):
+            self.messages.say(f"Reloaded {names}")
+        elif not (self.is_hidden and self.after):
+            self._draw_or_hold()
+        self._repeats.is_unsent, self._is_stale = True, False
 
     def _send(self, stamp: float) -> None:
         if picture := self.shown:
             self.outputs.send(self.renderer, picture, self.size, stamp)
             for viewer in self.viewers:
                 viewer()
-            self._is_unsent = False
+            self._repeats.is_unsent = False
 
     def _warm_up(self) -> None:
         """Draws each look once, since a driver finishes compiling only then."""
         for chain in self.looks.warm_ups(self.chain):
             for with_tables in (True, False):
-                graph = self._prepare(chain)
+                graph = self._intake.graph(chain)
                 graph.is_warm_up = with_tables
                 self.renderer.draw(graph, self.shows_before)
         self.renderer.executor.resources.keep_programs()
         self.renderer.forget()
 
-    def _prepare(self, chain: Chain) -> FrameGraph:
-        assert self._frame
-        captured, _, reduced, studied, _ = self._frame
-        pixels, time = captured.picture.drawable, float(self._clock)
-        return self.renderer.prepare(chain, captured.settings, pixels, time, reduced=reduced, studied=studied)
-
     def _draw(self, chain: Chain) -> None:
         """Only a frame that has been through the whole chain ever becomes `after`."""
-        began = time.perf_counter()
-        graph, whole = self._prepare(chain), describe(chain)
+        began, graph = time.perf_counter(), self._intake.graph(chain)
         input_size = graph.frame.width, graph.frame.height
         size = graph.size if graph.settings.scale == 1 else chain.output_size(*input_size)
         self.after = self.renderer.draw(graph, self.shows_before)
-        self.before, self.drawn, self.size = graph.before, graph.frame, size
-        self._study.signals = [signal for signal in whole.all_signals if signal.runs_a_model]
-        self.pacer.fit(whole, input_size)
+        self.before, self.drawn, self.size, self._shows_card = graph.before, graph.frame, size, self.is_hidden
+        self.hold.release()
+        self.pacer.fit(describe(chain), input_size)
         self._sides.has_begun = True
         self._sides.close_unused(began)
 
     def _draw_or_hold(self) -> None:
-        self._failure = ""
         try:
             self._draw(self.looks.after(self.chain, self.looks.all))
         except FAULTS as error:
             if not self.after:
                 raise
-            self._failure = f"{named(error)} The last good frame is held."
-            if (kind := re.sub(r"[-\d.e+]*\d", "", self._failure)) not in self._said:  # a time or a value may be in it
-                self._said.add(kind)
-                _log.warning(self._failure)
+            self.hold.fail(error)
 
     def check(self) -> None:
         """Draws the chain as it now is, and raises what is wrong with it."""
         try:
-            if self._frame:
+            if self._intake.current:
                 self._draw(self.looks.after(self.chain, self.looks.all))
         except FAULTS as error:
             raise PostFXError(named(error)) from None
@@ -251,37 +249,21 @@ class Session:
     def try_out(self, look: Pass) -> None:
         """Draws the chain with a look, unseen, and raises what is wrong with it."""
         try:
-            if self._frame:
-                self.renderer.draw(self._prepare(Chain(self.chain, look)))
+            if self._intake.current:
+                self.renderer.draw(self._intake.graph(Chain(self.chain, look)))
         except FAULTS as error:
             raise PostFXError(named(error)) from None
 
     def small_picture(self, longest_side: int, with_look: bool) -> Array | None:
         """What the outputs get; or the same before the look. None while there is nothing that may be shown."""
-        if self.is_hidden or self._failure or not self.after:
+        if self._shows_card or self.hold.message or not self.after:
             return None
-        picture = self.renderer.draw(
-            self._prepare(self.looks.after(self.chain, self.looks.all) if with_look else self.chain)
-        )
+        chain = self.looks.after(self.chain, self.looks.all) if with_look else self.chain
+        picture = self.renderer.draw(self._intake.graph(chain))
         scale = longest_side / max(self.size)
         width, height = (max(round(side * scale), 1) for side in self.size)
         self.renderer.read(picture, array := np.empty((height, width, 3), np.uint8))
         return array
-
-    def _reload(self, changed: set[Path]) -> bool:
-        self._unloaded = changed = changed | self._unloaded
-        try:
-            candidate, looks = (as_chain(reloaded(each, changed)) for each in (self.chain, self.looks.all))
-            self._draw(self.looks.after(candidate, looks))
-        except FAULTS as error:
-            self._refusal = named(error)
-            _log.warning(self._refusal)
-            return False
-        adopt(self.chain, candidate)
-        adopt(self.looks.all, looks)
-        self._refusal, self._failure, self._unloaded = "", "", set()
-        self.messages.say(f"Reloaded {', '.join(sorted(path.name for path in changed))}")
-        return True
 
     def screenshot(self) -> None:
         if picture := self.shown:
@@ -298,5 +280,5 @@ class Session:
             self.messages.say(f"Saved {name}")
 
     def close(self, hold_last_frame: bool) -> None:
-        with closing(self._study), closing(self._sides), closing(self.renderer):
+        with closing(self._sides), closing(self.renderer):
             self.outputs.close(self.now if hold_last_frame else None)

@@ -8,17 +8,15 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ...errors import MediaError
-from ...files.addresses import without_secrets
 from ...files.staging import Guard
 from ...graph.draw import RenderTexture, Size
 from ...graph.renderer import Renderer
-from ...media.source import VideoInfo
 from ...media.writing import live_sinks
-from ...media.writing.formats import Output
 from ...media.writing.outputs import claimed
 from ..messages import Messages
 from ..sources.feed import Feed
 from ..sources.own_loop import OwnLoop
+from .destination import Destination
 from .sender import ReconnectingSender, Sender
 
 
@@ -36,31 +34,25 @@ class Outputs:
         self,
         feed: Feed | OwnLoop,
         messages: Messages,
-        streams: Sequence[str] = (),
-        virtual_camera: bool = False,
+        destinations: Sequence[Destination] = (),
         is_watched: bool = False,
     ) -> None:
         """It `is_watched` if the picture is shown as well. Each output is opened with the first frame."""
         self._feed, self._messages = feed, messages
-        self._has_others = bool(streams or virtual_camera or is_watched)
-        self._makers: list[Callable[[Size], Sender]] = [functools.partial(self._stream, url) for url in streams]
-        self._makers += [self._virtual_camera] * virtual_camera
+        self._has_others = bool(destinations or is_watched)
+        self._unopened = list(destinations)
         self._senders: list[Sender] = []
         self._record: Callable[[Size], Sender] | None = None
         self._recording: Sender | None = None
         self._claim = ExitStack()
         self._must_record = False
 
-    def _stream(self, url: str, size: Size) -> Sender:
-        output = live_sinks.plan_live(live_sinks.stream_format(url), size, self._feed.rate)
-        name, opener = f"the stream at {without_secrets(url)}", functools.partial(live_sinks.open_stream, url)
-        return ReconnectingSender(name, output, opener, self._feed.ring_buffer, self._messages.complain)
-
-    def _virtual_camera(self, size: Size) -> Sender:
-        width, height = (max(side - side % 2, 2) for side in size)
-        info = VideoInfo(width, height, self._feed.rate)
-        output = Output("video", "rgb", width, height, deep=False, alpha=False, info=info)
-        return ReconnectingSender("the virtual camera", output, live_sinks.VirtualCamera, None, self._messages.complain)
+    def _sender(self, destination: Destination, size: Size) -> Sender:
+        output, sound = (
+            destination.plan(size, self._feed.rate),
+            self._feed.ring_buffer if destination.has_sound else None,
+        )
+        return ReconnectingSender(destination.name, output, destination.open, sound, self._messages.complain)
 
     @property
     def is_recording(self) -> bool:
@@ -71,8 +63,8 @@ class Outputs:
         return any(sender.is_behind for sender in (*self._senders, self._recording) if sender)
 
     def send(self, renderer: Renderer, picture: RenderTexture, size: Size, stamp: float) -> None:
-        while self._makers:
-            self._senders.append(self._makers.pop(0)(size))
+        while self._unopened:
+            self._senders.append(self._sender(self._unopened.pop(0), size))
         for sender in self._senders:
             sender.send(renderer, picture, size, stamp)
         if self._record:

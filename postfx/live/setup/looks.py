@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...chain.chain import Chain
+from ...chain.chain import Chain, like
 from ...chain.names import looks as built_in_looks
 from ...chain.registry import new_pass
 from ...errors import ParameterError, suggestion
 from ...graph.description import describe
+from ...graph.hiding import hides
 from ...graph.passes import Effect, Pass
 from ...parameters.parameter import Number, Texture, param
 
@@ -86,12 +87,12 @@ class Looks:
         """Whether what is on, or is fading, may conceal something. Of a user's own look that cannot be known."""
         looks = [self.all.passes[key] for key in {self._old, self._new, self._wanted} - {0}]
         is_ours = all(describe(look).declared.path in built_in_looks().values() for look in looks)
-        return not is_ours or describe(Chain(*looks)).hides
+        return not is_ours or hides(describe(Chain(*looks)))
 
     def choose(self, key: int, at_once: bool = False) -> None:
         """There is no fade to or from a look that hides, since half of the other would show through it."""
         self._wanted = key
-        if at_once or any(describe(self.all.passes[each]).hides for each in (self._old, self._new, key)):
+        if at_once or any(hides(describe(self.all.passes[each])) for each in (self._old, self._new, key)):
             self.finish_fade()
 
     def finish_fade(self) -> None:
@@ -128,4 +129,4 @@ class Looks:
 
 
 def _joined(chain: Chain, look: Pass) -> Chain:
-    return Chain(chain, look, precision="float" if chain.precision == "float" else "8bit", fuse=chain.fuse)
+    return like(chain, chain, look)

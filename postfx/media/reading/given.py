@@ -1,7 +1,8 @@
 """Frames that a program hands over: one picture, or an iterable of frames or of times and frames."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sized
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
 from fractions import Fraction
 from typing import Any
 
@@ -14,13 +15,22 @@ from ...limits import check_frame_size
 from ..options import parse_rate, parse_seconds
 from ..source import Framing, MediaSource
 from ..stills.still import Still
+from ..timeline import SLACK
 from .pictures import ArraySource, StillSource
 
 NAME = "the input"
 _TICKS = 90_000
 
 
-def given_source(given: Any, framing: Framing, rate: Fraction | None, order: str, is_live: bool = False) -> MediaSource:
+def given_source(
+    given: Any,
+    framing: Framing,
+    rate: Fraction | None,
+    order: str,
+    is_live: bool = False,
+    note: Callable[[], Any] | None = None,
+) -> MediaSource:
+    """`note` is called as soon as a loop has given each frame."""
     if is_array_like(given):
         array = channels_last(given, "The input")
         is_several = array.ndim == 4 or (array.ndim == 3 and array.shape[2] not in (1, 3, 4))
@@ -29,7 +39,7 @@ def given_source(given: Any, framing: Framing, rate: Fraction | None, order: str
         given = array
     if not isinstance(given, Iterable):
         raise ParameterError(f"The input is a file's name, a picture or an iterable of frames, not {given!r:.80}.")
-    return FrameSource(given, framing, rate, order, is_live)
+    return FrameSource(given, framing, rate, order, is_live, note)
 
 
 def _still(frame: Any, order: str) -> Still:
@@ -46,11 +56,18 @@ class FrameSource(ArraySource):
     is_users_code = True
 
     def __init__(
-        self, given: Iterable[Any], framing: Framing, rate: Fraction | None, order: str, is_live: bool
+        self,
+        given: Iterable[Any],
+        framing: Framing,
+        rate: Fraction | None,
+        order: str,
+        is_live: bool,
+        note: Callable[[], Any] | None,
     ) -> None:
         """If it `is_live`, no frame is asked for before the last has been used."""
         super().__init__(NAME)
         self._order, self._looks_ahead, self._end = order, not is_live, Fraction(0)
+        self._take_note, self._untimed, self._notes = note, deque[Any](), deque[tuple[Fraction, Any]]()
         frames = self._checked(given)
         if not (first := list(itertools.islice(frames, 1 if is_live else 2))):
             raise MediaError("The input gave no frame.")
@@ -78,6 +95,8 @@ class FrameSource(ArraySource):
                 still, before = _still(frame, self._order), time
             except FrameError as error:
                 raise FrameError(f"Frame {number} of the input: {error}") from None
+            if self._take_note:
+                self._untimed.append(self._take_note())
             yield time, still
 
     def _stills(self, start: Fraction) -> Iterator[tuple[Still, Fraction, Fraction]]:
@@ -93,7 +112,15 @@ class FrameSource(ArraySource):
                 self.note("The input begins with a frame that has no alpha, so transparent parts are black.")
                 still = Still(over_black(still.pixels))
             self._end = time + step
+            if self._untimed:
+                self._notes.append((time, self._untimed.popleft()))
             yield still, time, step
+
+    def noted_at(self, time: Fraction) -> Any:
+        """The note of the frame that shows then, or None. Ask in order."""
+        while len(self._notes) > 1 and self._notes[1][0] <= time + SLACK:
+            self._notes.popleft()
+        return self._notes[0][1] if self._notes else None
 
     def end(self) -> Fraction:
         return self._end

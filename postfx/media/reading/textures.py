@@ -22,8 +22,8 @@ _IDLE_CALLS = 64
 class _Decoder:
     """A place in the file, which only moves forward."""
 
-    def __init__(self, name: str, start: Fraction, is_data: bool) -> None:
-        self.source = open_source(name)
+    def __init__(self, name: str, start: Fraction, is_data: bool, rate: Fraction) -> None:
+        self.source = open_source(name, rate=rate)
         self.source.profiles = "ignore" if is_data else "convert"
         self._pictures: Iterator[Picture] = (item for item in self.source.read(start) if isinstance(item, Picture))
         self.picture = next(self._pictures, None)
@@ -48,31 +48,31 @@ class _Decoder:
 class Player:
     """Gives the frame that shows at a time, looping. Uses that are at different times each get a decoder."""
 
-    def __init__(self, path: Path, srgb: bool) -> None:
-        """Without `srgb` its numbers are data, as a mask's are."""
+    def __init__(self, path: Path, srgb: bool, rate: float) -> None:
+        """Without `srgb` its numbers are data, as a mask's are. `rate` is for a numbered sequence."""
+        self._rate = Fraction(rate).limit_denominator(1001)
         self._name, self._is_data = str(path), not srgb
         self._converter = Converter()
-        self._decoders = [_Decoder(self._name, Fraction(0), self._is_data)]
-        self._info = self._decoders[0].source.info
+        self._decoders = [_Decoder(self._name, Fraction(0), self._is_data, self._rate)]
+        self.info = self._decoders[0].source.info
         self._length: Fraction | None = None
         self._damage: str | None = None
         self._calls = 0
 
-    def notes(self, seconds: float) -> Iterator[tuple[str, bool]]:
-        """What there is to say of it at that time, and whether that is damage."""
-        if self._damage:
-            yield self._damage, True
-        elif self._is_data and self._length and seconds > self._length + 1 / self._info.rate:
-            yield (
-                f"The mask {self._name} ends at {float(self._length):.2f} s, before the film does, so it loops.",
-                False,
-            )
+    @property
+    def damage(self) -> str | None:
+        return self._damage
+
+    def ends_before(self, seconds: float) -> float | None:
+        """Its length, if it has been played past its end."""
+        is_over = self._length and seconds + _SLACK >= self._length
+        return float(self._length) if self._length and is_over else None
 
     def __call__(self, seconds: float, tone_map: ToneMapper) -> Array:
         time = Fraction(max(seconds, 0)) + _SLACK
         if self._length:  # what follows a break is unknown, so the last picture before it stays
             time = min(time, self._length - _SLACK) if self._damage else time % self._length
-        decoder = self._decoder_for(Fraction(0) if self._info.still else time)
+        decoder = self._decoder_for(Fraction(0) if self.info.still else time)
         has_ended = not decoder.advance(time)
         self._damage = decoder.source.damage() or self._damage
         if has_ended and not self._length:
@@ -89,11 +89,11 @@ class Player:
         if behind:
             decoder = max(behind, key=lambda each: each.begins)
         else:
-            start = min(time, max((self._info.duration or Fraction(0)) - 1, Fraction(0)))
-            decoder = _Decoder(self._name, start, self._is_data)
+            start = min(time, max((self.info.duration or Fraction(0)) - 1, Fraction(0)))
+            decoder = _Decoder(self._name, start, self._is_data, self._rate)
             if decoder.picture is None:  # it ends sooner than it says
                 decoder.source.close()
-                decoder = _Decoder(self._name, Fraction(0), self._is_data)
+                decoder = _Decoder(self._name, Fraction(0), self._is_data, self._rate)
             self._decoders.append(decoder)
         decoder.last_call = self._calls
         self._decoders.sort(key=lambda each: -each.last_call)
@@ -102,9 +102,9 @@ class Player:
         return decoder
 
     def _developed(self, picture: Picture, tone_map: ToneMapper) -> Array:
-        array = self._converter.array(picture.frame, deep=self._info.bits > 8, alpha=True)
+        array = self._converter.array(picture.frame, deep=self.info.bits > 8, alpha=True)
         if self._is_data:
             return array
-        if self._info.color.is_hdr:
-            array = tone_map(array, self._info.color)
-        return np.where(array[..., 3:], array, 0) if self._info.alpha else array  # filtering would show hidden colour
+        if self.info.color.is_hdr:
+            array = tone_map(array, self.info.color)
+        return np.where(array[..., 3:], array, 0) if self.info.alpha else array  # filtering would show hidden colour

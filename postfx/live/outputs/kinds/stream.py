@@ -1,0 +1,29 @@
+from fractions import Fraction
+
+from ....files.addresses import without_secrets
+from ....graph.draw import Size
+from ....media.extras import Extras
+from ....media.writing import live_sinks
+from ....media.writing.formats import Output
+from ....media.writing.sinks import Sink
+from ..destination import Destination
+
+
+class Stream(Destination):
+    """Any URL that FFmpeg can write to."""
+
+    is_fallback = True
+
+    def __init__(self, target: str) -> None:
+        self._url, self._format = target, live_sinks.stream_format(target)
+        self.name = f"the stream at {without_secrets(target)}"
+
+    @classmethod
+    def takes(cls, target: str) -> bool:
+        return True
+
+    def plan(self, size: Size, rate: Fraction) -> Output:
+        return live_sinks.plan_live(self._format, size, rate)
+
+    def open(self, name: str, output: Output, extras: Extras) -> Sink:
+        return live_sinks.open_stream(self._url, name, output, extras)

@@ -1,0 +1,160 @@
+"""The frame store. It owns frames and all that is derived from them, and it alone lets go of any."""
+
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import limits
+from ..gl.arrays import Array
+from .plan import Plan, plan_of
+from .signal import Signal, key_of
+
+if TYPE_CHECKING:
+    from .frame import Frame
+    from .handoff import Handoff
+    from .scheduler import Scheduler
+
+_SMALL = 1 << 16  # bytes
+
+
+class Result:
+    """One node's value for one frame. The first thread to ask works it out, and any other waits for it."""
+
+    __slots__ = ("_lock", "is_done", "node", "size", "value")
+
+    def __init__(self, node: object) -> None:
+        self.node = node
+        """It is held so that nothing else can take its id."""
+        self.is_done, self.size = False, 0
+        self.value: Any = None
+        self._lock = threading.RLock()
+
+    def get(self, work: Callable[[], Any]) -> Any:
+        """A failure is not kept: the next to ask meets it too, on its own thread."""
+        with self._lock:
+            if not self.is_done:
+                self.value = work()
+                self.size, self.is_done = _bytes_in(self.value), True
+        return self.value
+
+
+def _bytes_in(value: Any) -> int:
+    return sum(map(_bytes_in, value)) if isinstance(value, tuple) else getattr(value, "nbytes", 0)
+
+
+class FrameStore:
+    """The frames at one place in a chain, by number. The store of the chain's input holds those of the other places."""
+
+    def __init__(self, is_film: bool = False) -> None:
+        self.is_film = is_film
+        """Whether each frame is drawn with the later ones at hand."""
+        self.is_open = is_film
+        """Whether later frames are still to come."""
+        self.frames: dict[int, Frame] = {}
+        self.results: dict[Hashable, dict[int, Result]] = {}
+        """By node, and then by frame."""
+        self.state: dict[int, dict[Hashable, tuple[Any, ...]]] = {}
+        """What each frame hands on to the next."""
+        self.offers: dict[int, dict[Hashable, Any]] = {}
+        """What each frame offers to earlier ones, while it is being drawn."""
+        self.places: dict[Hashable, FrameStore] = {}
+        self.plan = Plan(0)
+        self.scheduler: Scheduler | None = None
+        """With none, each signal is worked out when it is asked for."""
+        self.handoff: Handoff | None = None
+
+    def declare(self, signals: Sequence[Signal], rate: float) -> None:
+        """Those that will be asked for. What they cannot read is not kept."""
+        declared = [root.key for root in self.plan.roots]
+        if list(map(key_of, signals)) != declared or (signals and rate != self.plan.rate):
+            self.plan = plan_of(signals, rate)
+
+    def result(self, node: Any, index: int, key: Hashable = None) -> Result:
+        by_frame = self.results.setdefault(key_of(node) if key is None else key, {})
+        return by_frame.get(index) or by_frame.setdefault(index, Result(node))
+
+    def add(self, frame: "Frame", repeats: "Frame | None" = None) -> None:
+        """If it `repeats` a frame, no model need look at it again."""
+        if repeats and repeats.store is self:
+            for step in self.plan.steps.values():
+                result = self.results.get(step.key, {}).get(repeats.index)
+                if result and result.is_done and step.runs_ahead and step.signal.models and not step.signal.run_up:
+                    self.results[step.key][frame.index] = result
+        self.frames[frame.index] = frame
+        if self.scheduler:
+            self.scheduler.submit(self)
+
+    def drop_views_of(self, pixels: Array, index: int) -> None:
+        """For an array that its owner may go on to change."""
+        for by_frame in self.results.values():
+            value = by_frame[index].value if index in by_frame else None
+            if isinstance(value, np.ndarray) and np.may_share_memory(value, pixels):
+                del by_frame[index]
+
+    def finish(self, index: int, stays_in_view: bool = False) -> None:
+        """That frame is drawn. If it `stays_in_view`, as a live one does, its own results may still be asked for."""
+        if self.scheduler:
+            self.scheduler.finish(index)
+        _drop_before(self.offers, index + 1)
+        _drop_before(self.state, index)
+        now = index if stays_in_view else index + 1
+        oldest = now + self.plan.reach[0] if self.plan.roots else now
+        _drop_before(self.frames, oldest)
+        if self.results:
+            needed = self._oldest_needed(now)
+            for key, by_frame in list(self.results.items()):
+                _drop_before(by_frame, needed.get(key, oldest))
+                if not by_frame and key not in needed:
+                    del self.results[key]
+            self._keep_to_budget(now)
+        for key, place in list(self.places.items()):
+            if place.frames and max(place.frames) >= index:
+                place.finish(index, stays_in_view=True)
+            else:
+                self.places.pop(key).close()
+
+    def _oldest_needed(self, now: int) -> dict[Hashable, int]:
+        """For each signal: the oldest frame at which a pass, or a result that is still to come, may read it."""
+        needed = {root.key: now for root in self.plan.roots}
+        first_frame = min(self.frames, default=now)
+        for step in reversed(self.plan.steps.values()):
+            by_frame, missing = self.results.get(step.key, {}), max(needed[step.key], first_frame)
+            while missing in by_frame and by_frame[missing].is_done:
+                missing += 1
+            for edge in step.edges:
+                oldest = missing + edge.first
+                needed[edge.source.key] = min(oldest, needed.get(edge.source.key, oldest))
+            # A live frame's may build on those of the frames just before it.
+            needed[step.key] = min(needed[step.key], now - 1) if not self.is_film else needed[step.key]
+        return needed
+
+    def _keep_to_budget(self, now: int) -> None:
+        """Drops the large results that can be worked out again, from the frames farthest from the next one."""
+        entries = [
+            (abs(index - now), index, key, result.size)
+            for key, step in self.plan.steps.items()
+            for index, result in list(self.results.get(key, {}).items())
+            if step.runs_ahead and step.run_up == 0 and result.size > _SMALL
+        ]
+        excess = sum(size for *_, size in entries) - limits.STORE_BYTES
+        for _, index, key, size in sorted(entries, key=lambda entry: -entry[0]) if excess > 0 else ():
+            if excess > 0:
+                del self.results[key][index]
+                excess -= size
+
+    def close(self) -> None:
+        """Lets go of everything. Work that is under way finds no frames, and nobody reads its result."""
+        if self.scheduler:
+            self.scheduler.cancel()
+        for place in self.places.values():
+            place.close()
+        self.is_open = False
+        for held in (self.frames, self.results, self.state, self.offers, self.places):
+            held.clear()
+
+
+def _drop_before(by_frame: dict[int, Any], index: int) -> None:
+    for old in [each for each in list(by_frame) if each < index]:
+        del by_frame[old]

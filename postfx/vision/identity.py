@@ -1,0 +1,45 @@
+"""Telling one person's face from another's."""
+
+import cv2
+import numpy as np
+
+from ..gl.arrays import Array
+from ..media.scaling import scaled
+from .detection import Face
+from .known_models import IDENTITY
+
+SURELY_SAME = 0.45
+"""The cosine between two embeddings."""
+
+_SIDE = 112  # pixels
+_EYES, _MOUTH = 56 + 51.6j, 56 + 92.3j  # where SFace expects them
+
+
+def portrait(rgb: Array, face: Face) -> Array:
+    """The face upright, at the size and in the place that the model was trained on."""
+    eyes, mouth = complex(face.eyes_x, face.eyes_y), complex(face.mouth_x, face.mouth_y)
+    step = (mouth - eyes) / (_MOUTH - _EYES) or 1
+    corner = eyes - step * _EYES
+    to_frame = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
+    detail = int(np.clip(abs(step), 1, 8))  # a large face is averaged down, and not sampled
+    to_frame[:, :2] /= detail
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    large = cv2.warpAffine(rgb, to_frame, (detail * _SIDE,) * 2, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return np.ascontiguousarray(scaled(large, (_SIDE, _SIDE))[..., :3])
+
+
+def embedding(picture: Array) -> Array:
+    """Of a portrait: a unit vector, which is much the same for every picture of one person."""
+    vector = IDENTITY(picture.transpose(2, 0, 1)[None].astype(np.float32))[0].ravel()
+    return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-9))
+
+
+def resemblance(a: Array, b: Array) -> float:
+    """Between two portraits, up to 1, by their features alone. It is quick, and tells only that little has changed."""
+
+    def features(picture: Array) -> Array:
+        grey = cv2.resize(picture[24:104, 20:92], (24, 24), interpolation=cv2.INTER_AREA).mean(axis=2, dtype=np.float32)
+        return np.ravel(grey - cv2.GaussianBlur(grey, (0, 0), 3))
+
+    first, second = features(a), features(b)
+    return float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-6))

@@ -1,0 +1,44 @@
+"""The models of the built-in signals: Google's MediaPipe models and SFace (Apache-2.0), and YuNet (MIT)."""
+
+from .model import Model
+
+
+def _of_mediapipe(file: str, generation: int, sha256: str) -> Model:
+    store = "https://storage.googleapis.com/mediapipe-assets"
+    urls = f"{store}/{file}?generation={generation}", f"{store}/tasks/testdata/vision/{file}"
+    return Model(file, url=urls, sha256=sha256)
+
+
+def _of_opencv(folder: str, file: str, sha256: str) -> Model:
+    urls = (
+        f"https://huggingface.co/opencv/{folder}/resolve/main/{file}",
+        f"https://github.com/opencv/opencv_zoo/raw/main/models/{folder}/{file}",
+    )
+    return Model(file, url=urls, sha256=sha256)
+
+
+WIDE = _of_mediapipe(
+    "selfie_segmentation_landscape.tflite",
+    1683332561312022,
+    "a77d03f4659b9f6b6c1f5106947bf40e99d7655094b6527f214ea7d451106edd",
+)
+SQUARE = _of_mediapipe(
+    "selfie_segmentation.tflite",
+    1683332563830600,
+    "9ee168ec7c8f2a16c56fe8e1cfbc514974cbbb7e434051b455635f1bd1462f5c",
+)
+TURNED_FACES = _of_mediapipe(
+    "face_detection_short_range.tflite",
+    1677044301978921,
+    "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
+)
+FACES = _of_opencv(
+    "face_detection_yunet",
+    "face_detection_yunet_2023mar_int8bq.onnx",
+    "49f000ec501fef24739071fc7e68267d32209045b6822c0c72dce1da25726f10",
+)
+IDENTITY = _of_opencv(
+    "face_recognition_sface",
+    "face_recognition_sface_2021dec_int8bq.onnx",
+    "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
+)
