@@ -17,7 +17,8 @@ from ..gl.arrays import Array, read_only
 from ..gl.draw import FULL_SCREEN
 from ..gl.source import Source
 from ..gl.texture import FORMATS, SRGB
-from ..store.frame import Frame, evaluate
+from ..store.frame import Frame
+from ..store.signal import evaluate
 from .draw import Draw, RenderTexture, Size, array_texture
 from .executor import Executor
 from .profile import Stopwatch

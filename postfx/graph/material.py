@@ -14,7 +14,7 @@ from ..gl.draw import FULL_SCREEN, DrawState
 from ..gl.mesh import Mesh
 from ..gl.screen import Screen
 from ..gl.source import Source, join, load
-from ..store.frame import evaluate
+from ..store.signal import evaluate
 from .analysis import analysis
 from .draw import Draw, RenderTexture, Size
 from .effect_code import require_effect

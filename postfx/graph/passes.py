@@ -1,5 +1,6 @@
 """The kinds of pass: one that makes its own draws, one that is a shader function, and a group of others."""
 
+import copy
 import functools
 import inspect
 from collections.abc import Callable, Sequence
@@ -7,10 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 
+import numpy as np
+
 from ..errors import ParameterError, PostFXError, ShaderError
 from ..parameters.declaration import BasePass, declaration_of, unknown_parameter
 from ..parameters.help import documented, signature_of
 from ..parameters.parameter import computed, for_sampling
+from ..signals.audio_signal import SILENCE
+from ..store.frame import Frame
 from ..store.signal import Signal
 from ..system.plugins import snake_case
 from .batch import Layout, Times
@@ -19,10 +24,12 @@ from .calling import caller_of
 from .coverage import largest_patch, mask_of
 from .description import Kind, LightRange, serial
 from .draw import RenderTexture
+from .frame_graph import FrameGraph, dry_run
 from .graph import Graph, active_graph, current_graph, pixel_scale
 from .node import Node
 from .placement import placed_point
 from .record import measured_on, previous_output, record_within
+from .settings import InputSettings
 from .state import keeps_state
 from .virtual import WHOLE, Region
 
@@ -222,6 +229,14 @@ class Pass(BasePass, metaclass=_PassType):
         if not graph.node.keeps_output(graph.node.code):
             raise PostFXError(f"Set `keeps_history = True` in {type(self).__name__} to use previous_output().")
         return previous_output(graph, graph.node)
+
+    def _asks_for_state(self) -> bool:
+        """Whether a copy of it calls `buffer` or `state` while it lists its draws, as for `explain()`."""
+        frame, picture = Frame(64, 36, sound=(SILENCE, 0)), np.zeros((36, 64, 3), np.uint8)
+        try:
+            return dry_run(FrameGraph(frame, copy.copy(self), InputSettings(), picture), None).has_state
+        except Exception:  # it may need a real frame, and then nothing is known
+            return True
 
     @classmethod
     @functools.cache

@@ -120,8 +120,8 @@ class Renderer:
         """
         if self._context:
             self._context.check_process()
-        if time < self._time:
-            self.forget(self.store.is_film)
+        if time < self._time and not self.store.is_film:
+            self.forget()
         if step is None:
             step = time - self._time if self._index else 0.0
         if self.store.scheduler is None and (self.store.is_film or settings.is_live):  # a call has no later frame

@@ -1,18 +1,11 @@
 """Whether a pass keeps anything from frame to frame, and for how long."""
 
-import copy
 import weakref
 
-import numpy as np
-
-from ..signals.audio_signal import SILENCE
-from ..store.frame import Frame
 from ..system.plugins import is_built_in
 from .description import Description, serial
-from .settings import InputSettings
 
 _OWN_METHODS = frozenset({"on_render_image", "prepare", "uniforms", "input_window", "texture_backdrop"})
-_TRIAL_PICTURE = np.zeros((36, 64, 3), np.uint8)
 _tried: dict[int, bool] = {}
 
 
@@ -25,20 +18,9 @@ def keeps_state(part: Description) -> bool:
     if is_built_in(part.each) or part.overrides.isdisjoint(_OWN_METHODS):
         return False
     if (key := serial(part.each)) not in _tried:
-        _tried[key] = _asks_for_state(part)
+        _tried[key] = type(part.each)._asks_for_state(part.each)
         weakref.finalize(part.each, _tried.pop, key, None)
     return _tried[key]
-
-
-def _asks_for_state(part: Description) -> bool:
-    """A copy lists its draws, as for `explain()`."""
-    from .frame_graph import FrameGraph, dry_run  # which records passes, and so asks here
-
-    frame = Frame(64, 36, sound=(SILENCE, 0))
-    try:
-        return dry_run(FrameGraph(frame, copy.copy(part.each), InputSettings(), _TRIAL_PICTURE), None).has_state
-    except Exception:  # it may need a real frame, and then nothing is known
-        return True
 
 
 def own_preroll(part: Description) -> int | None:

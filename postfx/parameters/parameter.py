@@ -25,8 +25,8 @@ from ..signals.keyframes import Keyframes
 from ..signals.live_source import LiveSource
 from ..signals.per_frame import PerFrame
 from ..signals.text import parse_signal, spelling
-from ..store.frame import Frame, evaluate
-from ..store.signal import Signal
+from ..store.frame import Frame
+from ..store.signal import Signal, evaluate
 
 
 def names_a_family(font: str, folder: Path = Path()) -> bool:

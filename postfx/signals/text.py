@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ParameterError, suggestion
-from ..store.inverse import Not
-from ..store.signal import Signal
+from ..store.signal import Not, Signal
 from ..system.plugins import registered, registered_name, snake_case
 from .keyframes import Keyframes
 

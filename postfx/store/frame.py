@@ -220,11 +220,6 @@ def _read(path: Path, version: Hashable, reader: Callable[..., Any], arguments: 
     return reader(path, *arguments)
 
 
-def evaluate(source: Callable[..., Any], frame: Frame) -> Any:
-    """Of a signal, or a function of time."""
-    return source(frame) if isinstance(source, Signal) else frame.of_time(source)
-
-
 def shape_pixels(shape: Signal, size: tuple[int, int]) -> Array:
     return _drawn(shape, size) if key_of(shape) is shape else _drawn.__wrapped__(shape, size)
 

@@ -2,8 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
 
 from ..gl.arrays import Array
 from ..vision.model import Model
@@ -97,8 +100,6 @@ class Signal(ABC):
         return frame.value_of(self)
 
     def __invert__(self) -> "Signal":
-        from .inverse import Not
-
         return Not(self)
 
     @property
@@ -114,6 +115,37 @@ class Signal(ABC):
     def moved(self, looks: Sequence[Look]) -> Any:
         """A point's value further along a chain, from the input and then from any second look."""
         return looks[-1].move(*self(looks[-1].frame))[0]
+
+
+@dataclass(frozen=True)
+class Not(Signal):
+    """A mask turned inside out, or 1 less a number."""
+
+    inner: Signal | Callable[[float], Any]
+
+    def __post_init__(self) -> None:
+        vars(self).update(
+            kind=getattr(self.inner, "kind", "number"), measured_after=getattr(self.inner, "measured_after", None)
+        )
+
+    def value(self, frame: "Frame") -> Any:
+        value = np.asarray(evaluate(self.inner, frame))
+        white = np.iinfo(value.dtype).max if value.dtype.kind == "u" and value.ndim > 1 else 1
+        if value.shape[2:] == (4,):
+            return 1 - (value[..., :3] / white) @ (0.2126, 0.7152, 0.0722) * (value[..., 3] / white)
+        return ~value if value.dtype == bool else white - value
+
+    def __invert__(self) -> Signal:
+        return self.inverse_of or Not(self)
+
+    @property
+    def inverse_of(self) -> Signal | None:
+        return self.inner if isinstance(self.inner, Signal) else None
+
+
+def evaluate(source: Callable[..., Any], frame: "Frame") -> Any:
+    """Of a signal, or a function of time."""
+    return source(frame) if isinstance(source, Signal) else frame.of_time(source)
 
 
 def key_of(node: Any) -> Hashable:

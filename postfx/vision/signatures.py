@@ -77,9 +77,9 @@ def _of_onnx(model: memoryview) -> Signature:
             for name in _parts(tensor, 1)
         }
 
-    # Some files list their weights among the inputs: those that are stored, and those that a node works out.
-    weights = {bytes(name).decode() for name in (*_parts(model, 7, 5, 8), *_parts(model, 7, 1, 2))}
-    return Signature({name: shape for name, shape in tensors(11).items() if name not in weights}, tensors(12))
+    # Some files list their weights among the inputs: those that are stored, and old ones that no node reads.
+    stored, read = ({bytes(name).decode() for name in _parts(model, 7, *path)} for path in ((5, 8), (1, 1)))
+    return Signature({name: shape for name, shape in tensors(11).items() if name in read - stored}, tensors(12))
 
 
 # TFLite is a FlatBuffer. The slots are those of the tables in its schema.fbs.

@@ -125,15 +125,11 @@ def test_progress_shows_on_a_terminal():
 
 def test_profile_shows_each_step(plain, either_path):
     text = run("render", plain, "out.mp4 -e crt -e sharpen --profile")
-    assert [line.split("ms  ")[1] for line in text.splitlines()] == [
-        "decode",
-        "upload",
-        "draw 1: crt",
-        "draw 2: sharpen",
-        "read back",
-        *(["copy out"] if os.environ["POSTFX_PATH"] == "hardware" else []),
-        "encode",
-    ]
+    steps = {
+        "software": ["draw 1: crt", "draw 2: sharpen", "read back"],
+        "hardware": ["draw 1: convert", "draw 2: crt", "draw 3: sharpen", "read back", "copy out"],
+    }[os.environ["POSTFX_PATH"]]
+    assert [line.split("ms  ")[1] for line in text.splitlines()] == ["decode", "upload", *steps, "encode"]
 
 
 def test_list(command):

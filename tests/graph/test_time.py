@@ -1,9 +1,11 @@
 """Passes and signals that read the frames around their own."""
 
+import functools
 import gc
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +27,10 @@ from postfx import (
 )
 from postfx.graph.draw import RenderTexture
 from postfx.graph.executor import Executor
+from postfx.graph.renderer import Renderer
+from postfx.jobs.job import Job
+from postfx.jobs.pipeline import finished_frames
+from postfx.media.options import Options
 from postfx.passes import Invert, Sharpen, Transform
 from postfx.signals import Signal
 from support import checksums, difference, ffmpeg, flat, noise, pictures
@@ -263,3 +269,12 @@ def test_a_yuv_film_reads_other_frames_as_it_reads_its_own(plain):
     for name, offset in (("now", 0), ("later", 1)):
         render(in_glsl(offset), plain, f"{name}.mkv", crf=0)
     assert difference(pictures("later.mkv")[:-1], pictures("now.mkv")[1:]) == 0
+
+
+def test_a_worker_that_takes_an_earlier_segment_next_gives_the_same_pixels(film):
+    chain, renderer = Chain(shown(RedAt(-2))), Renderer()
+    for first in (12, 6):
+        with Job(chain, str(film), Options(start=Fraction(first, 6), duration=Fraction(1)), renderer) as job:
+            blank = functools.partial(np.empty_like, FRAMES[0])
+            drawn = [item.frame for item in finished_frames(job, blank, job.span)]
+        assert np.array_equal(np.array(drawn)[..., 1], FRAMES[first - 2 : first + 4, ..., 0])

@@ -73,7 +73,7 @@ import os, time, weakref
 from contextlib import ExitStack, suppress
 from signal import SIGINT, SIGTERM, raise_signal
 from postfx.cli.main import main
-from postfx.jobs.job import Job
+from postfx.jobs import render
 
 def clean_up():
     open("litter", "w").close()
@@ -81,11 +81,11 @@ def clean_up():
     time.sleep(0.3)
     os.remove("litter")
 
-def run(*arguments, run=Job.run, **settings):
+def run(*arguments, run=render.write_frames, **settings):
     {signalling}
     return run(*arguments, **settings)
 
-Job.run = run
+render.write_frames = run
 main()
 """
     process = subprocess.Popen([sys.executable, "-c", code, *LONG.split()], stdout=PIPE, stderr=PIPE, text=True)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from postfx import Chain, MediaError, preview, render, staging
+from postfx import Chain, MediaError, preview, render
+from postfx.files import staging
 from postfx.passes import Invert
 from support import checksums, ffmpeg, finish, folder, run, start, times, wait_for
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from postfx import Chain, ShaderPass
+from postfx import Chain, PostFXError, ShaderPass, preview
 from postfx.chain.names import effects
 from postfx.gl.program import Program
 from postfx.live.setup.looks import Looks
@@ -127,3 +127,28 @@ postfx.preview(postfx.passes.Invert(), {camera.url!r}, record="out.mkv")"""
     window.quit()
     assert times("out.mkv")[-1] > 3
     assert np.diff(times("out.mkv")).max() < 1.5
+
+
+def shown_by(session):
+    session.renderer.read(session.shown, array := np.empty((36, 64, 3), np.uint8))
+    return array
+
+
+@pytest.mark.parametrize("is_hidden", [False, True])
+def test_a_look_that_hides_comes_at_once_and_show_never_gives_an_older_picture(room, is_hidden):
+    looks = Looks([Chain(), effects()["background"]("red", person="black")], fade=30)
+    with closing(Watched(Chain(), room, looks=looks)) as watched:
+        watched.next()
+        watched.session.hide(is_hidden)
+        looks.choose(2)
+        watched.session.hide(False)
+        assert not is_hidden or shown_by(watched.session)[0, 0].tolist() == [22, 24, 30]
+        assert (watched.next() == (255, 0, 0)).all()
+        assert (shown_by(watched.session) == (255, 0, 0)).all()
+
+
+def test_a_picture_that_is_held_for_seconds_keeps_saying_so_and_fails_the_run(room, caplog):
+    with pytest.raises(PostFXError, match=r"was held for \d+ s\. A pass failed with ZeroDivisionError"):
+        preview(Invert(opacity=lambda time: 1 / (time < 0.1)), room, window=False, frames=80, record="out.mkv")
+    assert "has been held for 2 s" in caplog.text
+    assert len(times("out.mkv")) > 60

@@ -175,3 +175,44 @@ def test_it_says_when_the_run_has_gone_and_comes_back_with_it(serve, visit):
     visit(again).close()
     page.wait_for_url(again.url, wait_until="domcontentloaded")
     shows(page.locator("#picture"), 255 - CORNERS)
+
+
+CARD = np.full((2, 2, 3), (22, 24, 30))
+
+
+def test_a_double_tap_on_hide_ends_hidden(serve, visit):
+    served = serve()
+    page = visit(served)
+    box = button(page, "Hide").bounding_box()
+    for _ in range(2):
+        page.mouse.click(box["x"] + 20, box["y"] + 20)
+        page.wait_for_timeout(250)
+    expect(button(page, "Show")).to_be_enabled()
+    shows(page.locator("#picture"), CARD)
+    button(page, "Show").click()
+    shows(page.locator("#picture"), CORNERS)
+
+
+def test_hide_during_a_dropped_connection_is_said_and_then_done(serve, visit):
+    served = serve()
+    page = visit(served)
+    page.context.set_offline(True)
+    page.keyboard.press("h")
+    expect(page.locator("#toast")).to_contain_text("Not hidden yet")
+    assert not served.do("status")["hidden"]
+    page.context.set_offline(False)
+    served.shows(CARD)
+
+
+def test_undo_takes_back_a_look_and_an_upload_and_says_so(serve, visit):
+    served = serve()
+    page = visit(served)
+    served.do("add", "hide_faces")
+    button(page, "noir").click()
+    wait_for(lambda: served.do("status")["look"] == "noir")
+    served.do("upload", "version = 4\n[[pass]]\neffect = 'invert'")
+    for said, look in (("Undid loading a chain", "noir"), ("Undid choosing the look noir", "none")):
+        button(page, "Undo").click()
+        expect(page.locator("#toast")).to_have_text(said)
+        assert (served.names()[0], served.do("status")["look"]) == ("hide_faces", look)
+    shows(page.locator("#picture"), CORNERS)

@@ -5,20 +5,24 @@ import os
 import pickle
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import cv2
+import numpy as np
 import pytest
+from onnx import TensorProto, helper
 
 from outside import FOLDER
-from portraits import placed
-from postfx import Chain, MediaError
+from portraits import in_litert, placed
+from postfx import Chain, MediaError, ParameterError
 from postfx.jobs import bundle
 from postfx.models import Model
 from postfx.passes import Background, Pixelate
 from postfx.vision import known_models as models
 from postfx.vision import model as model_module
-from support import python, run
+from support import difference, python, run
 
 
 def fresh(model):
@@ -89,3 +93,27 @@ from postfx.jobs import bundle
 print(bundle.unpack(Path("packed").read_bytes())(placed()).sum())"""
     assert python(code, env={"POSTFX_MODELS": "", "XDG_CACHE_HOME": str(tmp_path)}) == str(chain(placed()).sum())
     assert "postfx" not in os.listdir()
+
+
+def test_a_model_takes_its_own_layout_from_any_thread_and_pickles():
+    frame = cv2.resize(placed(), (256, 256), interpolation=cv2.INTER_AREA)
+    model = fresh(Model(FOLDER / "selfie_segmentation.tflite"))
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(model, [frame[None] / 255] * 8))
+    assert [each.shape for each in results[0]] == [(1, 256, 256, 1)]
+    assert all(np.array_equal(each[0], results[0][0]) for each in results)
+    assert difference(255 * results[0][0][0, ..., 0], in_litert("selfie_segmentation.tflite", frame)) < 2
+    with pytest.raises(ParameterError, match=r"takes inputs of the shapes \[\(1, 256, 256, 3\)\]"):
+        model(frame)
+
+
+def test_a_model_with_two_inputs_and_two_outputs_keeps_their_order():
+    def tensors(*names):
+        return [helper.make_tensor_value_info(name, TensorProto.FLOAT, (1, "n")) for name in names]
+
+    nodes = [helper.make_node("Add", ["b", "a"], ["sum"]), helper.make_node("Sub", ["b", "a"], ["less"])]
+    graph = helper.make_graph(nodes, "two", tensors("b", "a"), tensors("less", "sum"))
+    Path("two.onnx").write_bytes(
+        helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]).SerializeToString()
+    )
+    assert [each.tolist() for each in Model("two.onnx")([[5.0, 7.0]], [[1.0, 2.0]])] == [[[4, 5]], [[6, 9]]]
