@@ -9,7 +9,7 @@ import postfx.passes
 from postfx.gl.context import shared_context
 from tests import outside
 
-from . import arrays, call, clients, faces, files, live, looks, motion, scale, sound, subtitles
+from . import arrays, call, clients, faces, files, live, looks, motion, processor, scale, sound, subtitles
 from .measure import Bench
 
 GROUPS = {
@@ -23,6 +23,9 @@ GROUPS = {
     "effects": arrays.every_effect,
     "looks": arrays.every_look,
     "release": looks.against_release,
+    "processor": processor.against_release,
+    "drawing-thread": processor.drawing_thread,
+    "memory": processor.memory,
     "compile": arrays.compiling,
     "faces": faces.against_deface,
     "denoise": motion.denoising,

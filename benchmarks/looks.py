@@ -8,7 +8,6 @@ import subprocess
 import sys
 import time
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from tests.support import times
 
 from .call import RAIN_BEHIND, person, streamed
 from .live import footage
-from .measure import POSTFX, Bench, call, effect_flags, report
+from .measure import POSTFX, Bench, effect_flags, report
 
 _RELEASE = "16a40e9"
 _RATE, _SETTLE_SECONDS, _SECONDS = 30, 4, 5
@@ -38,15 +37,9 @@ print(json.dumps(costs))
 """
 
 
-def _installed_release(bench: Bench) -> Path:
-    url = f"git+{Path(__file__).parents[1].as_uri()}@{_RELEASE}"
-    call([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", bench.folder / "release", url])
-    return bench.folder / "release"
-
-
 def against_release(bench: Bench) -> None:
     """Processor time for a 720p frame, array to array, on moving footage."""
-    frames, release = bench.folder / "frames.npy", _installed_release(bench)
+    frames, release = bench.folder / "frames.npy", bench.release(_RELEASE)
     np.save(frames, [frame for _, frame in read_frames(bench.clip(720, 2), duration=1.25)])
 
     def costs(**env: str) -> dict[str, float]:

@@ -93,6 +93,13 @@ class Bench:
             call(["dpkg", "-x", next(self.folder.glob(f"{package}_*.deb")), unpacked])
         return next(unpacked.glob(f"**/{file}"))
 
+    def release(self, commit: str) -> Path:
+        """A folder for PYTHONPATH, with postfx as it was."""
+        if not (folder := self.folder / commit).exists():
+            url = f"git+{Path(__file__).parents[1].as_uri()}@{commit}"
+            call([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", folder, url])
+        return folder
+
     def clip(self, height: int, seconds: int) -> Path:
         """The footage as a camera would have stored it at that size: 4:2:0 H.264 with sound."""
         path = self.folder / f"{height}p-{seconds}s.mp4"

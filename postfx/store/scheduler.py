@@ -81,13 +81,14 @@ class Scheduler:
         pool = _pool(os.getpid(), self._threads)
         for _, step, index in sorted(due, key=lambda task: task[0]):
             store.result(step.signal, index)  # so that a signal with state finds the frame before it
-            self._tasks.setdefault(index, []).append(pool.submit(self._run, step.signal, store.frames[index]))
+            self._tasks.setdefault(index, []).append(pool.submit(self._run, step, store.frames[index]))
 
-    def _run(self, signal: Signal, frame: "Frame") -> float:
+    def _run(self, step: Step, frame: "Frame") -> float:
         """Gives the moment at which it was done."""
-        if not self._has_failed and frame.index in frame.store.frames:
+        is_still_needed = frame.index in frame.store.results.get(step.key, ())
+        if is_still_needed and not self._has_failed:
             try:
-                frame.worked_out(signal)
+                frame.worked_out(step.signal)
             except Exception:  # drawing the frame tries it again, and says what is wrong
                 self._has_failed = True
         return time.perf_counter()
