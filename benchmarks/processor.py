@@ -45,12 +45,9 @@ mark(), work(), mark()
 print(json.dumps([(end - start) * 1000 / count for start, end in zip(*marks)]))
 """
 _PEAK = """
-import resource, sys
-from postfx.cli.main import main
-try:
-    main()
-finally:
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6)
+import resource, subprocess, sys
+subprocess.run([sys.executable, "-m", "postfx", *sys.argv[1:]], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6)
 """
 
 

@@ -9,7 +9,7 @@ from postfx.signals import Cut, FaceTracks, PersonTop, Signal, TrackedFace
 from .helpers.operator import Operator, Vector
 from .helpers.sides import largest_of_shape
 
-_FACES = FaceTracks(finds_all=False)
+_FACES = FaceTracks(finds_all=False, is_rough=True)
 _HEAD = np.array([0.58, 0.62]), np.array([0.58, 0.8])  # face sizes from its centre: left and down; right and up
 _FACE_SHARE = 0.3  # of the view's height, where it zooms
 _EYE_LINE = 0.63  # of the view's height

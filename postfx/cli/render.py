@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from ..chain.chain import Chain
-from ..graph.description import describe
 from ..jobs.render import render
 from ..media.options import Options
 from ..media.survey import encoder_advice, hardware_encoders
@@ -63,7 +62,8 @@ def _render(chain: Chain, input: str, options: Namespace, **settings: Any) -> in
 
 def run_render(options: Namespace) -> int:
     chain = chain_of(options)
-    if (options.interpolate or describe(chain).uses_pixels) and not options.jobs:
+    is_one_picture = kind_of(options.output, several_frames=True)[0] == "still"
+    if (options.interpolate or is_one_picture) and not options.jobs:
         threads.free_opencv()
     with _executor(options) as executor:
         extra = {"jobs": options.jobs, "executor": executor, "resume": options.resume, "profile": options.profile}

@@ -12,6 +12,6 @@ def limit() -> None:
 
 
 def free_opencv() -> None:
-    """For a render in which the others wait while it finds faces or motion. Call it before OpenCV is loaded."""
+    """For work that is not done on several frames side by side. Call it before OpenCV is loaded."""
     if not _is_chosen_by_user:
         os.environ.pop(_OPENCV, None)

@@ -3,11 +3,11 @@
 import functools
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from ..gl.planes import Pixels, size_of
+from ..gl.planes import Pixels, Planes, size_of
 from ..signals.face_report import FaceCount
 from ..store.frame import Frame
 from ..store.handoff import Handoff
@@ -75,8 +75,11 @@ class Film(Generic[T]):
     def _draws_preroll(self) -> bool:
         return timing.draws_its_preroll(describe(self._chain))
 
-    def add(self, pixels: Pixels, time: float, step: float, tag: T, role: Role, moment: Moment = nullcontext) -> None:
-        frame, self._size = self._renderer.add_frame(self._settings, pixels, time, step), size_of(pixels)
+    def add(
+        self, pixels: Pixels, planes: Planes | None, time: float, step: float, tag: T, role: Role, moment: Moment
+    ) -> None:
+        frame = self._renderer.add_frame(self._settings, pixels, time, step, planes=planes)
+        self._size = size_of(pixels)
         if not frame.index:
             check_memory("A signal", self._reach[1] - self._reach[0], *self._size, 8)
         with moment():

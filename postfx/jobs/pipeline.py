@@ -16,7 +16,7 @@ from ..graph.description import describe
 from ..graph.film import Moment, Role
 from ..graph.hiding import faces_hidden_by
 from ..graph.renderer import Renderer
-from ..media.convert import Converter
+from ..media.convert import Converter, as_planes
 from ..media.reading.given import FrameSource
 from ..media.sound.passing import overheard
 from ..media.source import Item, Picture
@@ -180,7 +180,10 @@ class _Pipeline:
         def made_drawable(item: Item) -> Item:
             if not isinstance(item, Picture) or item.between:
                 return item
-            return replace(item, drawable=converter.drawable(item.frame, stays_yuv))
+            planes = None if isinstance(item.frame, np.ndarray) else as_planes(item.frame)
+            is_plain = planes and planes.encoding.bits == 8 and len(planes.planes) == 3
+            drawable = converter.drawable(item.frame, stays_yuv)
+            return replace(item, drawable=drawable, planes=planes if is_plain else None)
 
         return map(made_drawable, items)
 

@@ -58,8 +58,9 @@ class Section:
 
             for item in items:
                 if isinstance(item, Picture):
-                    time, step, tag = float(item.effect_time), float(item.step), replace(item, drawable=None)
-                    film.add(item.drawable, time, step, tag, self.role_of(item), self.moment_of(item))
+                    time, step = float(item.effect_time), float(item.step)
+                    tag = replace(item, drawable=None, planes=None)
+                    film.add(item.drawable, item.planes, time, step, tag, self.role_of(item), self.moment_of(item))
                     yield from finished()
                 else:
                     yield item

@@ -31,7 +31,38 @@ def enlarge_into(small: Planes, large: Planes) -> Planes:
     return large
 
 
-def rgb_at(picture: Array, size: tuple[int, int]) -> Array:
-    """Scaled, and without a fourth channel."""
+def rgb_at(picture: Pixels, size: tuple[int, int]) -> Array:
+    """Scaled, and without a fourth channel. Planes are scaled first, so that few pixels are converted."""
+    if isinstance(picture, Planes):
+        yuv = cv2.merge([scaled(plane, size) for plane in picture.unpadded()])
+        return cv2.transform(yuv, picture.encoding.to_rgb() * [1, 1, 1, 255])
     small = scaled(picture, size)
     return cv2.cvtColor(small, cv2.COLOR_RGBA2RGB) if small.shape[2] == 4 else small
+
+
+def grey_at(picture: Pixels, size: tuple[int, int]) -> Array:
+    if isinstance(picture, Planes):
+        luma = scaled(picture.unpadded()[0], size)
+        return luma if picture.encoding.full_range else cv2.addWeighted(luma, 255 / 219, luma, 0, -16 * 255 / 219)
+    return scaled(cv2.cvtColor(picture, cv2.COLOR_RGBA2GRAY if picture.shape[2] == 4 else cv2.COLOR_RGB2GRAY), size)
+
+
+def cropped(picture: Pixels, left: int, top: int, right: int, bottom: int) -> Pixels:
+    """A view. The edges lie within the picture, and count from its top left."""
+    if isinstance(picture, np.ndarray):
+        return picture[top:bottom, left:right]
+    across, down = picture.chroma_shift
+    width, height = right - left, bottom - top
+    chroma = (plane[top >> down :, left >> across :][: -(-height >> down)] for plane in picture.planes[1:])
+    return replace(picture, width=width, height=height, planes=(picture.planes[0][top:bottom, left:], *chroma))
+
+
+def rgb_of(picture: Pixels, rows: Array, columns: Array) -> Array:
+    """Of the pixels at those indices."""
+    if isinstance(picture, np.ndarray):
+        return picture[rows, columns, :3]
+    across, down = picture.chroma_shift
+    luma, (blue, red) = picture.planes[0], picture.planes[1:]
+    at_chroma = rows >> down, columns >> across
+    yuv = np.stack([luma[rows, columns], blue[at_chroma], red[at_chroma]], axis=-1)
+    return cv2.transform(yuv.reshape(1, -1, 3), picture.encoding.to_rgb() * [1, 1, 1, 255]).reshape(yuv.shape)

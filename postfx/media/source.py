@@ -152,6 +152,8 @@ class Picture:
     """If it is still to be interpolated: the source's frames before and after it."""
     drawable: Any = None
     """The frame as planes or an array, for a chain to read."""
+    planes: Any = None
+    """The 8-bit planes that `drawable` was converted from, if it was."""
 
     @property
     def effect_time(self) -> Fraction:

@@ -1,60 +1,173 @@
-"""The faces in each frame, and the tracks that join them."""
+"""The faces in each frame, and the tracks that join them.
 
+A film is searched all over at each end of a shot, and four times a second. In the frames between, only what is new in
+the picture is searched, and the faces of the frames around are followed from close up.
+"""
+
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from ..gl.arrays import Array
 from ..store.frame import Frame
-from ..store.pictures import Packed
+from ..store.pictures import Decoded, Picture
 from ..store.signal import Input, Signal
 from ..vision.known_models import FACES, TURNED_FACES
 from ..vision.model import Model
-from .shots import Thumbnail, shot_numbers
+from .shots import Thumbnail, may_be_unrelated, shot_inputs, shot_numbers
 
 if TYPE_CHECKING:
-    from ..vision.detection import Face
+    from ..vision.changes import Change
+    from ..vision.detection import Face, Plan
     from ..vision.tracks import Tracked
 
 _REACH = 0.55  # seconds: a gap of half a second, and a sighting on its far side
-_TILE, _LIVE_TILE = 2048, 512  # pixels a side
-_LOOK_EVERY = 0.2  # seconds
+_SEARCH_EVERY = 0.25  # seconds
+_LIVE_TILE = 512  # pixels a side
+_MOST_FOLLOWED = 24  # more take longer than a search all over
 
 
 @dataclass(frozen=True)
-class Detections(Signal):
-    finds_all: bool
-    """If not, small faces are looked for only where there is no large one."""
+class _ForChanges(Picture):
+    def inputs(self) -> tuple[Signal, ...]:
+        return (Decoded(),)
 
+    def value(self, frame: Frame) -> Array:
+        from ..vision import changes  # it loads OpenCV
+
+        return changes.picture(Decoded()(frame))
+
+
+@dataclass(frozen=True)
+class _Changed(Signal):
+    """Since the frame before; None if that is of another shot."""
+
+    def inputs(self) -> tuple[Input, ...]:
+        return Input(_ForChanges(), (-1, 0)), *shot_inputs(-1, 0)
+
+    def value(self, frame: Frame) -> "Change | None":
+        from ..vision import changes
+
+        before = frame.neighbour(-1)
+        if before is None or may_be_unrelated(before, frame):
+            return None
+        return changes.between(_ForChanges()(before), _ForChanges()(frame))
+
+
+def _is_due(frame: Frame) -> bool:
+    """Whether it is searched all over. That goes by its time, so that a cut of a film searches the same frames."""
+    before, after = frame.neighbour(-1), frame.neighbour(1)
+    if before is None or after is None or may_be_unrelated(before, frame) or may_be_unrelated(frame, after):
+        return True
+    return math.floor(frame.time / _SEARCH_EVERY + 1e-6) != math.floor(before.time / _SEARCH_EVERY + 1e-6)
+
+
+def _everywhere(frame: Frame) -> "Plan":
+    from ..vision import detection
+
+    size = frame.width, frame.height
+    return [*detection.for_large_faces(*size), *detection.for_other_faces(*size)]
+
+
+def _turn_of(frame: Frame) -> "Plan":
+    """A live run has no time to search all over, so its tiles take turns."""
+    from ..vision import blazeface, detection
+
+    others = detection.for_other_faces(frame.width, frame.height, _LIVE_TILE)
+    kinds = ([each for each in others if isinstance(each, kind)] for kind in (detection.Search, blazeface.Square))
+    return [tiles[frame.index % len(tiles)] for tiles in kinds if tiles]
+
+
+def _lately_found(frame: Frame, detections: Signal) -> list[list["Face"]]:
+    """In a live run: the faces of the last few frames, as far as they are known by now."""
+    earlier = (frame.at(offset).known(detections) for offset in (-1, -2, -3) if frame.is_live)
+    return [faces for faces in earlier if faces is not None]
+
+
+class _FindsFaces(Signal):
     @property
     def models(self) -> tuple[Model, ...]:
         return FACES, TURNED_FACES
 
-    def inputs(self) -> tuple[Signal, ...]:
-        return (Packed(),)
+
+@dataclass(frozen=True)
+class _Searched(_FindsFaces):
+    """What a search of this one frame finds."""
+
+    def inputs(self) -> tuple[Input, ...]:
+        return Input(Decoded()), Input(_Changed(), is_optional=True), *shot_inputs(-1, 1)
 
     def value(self, frame: Frame) -> list["Face"]:
-        from ..vision import blazeface, detection  # these load OpenCV
+        from ..vision import detection
 
-        size = frame.width, frame.height
-        usual = detection.for_large_faces(*size)
-        earlier = [
-            found for offset in (-1, -2, -3) if frame.is_live and (found := frame.at(offset).known(self)) is not None
-        ]
-        if earlier:  # time is short, so the other tiles take turns, and a face once found is followed
-            others = detection.for_other_faces(*size, _LIVE_TILE)
-            searches = [each for each in others if isinstance(each, detection.Search)]
-            squares = [each for each in others if isinstance(each, blazeface.Square)]
-            turn = [tiles[frame.index % len(tiles)] for tiles in (searches, squares) if tiles]
-            is_needed = self.finds_all or not earlier[0]
+        size, picture = (frame.width, frame.height), Decoded()(frame)
+        change = _Changed()(frame) if frame.is_live or not _is_due(frame) else None
+        if change is None:
+            return detection.find(picture, _everywhere(frame))
+        plan = detection.where_changed(change, *size)
+        if frame.is_live:
+            plan = list(dict.fromkeys([*plan, *detection.for_large_faces(*size), *_turn_of(frame)]))
+        return detection.find(picture, plan, [face for each in _lately_found(frame, self) for face in each])
+
+
+@dataclass(frozen=True)
+class AllFaces(_FindsFaces):
+    time_range = (-_SEARCH_EVERY, _SEARCH_EVERY)
+
+    def inputs(self) -> tuple[Signal | Input, ...]:
+        return Input(Decoded()), _Searched(), Input(_Changed(), None, is_optional=True), *shot_inputs(-1, 1)
+
+    def value(self, frame: Frame) -> list["Face"]:
+        from ..vision import detection
+
+        found: list[Face] = _Searched()(frame)
+        if _is_due(frame):
+            return found
+        expected = [face for face in self._of_the_frames_around(frame) if not any(map(face.is_near, found))]
+        if len(expected := detection.distinct(expected)) > _MOST_FOLLOWED:
+            return detection.find(Decoded()(frame), _everywhere(frame))
+        return detection.distinct([*found, *detection.find(Decoded()(frame), [], expected)])
+
+    def _of_the_frames_around(self, frame: Frame) -> list["Face"]:
+        """Each is moved to where the motion takes it in this frame. The nearer its frame, the higher its score."""
+        from ..vision import changes
+
+        around, faces = frame.around(*self.time_range), list["Face"]()
+        now = around.index(frame)
+        for frames, direction in ((around[: now + 1], 1), (around[now:][::-1], -1)):
+            carried: list[Face] = []
+            for source, target in pairwise(frames):
+                change = _Changed()(target if direction > 0 else source)
+                moving = [*_Searched()(source), *(face._replace(score=face.score / 2) for face in carried)]
+                carried = []
+                for face in moving if change else ():
+                    across, down = changes.step_back_at(change, face.x, face.y)
+                    carried.append(face._replace(x=face.x - direction * across, y=face.y - direction * down))
+            faces += carried
+        return faces
+
+
+@dataclass(frozen=True)
+class LargeFaces(_FindsFaces):
+    """Small faces are looked for only where there is no large one."""
+
+    is_rough: bool
+    """If so, it is None for most frames of a film."""
+
+    def inputs(self) -> tuple[Input, ...]:
+        return Input(Decoded()), *shot_inputs(-1, 1)
+
+    def value(self, frame: Frame) -> list["Face"] | None:
+        from ..vision import detection
+
+        picture, usual = Decoded()(frame), detection.for_large_faces(frame.width, frame.height)
+        if earlier := _lately_found(frame, self):
             known = [face for each in earlier for face in each]
-            return detection.find(frame.packed, [*usual, *(turn if is_needed else ())], known)
-        if not self.finds_all and (large := detection.find(frame.packed, usual)):
-            return large
-        # In a film, tracks bridge the frames between two looks, so the costly tiles for small turned faces take turns.
-        number, turns = round(frame.time * frame.rate), 1
-        if frame.store.is_film and frame.step:
-            turns = min(int(_LOOK_EVERY / max(frame.step, 1 / frame.rate) + 0.01), 6)
-        return detection.find(frame.packed, [*usual, *detection.for_other_faces(*size, _TILE, max(turns, 1), number)])
+            return detection.find(picture, [*usual, *(() if earlier[0] else _turn_of(frame))], known)
+        if self.is_rough and not _is_due(frame):
+            return None
+        return detection.find(picture, usual) or detection.find(picture, _everywhere(frame))
 
 
 @dataclass(frozen=True)
@@ -62,21 +175,28 @@ class Tracks(Signal):
     """The faces of this frame, as the frames around it have them too. The main one comes first."""
 
     finds_all: bool
+    is_rough: bool = False
 
     time_range = (-_REACH, _REACH)
 
+    @property
+    def _detections(self) -> Signal:
+        return AllFaces() if self.finds_all else LargeFaces(self.is_rough)
+
     def inputs(self) -> tuple[Signal | Input, ...]:
-        return Detections(self.finds_all), Thumbnail()
+        return self._detections, Thumbnail()
 
     def value(self, frame: Frame) -> list["Tracked"]:
         from ..vision import tracks
 
-        detections, frames = Detections(self.finds_all), frame.around(*self.time_range)
+        detections, frames = self._detections, frame.around(*self.time_range)
         if frame.is_live:
             frames = [each for each in frames if each is frame or each.known(detections) is not None]
+        if self.is_rough:
+            frames = [each for each in frames if each is frame or detections(each) is not None]
         is_timed = all(a.time < b.time for a, b in pairwise(frames))
         sightings = [
-            tracks.Detections(each.time if is_timed else each.index / frame.rate, shot, detections(each))
+            tracks.Detections(each.time if is_timed else each.index / frame.rate, shot, detections(each) or ())
             for each, shot in zip(frames, shot_numbers(frames), strict=True)
         ]
         return sorted(tracks.tracked(sightings, frames.index(frame)), key=lambda each: -each.weight)

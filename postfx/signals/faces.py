@@ -48,6 +48,8 @@ class FaceTracks(FaceSignal):
     """If not, small faces are looked for only where there is no large one, which is several times as quick."""
     spares_largest: bool = False
     """Whether one person's face is marked as spared."""
+    is_rough: bool = False
+    """Whether, without `finds_all`, it is enough to look at a film four times a second."""
 
     kind = "point"
     has_text = False
@@ -55,11 +57,15 @@ class FaceTracks(FaceSignal):
     def __post_init__(self) -> None:
         vars(self).update(must_miss_nothing=self.finds_all)
 
+    @property
+    def _tracks(self) -> Tracks:
+        return Tracks(self.finds_all, self.is_rough and not self.finds_all)
+
     def inputs(self) -> tuple[Signal, ...]:
-        return (Tracks(self.finds_all), Presenter()) if self.spares_largest else (Tracks(self.finds_all),)
+        return (self._tracks, Presenter()) if self.spares_largest else (self._tracks,)
 
     def value(self, frame: Frame) -> list[TrackedFace]:
-        faces = [TrackedFace.of(each, frame.width, frame.height) for each in Tracks(self.finds_all)(frame)]
+        faces = [TrackedFace.of(each, frame.width, frame.height) for each in self._tracks(frame)]
         if not self.spares_largest or (place := Presenter()(frame).place) is None:
             return faces
         # A track that has just ended, or is about to begin, may lie on the same face.

@@ -8,12 +8,11 @@ import numpy as np
 from ..errors import ParameterError
 from ..gl.arrays import Array, read_only
 from ..store.frame import Frame
-from ..store.pictures import Picture
+from ..store.pictures import Decoded, Picture
 from ..store.signal import Input, Signal
 from .shots import same_shot, shot_inputs
-from .small_copies import Grey
 
-_PIXELS, _LIVE_PIXELS = 640 * 360, 320 * 180  # of the flow
+_PIXELS, _LIVE_PIXELS = 480 * 270, 320 * 180  # of the flow
 _FARTHEST = 30  # frames
 _STILL = read_only(np.array([[[0, 0, 0, 1]]], np.float32))
 
@@ -21,12 +20,12 @@ _STILL = read_only(np.array([[[0, 0, 0, 1]]], np.float32))
 @dataclass(frozen=True)
 class _ForFlow(Picture):
     def inputs(self) -> tuple[Signal, ...]:
-        return (Grey(),)
+        return (Decoded(),)
 
     def value(self, frame: Frame) -> Array:
         from ..vision import flow  # it loads OpenCV
 
-        return flow.reduced(Grey()(frame), _LIVE_PIXELS if frame.is_live else _PIXELS)
+        return flow.reduced(Decoded()(frame), _LIVE_PIXELS if frame.is_live else _PIXELS)
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ class Flow(Signal):
             return None if backward is None else flow.reversed_flow(backward)
         nearer = self.offset - self._direction
         so_far, rest = Flow(nearer)(frame), Flow(self._direction)(frame.at(nearer))
-        return None if so_far is None or rest is None else np.add(so_far, flow.warped(rest, so_far))
+        return None if so_far is None or rest is None else flow.joined(so_far, rest)
 
 
 class Measure(Signal):
@@ -131,12 +130,12 @@ class CameraSteps(Measure):
 @dataclass(frozen=True)
 class _ForCamera(Picture):
     def inputs(self) -> tuple[Signal, ...]:
-        return (Grey(),)
+        return (Decoded(),)
 
     def value(self, frame: Frame) -> Array:
         from ..vision import camera
 
-        return camera.picture(Grey()(frame))
+        return camera.picture(Decoded()(frame))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..gl.arrays import Array
 from ..store.frame import Frame
-from ..store.pictures import Packed
+from ..store.pictures import Decoded
 from ..store.signal import Input
 from .motion import Measure, Motion
 from .shots import same_shot, shot_inputs
@@ -23,14 +23,14 @@ class Noise(Measure):
     def inputs(self) -> tuple[Input, ...]:
         # A live run has no later frames, and the farther ones are for a frame that is a copy of its neighbour.
         seldom = (Input(Motion(since), is_optional=True) for since in (-1, 2, -2))
-        return Input(Packed(), self.frame_range), Input(Motion(1)), *seldom, *shot_inputs(*self.frame_range)
+        return Input(Decoded(), self.frame_range), Input(Motion(1)), *seldom, *shot_inputs(*self.frame_range)
 
     def value(self, frame: Frame) -> Array:
         from ..vision import noise  # it loads OpenCV
 
-        shot = same_shot(frame, *self.frame_range)
+        picture, shot = Decoded()(frame), same_shot(frame, *self.frame_range)
         for offset in filter(shot.__contains__, (-1, 1, -2, 2)):
-            sigmas = noise.between_frames(frame.packed, frame.at(offset).packed, Motion(-offset)(frame))
+            sigmas = noise.between_frames(picture, Decoded()(frame.at(offset)), Motion(-offset)(frame))
             if sigmas[0, 0] > _REPEATED:
                 return sigmas
-        return noise.within_picture(frame.packed)
+        return noise.within_picture(picture)

@@ -13,7 +13,7 @@ from ..files.paths import existing
 from ..files.stamps import Stamp, stamp
 from ..gl.arrays import Array, read_only
 from ..store.frame import Frame
-from ..store.pictures import Packed
+from ..store.pictures import Decoded
 from ..store.signal import Input, Look, Signal
 from ..vision.known_models import SQUARE, WIDE
 from ..vision.model import Model
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ..vision.people import Segmentation, Step
 
 _BEFORE, _AFTER = 6, 4  # frames
-_AS_DRAWN = Packed(as_drawn=True)
+_AS_DRAWN = Decoded(as_drawn=True)
 
 
 @functools.lru_cache(maxsize=4)
@@ -52,7 +52,7 @@ class _Segmented(_OfPeople):
         return (model_at(Path(self.model), stamp(Path(self.model))),) if self.model else (WIDE, SQUARE)
 
     def inputs(self) -> tuple[Input, ...]:
-        return Input(_AS_DRAWN), Input(Packed(), is_optional=True)
+        return Input(_AS_DRAWN), Input(Decoded(), is_optional=True)
 
     def value(self, frame: Frame) -> _Found:
         from ..vision import people  # it loads OpenCV
@@ -65,7 +65,7 @@ class _Segmented(_OfPeople):
             if people.is_trusted(carried):
                 return _Found(carried, step)
         first = people.segment(picture, self.models[0] if self.model else None)
-        return _Found(first if self.model or frame.is_live else people.with_second_opinion(first, frame.packed))
+        return _Found(first if self.model or frame.is_live else people.with_second_opinion(first, Decoded()(frame)))
 
 
 @dataclass(frozen=True)

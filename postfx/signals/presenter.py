@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..errors import MediaError
 from ..gl.arrays import Array
 from ..store.frame import Frame
-from ..store.pictures import Packed
+from ..store.pictures import Decoded
 from ..store.signal import Input, Signal
 from ..vision.known_models import IDENTITY
 from ..vision.model import Model
@@ -58,7 +58,7 @@ class Presenter(Signal):
         return (IDENTITY,)
 
     def inputs(self) -> tuple[Input, ...]:
-        return Input(Tracks(finds_all=True)), Input(Packed()), *shot_inputs(-1, 0)
+        return Input(Tracks(finds_all=True)), Input(Decoded()), *shot_inputs(-1, 0)
 
     def value(self, frame: Frame) -> Spared:
         from ..vision import identity  # it loads OpenCV
@@ -68,7 +68,7 @@ class Presenter(Signal):
         if person is None or _is_another_photo(frame):
             if (place := _plainly_largest(tracks)) is None:
                 return Spared(has_chosen=False)
-            view = identity.portrait(frame.packed, tracks[place].face)
+            view = identity.portrait(Decoded()(frame), tracks[place].face)
             person = _Person((view,), tracks[place].face, view)
         else:
             place, person = _found_again(frame, tracks, person)
@@ -94,7 +94,7 @@ def _found_again(frame: Frame, tracks: list["Tracked"], person: _Person) -> tupl
     from ..vision import identity
 
     if (place := _followed(frame, tracks, person)) is not None:
-        portrait = identity.portrait(frame.packed, face := tracks[place].face)
+        portrait = identity.portrait(Decoded()(frame), face := tracks[place].face)
         if identity.resemblance(portrait, person.portrait) >= _UNCHANGED:
             is_new_view = person.age + 1 >= _VIEW_EVERY and len(person.views) < _MOST_VIEWS
             views, age = ((*person.views, portrait), 0) if is_new_view else (person.views, person.age + 1)
@@ -128,7 +128,7 @@ def _recognised(frame: Frame, tracks: list["Tracked"], person: _Person) -> tuple
     from ..vision import identity
 
     seen = [n for n, each in enumerate(tracks) if not each.absence and each.face.size >= _LEAST_SIZE]
-    portraits = {n: identity.portrait(frame.packed, tracks[n].face) for n in seen[:_MOST_CANDIDATES]}
+    portraits = {n: identity.portrait(Decoded()(frame), tracks[n].face) for n in seen[:_MOST_CANDIDATES]}
     for number, view in enumerate(person.views if portraits else ()):
         if number not in person.embeddings:
             person.embeddings[number] = identity.embedding(view)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..gl.arrays import Array
 from ..store.frame import Frame
-from ..store.pictures import Packed, Picture
+from ..store.pictures import Decoded, Picture
 from ..store.signal import Input, Signal
 
 _ANOTHER_PICTURE = 6  # mean difference in levels
@@ -16,12 +16,12 @@ _ANOTHER_PICTURE = 6  # mean difference in levels
 @dataclass(frozen=True)
 class Thumbnail(Picture):
     def inputs(self) -> tuple[Signal, ...]:
-        return (Packed(as_drawn=True),)
+        return (Decoded(as_drawn=True),)
 
     def value(self, frame: Frame) -> Array:
         from ..vision import shots  # it loads OpenCV
 
-        return shots.thumbnail(Packed(as_drawn=True)(frame))
+        return shots.thumbnail(Decoded(as_drawn=True)(frame))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..errors import ParameterError
 from ..gl.arrays import Array, read_only
 from ..store.frame import Frame
-from ..store.pictures import Packed, Picture
+from ..store.pictures import Decoded, Picture
 from ..store.signal import Signal
 
 
@@ -21,12 +21,12 @@ class Scaled(Picture):
             raise ParameterError("Scaled takes a width and a height in whole pixels.")
 
     def inputs(self) -> tuple[Signal, ...]:
-        return (Packed(),)
+        return (Decoded(),)
 
     def value(self, frame: Frame) -> Array:
         from ..media.scaling import rgb_at  # it loads OpenCV
 
-        return read_only(rgb_at(frame.packed, (self.width, self.height)))
+        return read_only(rgb_at(Decoded()(frame), (self.width, self.height)))
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ class Grey(Picture):
     """The picture's brightness at full size, as read-only bytes."""
 
     def inputs(self) -> tuple[Signal, ...]:
-        return (Packed(),)
+        return (Decoded(),)
 
     def value(self, frame: Frame) -> Array:
-        from ..vision import flow  # it loads OpenCV
+        from ..media.scaling import grey_at  # it loads OpenCV
 
-        return read_only(flow.grey(frame.packed))
+        return read_only(grey_at(Decoded()(frame), (frame.width, frame.height)))

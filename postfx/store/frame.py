@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from ..errors import PostFXError
 from ..files.stamps import stamp
 from ..gl.arrays import Array, read_only
+from ..gl.planes import Planes
 from ..sound.audio_source import AudioSource
 from .assets import Assets
 from .pictures import Packed, Pixels
@@ -54,6 +55,8 @@ class Frame:
     read_pixels: Callable[[], Array] = _no_pixels
     read_reduced: Callable[[], Array] | None = None
     """Gives the smaller copy that a live run draws in its place."""
+    planes: Planes | None = None
+    """The same picture as it was decoded, if that is 8-bit YUV."""
     reads_by_drawing: bool = False
     """Whether `read_pixels` needs OpenGL, and so the thread that draws."""
     assets: Assets = field(default_factory=Assets)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..gl.arrays import Array, packed, read_only
+from ..gl.planes import Planes
 from .signal import Input, Signal
 
 if TYPE_CHECKING:
@@ -30,6 +31,22 @@ class Packed(Picture):
         if not self.as_drawn:
             return frame.read_pixels()
         return frame.read_reduced() if frame.read_reduced else frame.packed
+
+
+@dataclass(frozen=True)
+class Decoded(Picture):
+    """The decoder's own planes if they show what `Packed` does, or else that. A small copy is quicker made of them."""
+
+    as_drawn: bool = False
+
+    def inputs(self) -> tuple[Input, ...]:
+        return (Input(Packed(self.as_drawn), is_optional=True),)
+
+    def value(self, frame: "Frame") -> Planes | Array:
+        if frame.planes and not (self.as_drawn and frame.read_reduced):
+            return frame.planes
+        pixels: Array = Packed(self.as_drawn)(frame)
+        return pixels
 
 
 @dataclass(frozen=True)

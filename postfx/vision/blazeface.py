@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..gl.arrays import Array
-from ..media.scaling import rgb_at
+from ..gl.planes import Pixels, size_of
+from ..media.scaling import cropped, rgb_at
 from .known_models import TURNED_FACES
 
 _SIDE = 128
@@ -67,20 +67,20 @@ def _centres(length: int, side: float) -> Iterable[float]:
     return np.linspace(side / 2, length - side / 2, steps + 1) if steps > 0 else [length / 2]
 
 
-def find(rgb: Array, squares: Iterable[Square], is_new: Callable[[Box], bool], known: Sequence[Box]) -> list[Box]:
+def find(frame: Pixels, squares: Iterable[Square], is_new: Callable[[Box], bool], known: Sequence[Box]) -> list[Box]:
     """A doubtful face, and one that was `known` to be somewhere, gets a second look from close up."""
-    hints = _distinct(face for square in squares for face in _look(rgb, square) if is_new(face))
+    hints = _distinct(face for square in squares for face in _look(frame, square) if is_new(face))
     faces = [face for face in hints if face.score >= _SURE]
     doubtful = [face for face in _distinct([*filter(is_new, known), *hints]) if not any(map(face.is_near, faces))]
     for hint in doubtful[:_MOST_CLOSE_UPS]:
-        seen = _look(rgb, Square(hint.x, hint.y, _CLOSE_UP * hint.side))
+        seen = _look(frame, Square(hint.x, hint.y, _CLOSE_UP * hint.side))
         faces += [face for face in seen if face.score >= _FOUND]
     return _distinct([*faces, *(face for face in doubtful[_MOST_CLOSE_UPS:] if face.score >= _FOUND)])
 
 
-def tilt_of(rgb: Array, x: float, y: float, size: float) -> float | None:
+def tilt_of(frame: Pixels, x: float, y: float, size: float) -> float | None:
     """Of the face there, if it sees one."""
-    seen = (box for box in _look(rgb, Square(x, y, 2.2 * size)) if math.hypot(box.x - x, box.y - y) < 0.4 * size)
+    seen = (box for box in _look(frame, Square(x, y, 2.2 * size)) if math.hypot(box.x - x, box.y - y) < 0.4 * size)
     if (box := max(seen, key=lambda box: box.score, default=None)) is None or box.score < _FOUND:
         return None
     return box.tilt + math.copysign(np.interp(abs(box.tilt), (1.0, 1.3), (0, 0.26)), box.tilt)  # it understates these
@@ -94,16 +94,17 @@ def _distinct(faces: Iterable[Box]) -> list[Box]:
     return kept
 
 
-def _look(rgb: Array, square: Square) -> Iterator[Box]:
+def _look(frame: Pixels, square: Square) -> Iterator[Box]:
     side = max(round(square.side), 1)
     left, top, scale = round(square.x - side / 2), round(square.y - side / 2), _SIDE / side
-    part = rgb[max(top, 0) : max(top + side, 0), max(left, 0) : max(left + side, 0)]
+    edges = np.clip([left, top, left + side, top + side], 0, size_of(frame) * 2).tolist()
+    lengths = edges[2] - edges[0], edges[3] - edges[1]
     x, y = (int(max(-edge, 0) * scale) for edge in (left, top))
-    width, height = (min(round(length * scale), _SIDE - at) for length, at in ((part.shape[1], x), (part.shape[0], y)))
+    width, height = (min(round(length * scale), _SIDE - at) for length, at in zip(lengths, (x, y), strict=True))
     if min(width, height) < 1:
         return
     picture = np.full((_SIDE, _SIDE, 3), -1, np.float32)
-    picture[y : y + height, x : x + width] = rgb_at(part, (width, height)) / np.float32(127.5) - 1
+    picture[y : y + height, x : x + width] = rgb_at(cropped(frame, *edges), (width, height)) / np.float32(127.5) - 1
     logits, boxes = sorted(TURNED_FACES(picture[None]), key=np.size)
     scores = 0.5 + 0.5 * np.tanh(logits.ravel() / 2)
     chosen = scores >= _HINT

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from ..media.scaling import scaled
+from ..gl.planes import Pixels, size_of
+from ..media.scaling import grey_at
 
 _PIXELS = 512 * 288
 _CELLS = 180  # each gives one point, so that a busy subject has no more say than the room that it takes
@@ -18,10 +19,10 @@ _FEWEST = 6  # points
 _AT_REST, _SLOW = 0.2, 0.8  # pixels
 
 
-def picture(grey: Array) -> Array:
-    height, width = grey.shape
+def picture(frame: Pixels) -> Array:
+    width, height = size_of(frame)
     scale = min(math.sqrt(_PIXELS / (width * height)), 1)
-    return scaled(grey, (max(round(width * scale), 1), max(round(height * scale), 1)))
+    return grey_at(frame, (max(round(width * scale), 1), max(round(height * scale), 1)))
 
 
 def _points(picture: Array) -> Array:

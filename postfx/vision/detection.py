@@ -16,8 +16,10 @@ import numpy as np
 
 from ..errors import MediaError
 from ..gl.arrays import Array
-from ..media.scaling import scaled
+from ..gl.planes import Pixels, size_of
+from ..media.scaling import cropped, rgb_at
 from . import blazeface
+from .changes import Change
 from .known_models import FACES
 
 _HINT, _FOUND, _SURE = 0.3, 0.62, 0.72  # scores
@@ -26,6 +28,8 @@ _MOST_HINTS, _MOST_SURE = 32, 12  # that get a close-up
 _LEAST_DOUBTFUL = 20  # pixels
 _LEAST_TILTED = 24  # pixels; a smaller face is taken to be upright
 _TILE_OVERLAP = 96  # pixels; a larger face is found at the next scale
+_CORE = 160  # pixels a side, of a small tile without its overlap
+TILE = 1120  # pixels a side
 _BOX_TO_SIZE = 1.15  # BlazeFace's box begins at the brows
 _COARSEST = 160  # pixels along the shorter side, at which a face that fills the frame is found
 _LARGE_FACES_PIXELS = 512 * 288
@@ -110,20 +114,14 @@ def _detected(bgr: Array, to_frame: Array) -> Iterator[Face]:
             yield Face._make(map(float, [*center, size, tilt, *eyes, *nose, *mouth, row[14]]))
 
 
-class Pyramid:
-    """A picture at the scales that are asked for, each made once."""
-
-    def __init__(self, rgb: Array) -> None:
-        self.rgb, (self.height, self.width) = rgb, rgb.shape[:2]
-        self._levels = {1.0: cv2.cvtColor(rgb, cv2.COLOR_RGBA2BGR if rgb.shape[2] == 4 else cv2.COLOR_RGB2BGR)}
-
-    def at(self, scale: float) -> Array:
-        if scale not in self._levels:
-            size = max(round(self.width * scale), 1), max(round(self.height * scale), 1)
-            self._levels[scale] = scaled(
-                self._levels[min(each for each in self._levels if each >= min(scale, 1))], size
-            )
-        return self._levels[scale]
+def _bgr_of(picture: Pixels, edges: Sequence[float], scale: float) -> tuple[Array, Array] | None:
+    """What lies within the left, top, right and bottom, scaled; and the matrix from its pixels to the frame's."""
+    left, top, right, bottom = np.clip(np.round(edges), 0, size_of(picture) * 2).astype(int).tolist()
+    if left >= right or top >= bottom:
+        return None
+    width, height = (max(round(length * scale), 1) for length in (right - left, bottom - top))
+    bgr = cv2.cvtColor(rgb_at(cropped(picture, left, top, right, bottom), (width, height)), cv2.COLOR_RGB2BGR)
+    return bgr, np.array([[(right - left) / width, 0, left], [0, (bottom - top) / height, top]])
 
 
 def for_large_faces(width: int, height: int) -> list[Search]:
@@ -133,44 +131,68 @@ def for_large_faces(width: int, height: int) -> list[Search]:
     return [Search(min(large, 2.0)), Search(min(coarsest, 1.0))]
 
 
-def for_other_faces(width: int, height: int, tile: int, turns: int = 1, turn: int = 0) -> Plan:
-    """Small ones, and those on their side. The tiles for faces that are both are spread over `turns` frames."""
-    searches, scale = [], 1.0
+def _small_scales(width: int, height: int) -> Iterator[float]:
+    scale = 1.0
     while scale > 1.3 * for_large_faces(width, height)[0].scale:
-        across, down = (
-            range(0, max(round(n * scale) - _TILE_OVERLAP, 1), tile - _TILE_OVERLAP) for n in (width, height)
-        )
-        searches += [Search(scale, left, top, tile) for top in down for left in across]
+        yield scale
         scale /= 4
+
+
+def _tiles(width: int, height: int, scale: float, tile: int) -> list[Search]:
+    across, down = (range(0, max(round(n * scale) - _TILE_OVERLAP, 1), tile - _TILE_OVERLAP) for n in (width, height))
+    return [Search(scale, left, top, tile) for top in down for left in across]
+
+
+def for_other_faces(width: int, height: int, tile: int = TILE) -> Plan:
+    """Small ones, and those on their side."""
+    searches = (search for scale in _small_scales(width, height) for search in _tiles(width, height, scale, tile))
     large, small = blazeface.tiles(width, height)
-    return [*searches, *large, *small[turn % turns :: turns]]
+    return [*searches, *large, *small]
 
 
-def _searched(pyramid: Pyramid, search: Search) -> Iterator[Face]:
+def where_changed(change: Change, width: int, height: int) -> Plan:
+    """The searches that can find a face that is new."""
+    rows, columns = np.nonzero(change.is_new)
+    x, y = (columns + 0.5) * width / change.is_new.shape[1], (rows + 0.5) * height / len(change.is_new)
+    plan: list[Search | blazeface.Square] = []
+    if change.has_large_news or (len(x) and not any(_small_scales(width, height))):
+        plan += [*for_large_faces(width, height), *blazeface.tiles(width, height)[0]]
+    for scale in _small_scales(width, height):
+        cores = np.unique(np.column_stack([x, y]) * scale // _CORE, axis=0).astype(int).tolist()
+        if len(cores) * (_CORE + _TILE_OVERLAP) ** 2 > width * height * scale**2:
+            plan += _tiles(width, height, scale, TILE)
+        else:
+            corners = ([max(_CORE * n - _TILE_OVERLAP // 2, 0) for n in core] for core in cores)
+            plan += [Search(scale, left, top, _CORE + _TILE_OVERLAP) for left, top in corners]
+    return plan
+
+
+def _searched(picture: Pixels, search: Search) -> Iterator[Face]:
     scale, left, top, side = search
-    level = pyramid.at(scale)
-    to_frame = np.diag([pyramid.width / level.shape[1], pyramid.height / level.shape[0]]) @ [[1, 0, left], [0, 1, top]]
-    return _detected(level[top : top + side, left : left + side], to_frame)
+    if part := _bgr_of(picture, np.divide([left, top, left + side, top + side], scale).tolist(), scale):
+        yield from _detected(*part)
 
 
-def _close_up(pyramid: Pyramid, hint: Face, tilt: float) -> Face | None:
+def _close_up(frame: Pixels, hint: Face, tilt: float) -> Face | None:
     zoom = hint.size / _CLOSE_UP_FACE
     turn = zoom * np.array([[math.cos(tilt), -math.sin(tilt)], [math.sin(tilt), math.cos(tilt)]])
     to_frame = np.column_stack([turn, (hint.x, hint.y) - turn @ (_CLOSE_UP / 2, _CLOSE_UP / 2)])
-    scale = 2.0 ** -max(math.floor(math.log2(zoom)), 0)
-    to_level = scale * to_frame
-    to_level[:, 2] += to_level[:, :2] @ (0.5, 0.5) - 0.5  # OpenCV counts from the middle of the first pixel
+    reach, scale = zoom * _CLOSE_UP * 0.72 + 2, 2.0 ** -max(math.floor(math.log2(zoom)), 0)
+    if not (part := _bgr_of(frame, [hint.x - reach, hint.y - reach, hint.x + reach, hint.y + reach], scale)):
+        return None
+    to_part = cv2.invertAffineTransform(part[1]) @ np.vstack([to_frame, (0, 0, 1)])
+    to_part[:, 2] += to_part[:, :2] @ (0.5, 0.5) - 0.5  # OpenCV counts from the middle of the first pixel
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    picture = cv2.warpAffine(pyramid.at(scale), to_level, (_CLOSE_UP, _CLOSE_UP), flags=flags)
+    picture = cv2.warpAffine(part[0], to_part, (_CLOSE_UP, _CLOSE_UP), flags=flags)
     if (light := np.percentile(picture[36:92, 40:88], 95)) < 120:  # a face in the dark
         picture = cv2.convertScaleAbs(picture, alpha=min(120 / max(light, 1), 4))
     return max(filter(hint.is_near, _detected(picture, to_frame)), key=lambda face: face.score, default=None)
 
 
-def _confirmed(pyramid: Pyramid, hint: Face) -> Face | None:
+def _confirmed(picture: Pixels, hint: Face) -> Face | None:
     """YuNet takes nearly every face for upright, so the tilt is BlazeFace's."""
-    tilt = blazeface.tilt_of(pyramid.rgb, hint.x, hint.y, hint.size)
-    seen = _close_up(pyramid, hint, hint.tilt if tilt is None else tilt)
+    tilt = blazeface.tilt_of(picture, hint.x, hint.y, hint.size)
+    seen = _close_up(picture, hint, hint.tilt if tilt is None else tilt)
     face = next((each for each in (seen, hint) if each and each.score >= _FOUND), None)
     return face if face is None or tilt is None else face._replace(tilt=tilt)
 
@@ -183,7 +205,7 @@ def _from_box(box: blazeface.Box) -> Face:
     return Face._make([*center, size, box.tilt, *eyes, *nose, *mouth, box.score])
 
 
-def _distinct(faces: Iterable[Face]) -> list[Face]:
+def distinct(faces: Iterable[Face]) -> list[Face]:
     kept: list[Face] = []
     for face in sorted(faces, key=lambda face: -face.score):
         if not any(map(face.is_near, kept)):
@@ -191,23 +213,23 @@ def _distinct(faces: Iterable[Face]) -> list[Face]:
     return kept
 
 
-def find(rgb: Array, plan: Plan, known: Sequence[Face] = ()) -> list[Face]:
+def find(picture: Pixels, plan: Plan, known: Sequence[Face] = ()) -> list[Face]:
     """A face that was `known` to be somewhere is looked for there too."""
-    pyramid, known = Pyramid(rgb), _distinct(known)
-    hints = _distinct(face for each in plan if isinstance(each, Search) for face in _searched(pyramid, each))
+    known = distinct(known)
+    hints = distinct(face for each in plan if isinstance(each, Search) for face in _searched(picture, each))
     hints += [face._replace(score=_HINT) for face in known if not any(map(face.is_near, hints))]
     sure = sorted((hint for hint in hints if hint.score >= _SURE), key=lambda face: -face.size)
     doubtful = [hint for hint in hints if hint.score < _SURE]
     largest = [face for face in sure[:_MOST_SURE] if face.size >= _LEAST_TILTED]
     faces = [*sure[len(largest) :], *(hint for hint in doubtful[_MOST_HINTS:] if hint.score >= 0.5)]
-    faces += filter(None, (_confirmed(pyramid, hint) for hint in [*largest, *doubtful[:_MOST_HINTS]]))
+    faces += filter(None, (_confirmed(picture, hint) for hint in [*largest, *doubtful[:_MOST_HINTS]]))
 
     def is_new(box: blazeface.Box) -> bool:
         seen = _from_box(box)
         return not any(seen.is_near(face) and math.dist(seen[:2], face[:2]) < 0.25 * face.size for face in faces)
 
-    if squares := [each for each in plan if isinstance(each, blazeface.Square)]:
+    if (squares := [each for each in plan if isinstance(each, blazeface.Square)]) or known:
         followed = [blazeface.Box(face.x, face.y, face.size / _BOX_TO_SIZE, face.tilt, _HINT) for face in known]
-        turned = map(_from_box, filter(is_new, blazeface.find(rgb, squares, is_new, followed)))
-        faces += [_confirmed(pyramid, face) or face for face in list(turned)]
-    return _distinct(face for face in faces if face.size >= _LEAST_DOUBTFUL or face.score >= 0.7)
+        turned = map(_from_box, filter(is_new, blazeface.find(picture, squares, is_new, followed)))
+        faces += [_confirmed(picture, face) or face for face in list(turned)]
+    return distinct(face for face in faces if face.size >= _LEAST_DOUBTFUL or face.score >= 0.7)

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from ..media.scaling import scaled
+from ..gl.planes import Pixels, size_of
+from ..media.scaling import grey_at
 
 _WORTH_HALVING = 320 * 180  # pixels
 _LEAST_SIDE = 48  # DIS fails, or crashes, on less
@@ -18,17 +19,20 @@ def grey(rgb: Array) -> Array:
     return cv2.cvtColor(rgb, cv2.COLOR_RGBA2GRAY if rgb.shape[2] == 4 else cv2.COLOR_RGB2GRAY)
 
 
-def reduced(picture: Array, most: int) -> Array:
-    """At half size, but with no more than `most` pixels. A small picture keeps its size."""
-    height, width = picture.shape[:2]
+def reduced(picture: Pixels, most: int) -> Array:
+    """Grey and at half size, but with no more than `most` pixels. A small picture keeps its size."""
+    width, height = size_of(picture)
     scale = math.sqrt(min(max(width * height / 4, _WORTH_HALVING), most, width * height) / (width * height))
-    return scaled(picture, (max(round(width * scale), 1), max(round(height * scale), 1)))
+    return grey_at(picture, (max(round(width * scale), 1), max(round(height * scale), 1)))
 
 
 def as_texture(flow: Array) -> Array:
     """How far each point has come, in uv, from where the flow finds it."""
     height, width = flow.shape[:2]
-    return cv2.transform(flow, np.array([[-1 / width, 0, 0], [0, 1 / height, 0], [0, 0, 0], [0, 0, 1]]))
+    texture = np.empty((height, width, 2), np.complex64)  # each number is two channels
+    texture[..., 0] = cv2.multiply(flow, np.array([-1 / width, 1 / height, 0, 0])).view(np.complex64)[..., 0]
+    texture[..., 1] = 1j
+    return texture.view(np.float32)
 
 
 def between(a: Array, b: Array, finest: int = 1, refinements: int = 0) -> Array:
@@ -53,7 +57,13 @@ def pixel_grid(width: int, height: int) -> Array:
 def warped(picture: Array, flow: Array) -> Array:
     """`b`, moved to where its points are in `a`."""
     places = flow + pixel_grid(flow.shape[1], flow.shape[0])
-    return cv2.remap(picture, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    no_second_map: Any = None
+    return cv2.remap(picture, places, no_second_map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def joined(first: Array, second: Array) -> Array:
+    """From `a` to `b`, and on from there to `c`."""
+    return cv2.add(first, warped(second, first))
 
 
 def reversed_flow(flow: Array) -> Array:

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from ..media.scaling import scaled
+from ..gl.planes import Pixels, size_of
+from ..media.scaling import cropped, rgb_at, scaled
 from .detection import Face
 from .known_models import IDENTITY
 
@@ -15,7 +16,7 @@ _SIDE = 112  # pixels
 _EYES, _MOUTH = 56 + 51.6j, 56 + 92.3j  # where SFace expects them
 
 
-def portrait(rgb: Array, face: Face) -> Array:
+def portrait(frame: Pixels, face: Face) -> Array:
     """The face upright, at the size and in the place that the model was trained on."""
     eyes, mouth = complex(face.eyes_x, face.eyes_y), complex(face.mouth_x, face.mouth_y)
     step = (mouth - eyes) / (_MOUTH - _EYES) or 1
@@ -23,9 +24,15 @@ def portrait(rgb: Array, face: Face) -> Array:
     to_frame = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
     detail = int(np.clip(abs(step), 1, 8))  # a large face is averaged down, and not sampled
     to_frame[:, :2] /= detail
+    reach = abs(step) * _SIDE
+    around = np.array([eyes.real - reach, eyes.imag - reach, eyes.real + reach, eyes.imag + reach])
+    left, top = np.clip(around[:2], 0, np.subtract(size_of(frame), 1)).astype(int).tolist()
+    right, bottom = np.clip(around[2:], (left + 1, top + 1), size_of(frame)).astype(int).tolist()
+    rgb = rgb_at(cropped(frame, left, top, right, bottom), (right - left, bottom - top))
+    to_frame[:, 2] -= left, top
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     large = cv2.warpAffine(rgb, to_frame, (detail * _SIDE,) * 2, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return np.ascontiguousarray(scaled(large, (_SIDE, _SIDE))[..., :3])
+    return scaled(large, (_SIDE, _SIDE))
 
 
 def embedding(picture: Array) -> Array:

@@ -11,22 +11,21 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from ..media.scaling import scaled
+from ..gl.planes import Pixels, size_of
+from ..media.scaling import rgb_of, scaled
 
 _COLOUR_NOISE = 16.0  # levels
 _CONTRAST = 1.35
 _PAIRS = ((0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2))
 
 
-def fitted(rgb: Array, small: Array, coarse: Array) -> Array:
+def fitted(picture: Pixels, small: Array, coarse: Array) -> Array:
     """A uint8 mask of the picture's size. `small` is the picture as the model saw it."""
-    height, width = rgb.shape[:2]
+    width, height = size_of(picture)
     if coarse.max() < 0.5:
         return np.zeros((height, width), np.uint8)
     cell = max(round(0.8 * math.sqrt(height * width / coarse.size)), 1)  # pixels a side
     columns, rows = (-(-side // cell) for side in (width, height))
-    if (columns * cell, rows * cell) != (width, height):
-        rgb = cv2.copyMakeBorder(rgb, 0, rows * cell - height, 0, columns * cell - width, cv2.BORDER_REPLICATE)
     across, down = (side * cell / whole for side, whole in zip(coarse.shape[::-1], (width, height), strict=True))
     to_coarse = np.array([[across, 0, across / 2 - 0.5], [0, down, down / 2 - 0.5]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -38,7 +37,7 @@ def fitted(rgb: Array, small: Array, coarse: Array) -> Array:
     least = plain + trust * (_ramp(soft, 0.8, 0.98) - plain)
     most = plain + trust * (_ramp(soft, 0.06, 0.35) - plain)
     # The blur keeps the noise of single pixels out of the edge.
-    return cv2.GaussianBlur(_enlarged(rgb, function, least, most, cell)[:height, :width], (3, 3), 0)
+    return cv2.GaussianBlur(_enlarged(picture, function, least, most, cell)[:height, :width], (3, 3), 0)
 
 
 def _ramp(values: Array, low: float, high: float) -> Array:
@@ -82,9 +81,9 @@ def _discriminant(rgb: Array, mask: Array) -> tuple[Array, Array]:
     return cv2.resize(cv2.merge([*weights, offset]), mask.shape[::-1]), cv2.resize(trust, mask.shape[::-1])
 
 
-def _enlarged(rgb: Array, function: Array, least: Array, most: Array, cell: int) -> Array:
+def _enlarged(picture: Pixels, function: Array, least: Array, most: Array, cell: int) -> Array:
     """From `least` to `most`, by the function of each pixel's colour. Only the cells near the edge take any work."""
-    rows, columns = least.shape
+    columns = least.shape[1]
     room = cv2.convertScaleAbs(most - least, alpha=255)
     places = np.flatnonzero(cv2.dilate(room, np.ones((3, 3), np.uint8)) > 0)
     result: Array = cv2.resize(cv2.convertScaleAbs(least, alpha=255), None, fx=cell, fy=cell)
@@ -93,13 +92,15 @@ def _enlarged(rgb: Array, function: Array, least: Array, most: Array, cell: int)
     # Each row of a cell is moved as one item, which is several times as quick as moving its pixels.
     runs = (places // columns * (cell - 1) * columns + places)[:, None] + np.arange(cell) * columns
 
-    def items(picture: Array) -> Array:
-        return picture.reshape(-1).view(f"V{picture.size // (rows * cell * columns)}")
+    def items(mask: Array) -> Array:
+        return mask.reshape(-1).view(f"V{cell}")
 
-    def cells(picture: Array) -> Array:
-        return np.reshape(items(picture).take(runs).view(np.uint8), (len(places), cell * cell, -1))
+    def cells(mask: Array) -> Array:
+        return np.reshape(items(mask).take(runs).view(np.uint8), (len(places), cell * cell, -1))
 
-    colours = cv2.cvtColor(cells(rgb), cv2.COLOR_RGB2RGBA)
+    (width, height), (row, column), steps = size_of(picture), np.divmod(places[:, None, None], columns), np.arange(cell)
+    at = np.minimum(row * cell + steps[:, None], height - 1), np.minimum(column * cell + steps, width - 1)
+    colours = cv2.cvtColor(rgb_of(picture, *at).reshape(len(places), -1, 3), cv2.COLOR_RGB2RGBA)
     colours[..., 3] = 1
     amount = (colours.astype(np.float32) @ function.reshape(-1, 4, 1).take(places, axis=0)).clip(0, 1)
     added = cv2.convertScaleAbs(amount * cells(cv2.resize(room, None, fx=cell, fy=cell)))

@@ -6,6 +6,8 @@ from statistics import NormalDist
 import numpy as np
 
 from ..gl.arrays import Array
+from ..gl.planes import Pixels, size_of
+from ..media.scaling import rgb_of
 
 SCALES = 4
 _SIDE, _TILES = 16, 120
@@ -18,11 +20,11 @@ def _corners(width: int, height: int) -> Array:
     return np.stack(np.meshgrid(xs, ys), axis=2).reshape(-1, 2)
 
 
-def _tiles(rgb: Array, corners: Array) -> Array:
-    """By tile, channel, row and column."""
-    windows = np.lib.stride_tricks.sliding_window_view(rgb[..., :3], (_SIDE, _SIDE), (0, 1))
-    x, y = corners.clip(0, (windows.shape[1] - 1, windows.shape[0] - 1)).T
-    return np.ascontiguousarray(windows[y, x])
+def _tiles(picture: Pixels, corners: Array) -> Array:
+    """Of RGB, by tile, channel, row and column."""
+    x, y = corners.clip(0, np.subtract(size_of(picture), _SIDE)).T
+    rows, columns = y[:, None, None] + np.arange(_SIDE)[:, None], x[:, None, None] + np.arange(_SIDE)
+    return np.ascontiguousarray(rgb_of(picture, rows, columns).transpose(0, 3, 1, 2))
 
 
 def _telling(tiles: Array) -> Array:
@@ -63,20 +65,20 @@ def _plausible(sigmas: Array, growth: tuple[float, float, float]) -> Array:
     return sigmas
 
 
-def within_picture(rgb: Array) -> Array:
-    if min(rgb.shape[:2]) < _SIDE:
+def within_picture(picture: Pixels) -> Array:
+    if min(size_of(picture)) < _SIDE:
         return np.zeros((SCALES, 3))
-    tiles = _tiles(rgb, _corners(rgb.shape[1], rgb.shape[0]))
+    tiles = _tiles(picture, _corners(*size_of(picture)))
     return _plausible(_sigmas(tiles[_telling(tiles)], 0.1), (1.15, 1.0, 1.0))
 
 
-def between_frames(rgb: Array, other: Array, motion: Array) -> Array:
+def between_frames(picture: Pixels, other: Pixels, motion: Array) -> Array:
     """From what differs along the motion, which is a `Motion` texture. Detail cancels, and coarse noise does not."""
-    height, width = rgb.shape[:2]
+    width, height = size_of(picture)
     if min(width, height) < _SIDE:
         return np.zeros((SCALES, 3))
     corners = _corners(width, height)
     x, y = ((corners + _SIDE / 2) / (width, height) * motion.shape[1::-1]).astype(int).T
-    tiles, moved = _tiles(rgb, corners), np.round(motion[y, x, :2] * (-width, height)).astype(int)
+    tiles, moved = _tiles(picture, corners), np.round(motion[y, x, :2] * (-width, height)).astype(int)
     differences = (tiles.astype(np.int16) - _tiles(other, corners + moved))[_telling(tiles)]
     return _plausible(_sigmas(differences, 0.25) / math.sqrt(2), (2.5, 1.5, 1.1))

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..errors import MediaError
 from ..gl.arrays import Array
+from ..gl.planes import Pixels, size_of
 from ..media.scaling import rgb_at
 from . import flow
 from .known_models import SQUARE, WIDE
@@ -42,19 +43,19 @@ class Step(NamedTuple):
     """The neighbour's."""
 
 
-def segment(rgb: Array, model: Model | None) -> Segmentation:
-    height, width = rgb.shape[:2]
+def segment(picture: Pixels, model: Model | None) -> Segmentation:
+    width, height = size_of(picture)
     model = model or (WIDE if width >= 1.5 * height else SQUARE)
-    small = rgb_at(rgb, size_for(model, width, height))
+    small = rgb_at(picture, size_for(model, width, height))
     outputs = run_on(model, small * np.float32(1 / 255))
     return Segmentation(_as_mask(outputs, model.name), small)
 
 
-def with_second_opinion(first: Segmentation, rgb: Array) -> Segmentation:
+def with_second_opinion(first: Segmentation, picture: Pixels) -> Segmentation:
     """Each model takes other pieces of the room for a collar or an ear. Near the edge, the doubt of either counts."""
-    height, width = rgb.shape[:2]
+    width, height = size_of(picture)
     model = WIDE if 1.2 * height <= width < 1.5 * height else SQUARE
-    mirrored = cv2.flip(rgb_at(rgb, size_for(model, width, height)), 1)
+    mirrored = cv2.flip(rgb_at(picture, size_for(model, width, height)), 1)
     second = cv2.resize(cv2.flip(segment(mirrored, model).mask, 1), first.mask.shape[::-1])
     second = cv2.dilate(second, np.ones((3, 3), np.uint8))  # the first has the say on where exactly an edge lies
     depth = cv2.distanceTransform((first.mask > 0.5).view(np.uint8), cv2.DIST_L2, 3) / len(first.mask)
@@ -79,13 +80,14 @@ def step(near: Segmentation, far: Segmentation) -> Step:
     size = near.mask.shape[::-1]
     a, b = (cv2.resize(each.small, size) for each in (near, far))
     motion = flow.between(flow.grey(a), flow.grey(b))
-    left = cv2.blur(cv2.absdiff(a, flow.warped(b, motion)).max(axis=2), (3, 3)).astype(np.float32)
+    red, green, blue = cv2.split(cv2.absdiff(a, flow.warped(b, motion)))
+    left = cv2.blur(cv2.max(cv2.max(red, green), blue), (3, 3)).astype(np.float32)
     return Step(motion, np.clip((_MISMATCH - left) / (_MISMATCH - _NOISE), 0, 1), cv2.resize(far.mask, size))
 
 
-def carried(before: Segmentation, rgb: Array) -> tuple[Segmentation, Step]:
+def carried(before: Segmentation, picture: Pixels) -> tuple[Segmentation, Step]:
     """A mask moved on to the next picture, with the step back."""
-    now = before._replace(small=rgb_at(rgb, (before.small.shape[1], len(before.small))))
+    now = before._replace(small=rgb_at(picture, (before.small.shape[1], len(before.small))))
     back = step(now, before)
     doubt = 1 - back.trust
     if before.doubt is not None:
@@ -117,7 +119,7 @@ def steadied(now: Segmentation, *directions: Sequence[Step]) -> Array:
         carried: Array = np.zeros_like(total)
         for each in reversed(steps):
             carried += cv2.merge([each.mask, np.ones_like(each.mask)])
-            carried = flow.warped(carried, each.flow) * (_DECAY * each.trust)[..., None]
+            carried = flow.warped(carried, each.flow) * cv2.merge([_DECAY * each.trust] * 2)
         total += carried
     average: Array = total[..., 0] / total[..., 1]
     return average

@@ -1,6 +1,9 @@
 """What runs a model. Each of these is for one thread at a time."""
 
+import functools
+import importlib.util
 from collections.abc import Callable
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -10,10 +13,36 @@ from ..gl.arrays import Array
 from .signatures import Signature, is_tflite
 
 Runtime = Callable[[list[Array]], list[Array]]
+GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider", "CoreMLExecutionProvider")
 
 
 def runtime_for(name: str, data: bytes, signature: Signature) -> Runtime:
+    """ONNX Runtime if the user has installed one for a GPU and it takes the model, and otherwise OpenCV."""
+    if not is_tflite(data) and (providers := _gpu_providers()):
+        with suppress(Exception):  # its errors have no class in common, and OpenCV says what is wrong
+            return _OnnxRuntime(name, data, providers)
     return _OpenCV(name, data, signature)
+
+
+@functools.cache
+def _gpu_providers() -> list[str]:
+    if not importlib.util.find_spec("onnxruntime"):
+        return []
+    offered = importlib.import_module("onnxruntime").get_available_providers()
+    return [provider for provider in GPU_PROVIDERS if provider in offered]
+
+
+class _OnnxRuntime:
+    def __init__(self, name: str, data: bytes, providers: list[str]) -> None:
+        self._name = name
+        self._session = importlib.import_module("onnxruntime").InferenceSession(data, providers=providers)
+
+    def __call__(self, inputs: list[Array]) -> list[Array]:
+        names = (each.name for each in self._session.get_inputs())
+        try:
+            return list(self._session.run(None, dict(zip(names, inputs, strict=True))))
+        except Exception as error:
+            raise MediaError(f"ONNX Runtime cannot run the model {self._name}: {error}") from None
 
 
 class _OpenCV:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
+from ..gl.planes import Pixels, size_of
 from ..media.scaling import rgb_at
 from . import flow
 
@@ -15,10 +16,10 @@ _NOISE, _TOLERANCE = 4.0, 0.1  # levels; and a share of the brightness
 _CHANGED = 0.5  # of the picture
 
 
-def thumbnail(rgb: Array) -> Array:
+def thumbnail(picture: Pixels) -> Array:
     """Each of its pixels is the mean of enough of the picture's for noise not to matter."""
-    small = rgb_at(rgb, _SIZE)
-    sigma = min(_SMOOTHING * math.sqrt(small.size / 3 / (rgb.shape[0] * rgb.shape[1])), 2.5)
+    small = rgb_at(picture, _SIZE)
+    sigma = min(_SMOOTHING * math.sqrt(small.size / 3 / math.prod(size_of(picture))), 2.5)
     return cv2.GaussianBlur(small, (0, 0), sigma)
 
 

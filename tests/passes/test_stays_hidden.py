@@ -16,7 +16,7 @@ from postfx import passes as fx
 from postfx.chain.names import effects
 from postfx.chain.registry import parse_effect
 from postfx.signals import Ellipse, Faces, Rect
-from postfx.signals.face_finding import Detections
+from postfx.signals.face_finding import AllFaces
 from support import ACTIVE, difference, ffmpeg, flat, pictures, run
 from ways import WAYS, on_a_file
 
@@ -64,8 +64,8 @@ def test_only_a_pass_that_says_that_it_reveals_nothing_spares_the_second_look(mo
     class Unknown(fx.Vignette):
         pass
 
-    looks, value = [], Detections.value
-    monkeypatch.setattr(Detections, "value", lambda self, frame: looks.append(1) or value(self, frame))
+    looks, value = [], AllFaces.value
+    monkeypatch.setattr(AllFaces, "value", lambda self, frame: looks.append(1) or value(self, frame))
     for before, count in ((fx.Vignette(), 1), (Unknown(), 2), (fx.Vignette(mask=WALL), 2), (fx.Grain(blend="add"), 2)):
         looks.clear()
         Chain(before, FILL)(WITH_GUEST)
