@@ -1,5 +1,6 @@
 """The whole graph of one frame: the conversion on the way in, the chain's passes, and the conversion on the way out."""
 
+import math
 from collections.abc import Generator
 from types import SimpleNamespace
 from typing import Any
@@ -20,6 +21,7 @@ from .settings import InputSettings
 from .virtual import WHOLE, VirtualTexture, as_virtual, plane_format, region_of
 
 _DEPTHS = list(FORMAT_OF.values())
+_LARGE_FRAME = 6_000_000  # pixels, from which memory matters more to a software driver than speed does
 _PLAIN_CHAIN = SimpleNamespace(precision="8bit", fuse=True)  # for a pass that is drawn alone
 
 Downloads = list[tuple[RenderTexture, Array]]
@@ -77,7 +79,8 @@ class FrameGraph(Graph):
         depth = max(FORMAT_OF[pixels.dtype], _format_of(out), key=_DEPTHS.index)
         is_extended, precision = self.settings.is_extended, self.settings.precision
         # Half floats hold 11 bits, too few for a deep frame.
-        self.float_format = "rgba16f" if is_hardware and depth == "rgba8" and not is_extended else "rgba32f"
+        is_worth_halving = is_hardware or math.prod(size_of(self.pixels)) >= _LARGE_FRAME
+        self.float_format = "rgba16f" if is_worth_halving and depth == "rgba8" and not is_extended else "rgba32f"
         chain = self.chain if self.root and self.root.role == "group" else _PLAIN_CHAIN
         return Mode(True, True, depth, is_extended).inside(chain, precision)
 

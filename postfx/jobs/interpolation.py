@@ -58,7 +58,7 @@ class _Known:
         if _has_alpha(frame):
             pixels = read_only(_weighted(pixels, np.multiply))
         seen = as_bytes(pixels)
-        return cls(picture, pixels, flow.reduced(flow.grey(seen), _FLOW_PIXELS), shots.thumbnail(seen))
+        return cls(picture, pixels, flow.reduced(seen, _FLOW_PIXELS), shots.thumbnail(seen))
 
 
 class _Between(Pass):

@@ -55,12 +55,18 @@ class _Changed(Signal):
         return changes.between(_ForChanges()(before), _ForChanges()(frame))
 
 
-def _is_due(frame: Frame) -> bool:
+@dataclass(frozen=True)
+class _Due(Signal):
     """Whether it is searched all over. That goes by its time, so that a cut of a film searches the same frames."""
-    before, after = frame.neighbour(-1), frame.neighbour(1)
-    if before is None or after is None or may_be_unrelated(before, frame) or may_be_unrelated(frame, after):
-        return True
-    return math.floor(frame.time / _SEARCH_EVERY + 1e-6) != math.floor(before.time / _SEARCH_EVERY + 1e-6)
+
+    def inputs(self) -> tuple[Input, ...]:
+        return shot_inputs(-1, 1)
+
+    def value(self, frame: Frame) -> bool:
+        before, after = frame.neighbour(-1), frame.neighbour(1)
+        if before is None or after is None or may_be_unrelated(before, frame) or may_be_unrelated(frame, after):
+            return True
+        return math.floor(frame.time / _SEARCH_EVERY + 1e-6) != math.floor(before.time / _SEARCH_EVERY + 1e-6)
 
 
 def _everywhere(frame: Frame) -> "Plan":
@@ -96,18 +102,18 @@ class _Searched(_FindsFaces):
     """What a search of this one frame finds."""
 
     def inputs(self) -> tuple[Input, ...]:
-        return Input(Decoded()), Input(_Changed(), is_optional=True), *shot_inputs(-1, 1)
+        return Input(Decoded()), Input(_Changed(), is_optional=True), Input(_Due())
 
     def value(self, frame: Frame) -> list["Face"]:
         from ..vision import detection
 
         size, picture = (frame.width, frame.height), Decoded()(frame)
-        change = _Changed()(frame) if frame.is_live or not _is_due(frame) else None
+        change = _Changed()(frame) if frame.is_live or not _Due()(frame) else None
         if change is None:
             return detection.find(picture, _everywhere(frame))
         plan = detection.where_changed(change, *size)
         if frame.is_live:
-            plan = list(dict.fromkeys([*plan, *detection.for_large_faces(*size), *_turn_of(frame)]))
+            plan = list(dict.fromkeys([*plan, *_turn_of(frame)]))
         return detection.find(picture, plan, [face for each in _lately_found(frame, self) for face in each])
 
 
@@ -116,13 +122,13 @@ class AllFaces(_FindsFaces):
     time_range = (-_SEARCH_EVERY, _SEARCH_EVERY)
 
     def inputs(self) -> tuple[Signal | Input, ...]:
-        return Input(Decoded()), _Searched(), Input(_Changed(), None, is_optional=True), *shot_inputs(-1, 1)
+        return Input(Decoded()), _Searched(), Input(_Changed(), None, is_optional=True), Input(_Due())
 
     def value(self, frame: Frame) -> list["Face"]:
         from ..vision import detection
 
         found: list[Face] = _Searched()(frame)
-        if _is_due(frame):
+        if _Due()(frame):
             return found
         expected = [face for face in self._of_the_frames_around(frame) if not any(map(face.is_near, found))]
         if len(expected := detection.distinct(expected)) > _MOST_FOLLOWED:
@@ -152,22 +158,42 @@ class AllFaces(_FindsFaces):
 class LargeFaces(_FindsFaces):
     """Small faces are looked for only where there is no large one."""
 
-    is_rough: bool
-    """If so, it is None for most frames of a film."""
+    def inputs(self) -> tuple[Signal, ...]:
+        return (Decoded(),)
 
-    def inputs(self) -> tuple[Input, ...]:
-        return Input(Decoded()), *shot_inputs(-1, 1)
-
-    def value(self, frame: Frame) -> list["Face"] | None:
+    def value(self, frame: Frame) -> list["Face"]:
         from ..vision import detection
 
         picture, usual = Decoded()(frame), detection.for_large_faces(frame.width, frame.height)
         if earlier := _lately_found(frame, self):
             known = [face for each in earlier for face in each]
             return detection.find(picture, [*usual, *(() if earlier[0] else _turn_of(frame))], known)
-        if self.is_rough and not _is_due(frame):
-            return None
         return detection.find(picture, usual) or detection.find(picture, _everywhere(frame))
+
+
+@dataclass(frozen=True)
+class _RoughFaces(_FindsFaces):
+    """The same, but between two searches that find the same faces, those are only followed."""
+
+    time_range = (-_SEARCH_EVERY, _SEARCH_EVERY)
+
+    def inputs(self) -> tuple[Input, ...]:
+        searched, due = (Input(each, None, is_optional=True) for each in (LargeFaces(), _Due()))
+        return Input(Decoded()), searched, due
+
+    def value(self, frame: Frame) -> list["Face"]:
+        from ..vision import detection
+
+        due = [each for each in frame.around(*self.time_range) if _Due()(each)]
+        before, after = [each for each in due if each.index < frame.index], [e for e in due if e.index > frame.index]
+        if before and after and frame not in due:
+            first, last = (sorted(LargeFaces()(each)) for each in (before[-1], after[0]))
+            share = (frame.index - before[-1].index) / (after[0].index - before[-1].index)
+            seen = [detection.followed(Decoded()(frame), *pair, share) for pair in zip(first, last, strict=False)]
+            if len(first) == len(last) and all(seen):
+                return list(filter(None, seen))
+        faces: list[Face] = LargeFaces()(frame)
+        return faces
 
 
 @dataclass(frozen=True)
@@ -181,7 +207,7 @@ class Tracks(Signal):
 
     @property
     def _detections(self) -> Signal:
-        return AllFaces() if self.finds_all else LargeFaces(self.is_rough)
+        return AllFaces() if self.finds_all else _RoughFaces() if self.is_rough else LargeFaces()
 
     def inputs(self) -> tuple[Signal | Input, ...]:
         return self._detections, Thumbnail()
@@ -192,11 +218,9 @@ class Tracks(Signal):
         detections, frames = self._detections, frame.around(*self.time_range)
         if frame.is_live:
             frames = [each for each in frames if each is frame or each.known(detections) is not None]
-        if self.is_rough:
-            frames = [each for each in frames if each is frame or detections(each) is not None]
         is_timed = all(a.time < b.time for a, b in pairwise(frames))
         sightings = [
-            tracks.Detections(each.time if is_timed else each.index / frame.rate, shot, detections(each) or ())
+            tracks.Detections(each.time if is_timed else each.index / frame.rate, shot, detections(each))
             for each, shot in zip(frames, shot_numbers(frames), strict=True)
         ]
         return sorted(tracks.tracked(sightings, frames.index(frame)), key=lambda each: -each.weight)

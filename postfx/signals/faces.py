@@ -49,7 +49,7 @@ class FaceTracks(FaceSignal):
     spares_largest: bool = False
     """Whether one person's face is marked as spared."""
     is_rough: bool = False
-    """Whether, without `finds_all`, it is enough to look at a film four times a second."""
+    """Whether, without `finds_all`, a film is searched only four times a second."""
 
     kind = "point"
     has_text = False

@@ -151,12 +151,12 @@ def for_other_faces(width: int, height: int, tile: int = TILE) -> Plan:
 
 
 def where_changed(change: Change, width: int, height: int) -> Plan:
-    """The searches that can find a face that is new."""
+    """Those for large faces, and the searches that can find any other that is new."""
     rows, columns = np.nonzero(change.is_new)
     x, y = (columns + 0.5) * width / change.is_new.shape[1], (rows + 0.5) * height / len(change.is_new)
-    plan: list[Search | blazeface.Square] = []
+    plan: list[Search | blazeface.Square] = [*for_large_faces(width, height)]
     if change.has_large_news or (len(x) and not any(_small_scales(width, height))):
-        plan += [*for_large_faces(width, height), *blazeface.tiles(width, height)[0]]
+        plan += blazeface.tiles(width, height)[0]
     for scale in _small_scales(width, height):
         cores = np.unique(np.column_stack([x, y]) * scale // _CORE, axis=0).astype(int).tolist()
         if len(cores) * (_CORE + _TILE_OVERLAP) ** 2 > width * height * scale**2:
@@ -197,6 +197,15 @@ def _confirmed(picture: Pixels, hint: Face) -> Face | None:
     return face if face is None or tilt is None else face._replace(tilt=tilt)
 
 
+def followed(picture: Pixels, before: Face, after: Face, share: float) -> Face | None:
+    """The face that is about that share of the way from one sighting to the next, if it is there and moves slowly."""
+    if not before.is_near(after):
+        return None
+    expected = Face(*(np.multiply(before, 1 - share) + np.multiply(after, share)).tolist())
+    seen = _close_up(picture, expected, before.tilt)
+    return seen if seen and seen.score >= _FOUND else None
+
+
 def _from_box(box: blazeface.Box) -> Face:
     """With its features where they usually are."""
     size = _BOX_TO_SIZE * box.side
@@ -229,7 +238,7 @@ def find(picture: Pixels, plan: Plan, known: Sequence[Face] = ()) -> list[Face]:
         return not any(seen.is_near(face) and math.dist(seen[:2], face[:2]) < 0.25 * face.size for face in faces)
 
     if (squares := [each for each in plan if isinstance(each, blazeface.Square)]) or known:
-        followed = [blazeface.Box(face.x, face.y, face.size / _BOX_TO_SIZE, face.tilt, _HINT) for face in known]
-        turned = map(_from_box, filter(is_new, blazeface.find(picture, squares, is_new, followed)))
+        boxes = [blazeface.Box(face.x, face.y, face.size / _BOX_TO_SIZE, face.tilt, _HINT) for face in known]
+        turned = map(_from_box, filter(is_new, blazeface.find(picture, squares, is_new, boxes)))
         faces += [_confirmed(picture, face) or face for face in list(turned)]
     return distinct(face for face in faces if face.size >= _LEAST_DOUBTFUL or face.score >= 0.7)

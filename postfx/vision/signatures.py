@@ -79,7 +79,9 @@ def _of_onnx(model: memoryview) -> Signature:
 
     # Some files list their weights among the inputs: those that are stored, and old ones that no node reads.
     stored, read = ({bytes(name).decode() for name in _parts(model, 7, *path)} for path in ((5, 8), (1, 1)))
-    return Signature({name: shape for name, shape in tensors(11).items() if name in read - stored}, tensors(12))
+    inputs = tensors(11)
+    given = read - stored if stored & inputs.keys() else inputs.keys()
+    return Signature({name: shape for name, shape in inputs.items() if name in given}, tensors(12))
 
 
 # TFLite is a FlatBuffer. The slots are those of the tables in its schema.fbs.

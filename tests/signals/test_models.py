@@ -22,6 +22,7 @@ from postfx.models import Model
 from postfx.passes import Background, Pixelate
 from postfx.vision import known_models as models
 from postfx.vision import model as model_module
+from postfx.vision import runtimes
 from support import difference, python, run
 
 
@@ -107,7 +108,10 @@ def test_a_model_takes_its_own_layout_from_any_thread_and_pickles():
         model(frame)
 
 
-def test_a_model_with_two_inputs_and_two_outputs_keeps_their_order():
+@pytest.mark.parametrize("providers", [[], ["CPUExecutionProvider"]], ids=["OpenCV", "ONNX Runtime"])
+def test_a_model_with_two_inputs_and_two_outputs_keeps_their_order(providers, monkeypatch):
+    monkeypatch.setattr(runtimes, "_gpu_providers", lambda: providers)
+
     def tensors(*names):
         return [helper.make_tensor_value_info(name, TensorProto.FLOAT, (1, "n")) for name in names]
 
@@ -116,4 +120,6 @@ def test_a_model_with_two_inputs_and_two_outputs_keeps_their_order():
     Path("two.onnx").write_bytes(
         helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]).SerializeToString()
     )
-    assert [each.tolist() for each in Model("two.onnx")([[5.0, 7.0]], [[1.0, 2.0]])] == [[[4, 5]], [[6, 9]]]
+    model = Model("two.onnx")
+    assert [each.tolist() for each in model([[5.0, 7.0]], [[1.0, 2.0]])] == [[[4, 5]], [[6, 9]]]
+    assert type(model._idle[0]).__name__ == ("_OnnxRuntime" if providers else "_OpenCV")
