@@ -780,6 +780,26 @@ class GodRays(Effect):
     """Adds less to a bright scene, and never clips. Float precision ignores it."""
 
 @dataclass
+class Grab(Pass):
+    """Keep the picture as it is here, for a later pass to read as `@layer:NAME`.
+
+    Parameters
+    ----------
+    name: text
+        The layer's name.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    """
+    name: str = 'grab'
+    """The layer's name."""
+
+@dataclass
 class Grain(Effect):
     """Film grain, strongest in the midtones and new in every frame.
 
@@ -1750,7 +1770,7 @@ class Text(Effect):
     mask: an array, a colour, a mask, a pass, or the path of a picture or video
         Limits the pass to where this is bright and opaque.
     """
-    text: str = ''
+    text: Text = ''
     """What to write, exactly. It may have line breaks, and long lines wrap."""
     size: Number | None = None
     """Height of the type, in frame heights. With none it is 0.07 of the shorter side."""
@@ -1943,4 +1963,4 @@ class Vignette(Effect):
     softness: Number = 0.7
     """Width of the fade."""
 
-__all__ = ['Ascii', 'AutoExposure', 'Background', 'Bloom', 'Blur', 'ChromaKey', 'ChromaticAberration', 'ColorGrade', 'ColorSpace', 'Crop', 'Crt', 'Curves', 'Cutout', 'Datamosh', 'Deband', 'Deflicker', 'Denoise', 'DigitMatrix', 'Dither', 'Echo', 'Edges', 'Fxaa', 'Glitch', 'GodRays', 'Grain', 'Grayscale', 'Halation', 'Halftone', 'HideFaces', 'Ink', 'Invert', 'LensBlur', 'LensDistortion', 'Lut', 'MatchColor', 'MatrixRain', 'MotionBlur', 'Overlay', 'Paint', 'Pixelate', 'Plasma', 'Poster', 'Posterize', 'Rain', 'Reframe', 'Resize', 'Sharpen', 'SlitScan', 'Smooth', 'Spectrum', 'Stabilize', 'Sticker', 'Subtitles', 'Tape', 'Text', 'TiltShift', 'Tonemap', 'Trails', 'Transform', 'Tutorial', 'Vignette']
+__all__ = ['Ascii', 'AutoExposure', 'Background', 'Bloom', 'Blur', 'ChromaKey', 'ChromaticAberration', 'ColorGrade', 'ColorSpace', 'Crop', 'Crt', 'Curves', 'Cutout', 'Datamosh', 'Deband', 'Deflicker', 'Denoise', 'DigitMatrix', 'Dither', 'Echo', 'Edges', 'Fxaa', 'Glitch', 'GodRays', 'Grab', 'Grain', 'Grayscale', 'Halation', 'Halftone', 'HideFaces', 'Ink', 'Invert', 'LensBlur', 'LensDistortion', 'Lut', 'MatchColor', 'MatrixRain', 'MotionBlur', 'Overlay', 'Paint', 'Pixelate', 'Plasma', 'Poster', 'Posterize', 'Rain', 'Reframe', 'Resize', 'Sharpen', 'SlitScan', 'Smooth', 'Spectrum', 'Stabilize', 'Sticker', 'Subtitles', 'Tape', 'Text', 'TiltShift', 'Tonemap', 'Trails', 'Transform', 'Tutorial', 'Vignette']

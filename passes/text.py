@@ -2,7 +2,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from postfx import Color, Font, Number, ParameterError, TextRun, Vector, param
+from postfx import Color, Font, Number, ParameterError, TextRun, Vector, Words, param
 
 from .helpers.lettered import Lettered
 from .helpers.lettering import MOST_CHARACTERS, lettering
@@ -16,7 +16,7 @@ class Text(Lettered):
     purpose = "Laid over the picture"
     reveals_nothing = True
 
-    text: str = param("", "What to write, exactly. It may have line breaks, and long lines wrap.", main=True)
+    text: Words = param("", "What to write, exactly. It may have line breaks, and long lines wrap.", main=True)
     size: Number = param(
         None,
         0.005,
@@ -44,14 +44,14 @@ class Text(Lettered):
     bold: bool = param(False, "Heavier letters.")
 
     def _characters(self) -> str:
-        if len(self.text) > MOST_CHARACTERS:
-            raise ParameterError(f"'text' takes at most {MOST_CHARACTERS} characters, not {len(self.text)}.")
-        return unicodedata.normalize("NFC", self.text)
+        if len(text := self.value("text")) > MOST_CHARACTERS:
+            raise ParameterError(f"'text' takes at most {MOST_CHARACTERS} characters, not {len(text)}.")
+        return unicodedata.normalize("NFC", text)
 
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         size = 0.07 * min(width, height) if self.size is None else self.value("size") * height
         style = self._style(size, self.value("width") * width)
-        sheet = lettering((TextRun(self.text, bold=self.bold),), self._typefaces(), style)
+        sheet = lettering((TextRun(self.value("text"), bold=self.bold),), self._typefaces(), style)
         if not self.text:
             note_once(self, "text has nothing to write. Give its 'text', as in text:Friday.")
         elif sheet.shape[0] > height + size / 2 and not callable(self.position):
@@ -61,5 +61,5 @@ class Text(Lettered):
         middle = (corner[0] + sheet.shape[1] / 2) / width, (corner[1] + sheet.shape[0] / 2) / height
         if not callable(self.position) and is_off_frame(middle, sheet.shape[1::-1], width, height):
             note_once(self, "The text lies off the frame. Its 'position' runs from 0 to 1 each way.")
-        extent = sheet.shape[1::-1] if self.text else (0, 0)
+        extent = sheet.shape[1::-1] if self.value("text") else (0, 0)
         return {"sheet": sheet, "corner": corner, "extent": extent}

@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from . import signals as signals
     from .chain.chain import Chain, look
     from .chain.shader_pass import ShaderPass, load_shader
+    from .gl.host import DepthBuffer
     from .gl.mesh import Mesh
+    from .graph.array_pass import ArrayPass
     from .graph.draw import RenderTexture
     from .graph.graph import current_time, pixel_scale, read_asset, temporary
     from .graph.material import Material, blit, draw_mesh
-    from .graph.passes import Effect, Pass
+    from .graph.passes import Effect, Keeping, Pass
     from .importers.detect import load_material
     from .jobs.frames import read_frames
     from .jobs.render import render
@@ -30,19 +32,22 @@ if TYPE_CHECKING:
     from .media.subtitles.files import read_subtitles
     from .metadata.cues import Cue, Cues, TextRun
     from .notebook.tune import tune
-    from .parameters.parameter import Color, File, Font, Number, Ratio, Texture, Vector, param
+    from .parameters.parameter import Color, File, Font, Number, Ratio, Texture, Vector, Words, param
     from .signals.keyframes import Keyframes
 
 __all__ = [
+    "ArrayPass",
     "Chain",
     "Color",
     "Cue",
     "Cues",
+    "DepthBuffer",
     "DriverError",
     "Effect",
     "File",
     "Font",
     "FrameError",
+    "Keeping",
     "Keyframes",
     "Material",
     "MediaError",
@@ -60,6 +65,7 @@ __all__ = [
     "Texture",
     "Vector",
     "VideoWriter",
+    "Words",
     "blit",
     "current_time",
     "draw_mesh",
@@ -81,13 +87,15 @@ __all__ = [
 _MODULES = {
     "chain.chain": ("Chain", "look"),
     "chain.shader_pass": ("ShaderPass", "load_shader"),
+    "gl.host": ("DepthBuffer",),
+    "graph.array_pass": ("ArrayPass",),
     "gl.mesh": ("Mesh",),
     "graph.draw": ("RenderTexture",),
     "graph.graph": ("current_time", "pixel_scale", "read_asset", "temporary"),
     "graph.material": ("Material", "blit", "draw_mesh"),
-    "graph.passes": ("Effect", "Pass"),
+    "graph.passes": ("Effect", "Keeping", "Pass"),
     "importers.detect": ("load_material",),
-    "parameters.parameter": ("Color", "File", "Font", "Number", "Ratio", "Texture", "Vector", "param"),
+    "parameters.parameter": ("Color", "File", "Font", "Number", "Ratio", "Texture", "Vector", "Words", "param"),
     "signals.keyframes": ("Keyframes",),
     "jobs.frames": ("read_frames",),
     "jobs.writer": ("VideoWriter",),

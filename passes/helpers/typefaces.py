@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import font_source_sans_pro
-
 from postfx import MediaError, ParameterError
 
 from .skia_start import font_manager
@@ -36,6 +34,8 @@ def from_file(path: Path) -> Any:
 
 @functools.cache
 def own_typeface(bold: bool, italic: bool) -> Any:
+    import font_source_sans_pro
+
     return from_file(Path(font_source_sans_pro.font_files_ttf[f"SourceSansPro{_OWN[bold, italic]}"]))
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, TextIO
 
@@ -10,19 +11,20 @@ import numpy as np
 from ..errors import ParameterError, check_choice, suggestion
 from ..gl.arrays import Array, as_frame
 from ..gl.context import borrowed_context
-from ..graph.batch import Layout, Times
+from ..gl.layers import Layers
 from ..graph.calling import Caller, explained
 from ..graph.description import describe
 from ..graph.loaded import assign
-from ..graph.passes import Group, Pass
+from ..graph.passes import Group, Outputs, Pass
+from ..graph.passes import Order as Order
 from ..graph.profile import Profile
 from ..graph.renderer import Renderer
 from ..parameters.declaration import declaration_of, unknown_parameter
-from .files import read_chain, write_chain
+from .files import chain_from_text, chain_text, read_chain, write_chain
 from .names import built_in_look, looks
 
 Precision = Literal["8bit", "float"]
-Order = Literal["rgb", "bgr"]
+_TEXT = Path("the chain's text")
 
 
 class Chain(Group):
@@ -48,12 +50,34 @@ class Chain(Group):
         self._caller = Caller(borrowed_context() if context else None)
         describe(self).members()
 
-    def __call__(self, frame: Any, time: Times = 0.0, *, order: Order = "rgb", layout: Layout = "hwc") -> Any:
-        """The frame with every pass applied, as a new array, image or tensor of the same kind.
+    def _own_caller(self) -> Caller:
+        return self._caller
 
-        With `layout="chw"` channels come first. A batch has one more axis in front, and a time for each frame.
+    def draw(
+        self,
+        texture: Any,
+        framebuffer: Any = 0,
+        *,
+        viewport: Sequence[int] | None = None,
+        time: float = 0.0,
+        layers: Layers | None = None,
+    ) -> None:
+        """Reads a texture of your own and writes your framebuffer, each given by its name. It needs context="current".
+
+        `viewport` is x, y, width and height; by default the result's size. A layer is a texture, a `DepthBuffer` or an
+        array.
         """
-        return self._caller(self, frame, time, order, layout)
+        self._caller.draw(self, texture, framebuffer, viewport, time, layers)
+
+    def steps(
+        self, frame: Any, time: float = 0.0, *, order: Order = "rgb", layers: Layers | None = None
+    ) -> list[tuple[Pass, Any]]:
+        """Each of its passes, with the picture after it. It is drawn as a first frame, and leaves history alone."""
+        tapped = (each for member in self.passes for each in (member, Outputs([None], order)))
+        with like(self, *tapped) as whole:
+            whole._caller = Caller(self._caller.context)
+            _, *pictures = whole(frame, time, order=order, layers=layers, also=[])
+        return list(zip(self.passes, pictures, strict=True))
 
     def makes_alpha(self) -> bool:
         if all(getattr(type(each), "makes_alpha", None) is Pass.makes_alpha for each in self.passes):
@@ -95,6 +119,17 @@ class Chain(Group):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a chain file."""
         write_chain(Path(path), self, Chain)
+
+    @classmethod
+    def loads(cls, text: str) -> Self:
+        """From the text of a chain file. Paths are from the current folder."""
+        if not isinstance(text, str):
+            raise ParameterError(f"loads takes the text of a chain file, not {text!r:.80}.")
+        return chain_from_text(text.removeprefix("\ufeff"), _TEXT, cls)
+
+    def dumps(self) -> str:
+        """The text of a chain file in the current folder."""
+        return chain_text(self, _TEXT, Chain)
 
     def __enter__(self) -> Self:
         return self

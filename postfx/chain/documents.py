@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from .. import limits
 from ..errors import ParameterError, PostFXError, suggestion
 from ..files.confinement import check_file
@@ -73,6 +71,8 @@ def _inline(value: Any) -> str:
         return f"{{ {', '.join(f'{key} = {_inline(each)}' for key, each in value.items())} }}"
     if isinstance(value, (tuple, list)):
         return f"[{', '.join(map(_inline, value))}]"
+    import tomli_w  # only here, since arrays do without
+
     return tomli_w.dumps({"v": value}, multiline_strings=True).removeprefix("v = ").removesuffix("\n")
 
 

@@ -21,12 +21,13 @@ from ..parameters.declaration import COMMON, declaration_of, declare
 from ..parameters.parameter import Parameter, names_a_color, names_a_family
 from ..signals.keyframes import Keyframes
 from ..signals.live_source import LiveSource
-from ..signals.text import parse_signal, spelling
+from ..signals.text import parse_signal
 from ..store.signal import Signal
 from .documents import as_toml, at, check_keys, parse, read_text, relative
 from .migration import keep_strengths, migrate
 from .names import effects, live_source, named_pass, names_pass
 from .shader_pass import ShaderPass
+from .signal_tables import signal_from_table, stored_signal
 
 G = TypeVar("G", bound=Group)
 
@@ -123,6 +124,8 @@ class _Reader:
             raise ParameterError('it needs `effect = "name"`, with the name of an effect or a shader file.')
         load_chain = functools.partial(read_chain, make=self._make)
         made = named_pass(name, self._folder, load_chain) if key == "effect" else ShaderPass(name)
+        if type(made) is ShaderPass and "name" in table and "name" not in declaration_of(made).parameters:
+            made = ShaderPass(declaration_of(made).path or name, name=table.pop("name"))
         migrate(self._with_values(made, table, depth), self._version, set(table))
         if type(made) in effects().values():
             self.stated.add(id(made))
@@ -156,8 +159,7 @@ class _Reader:
         if isinstance(value, dict) and parameter.kind == "texture" and value.keys() & {"effect", "shader", "pass"}:
             return self._pass(value, depth + 1)
         if isinstance(value, dict):
-            check_keys(value, ("keys", "ease", "loop"))
-            return Keyframes(**{"keys": [], **value})
+            return signal_from_table(value, self._folder)
         if not isinstance(value, str):
             return value
         if parameter.spells_signal(value, self._folder):
@@ -207,7 +209,7 @@ def pass_table(each: Description, folder: Path) -> dict[str, Any]:
         )
     for taken in values.keys() & {key, "effect"}:
         raise ParameterError(f"{each.label}: a chain file cannot hold a parameter named '{taken}'. Rename it.")
-    return {key: name, **values}
+    return {key: name, **({"name": each.label} if each.declared.is_named else {}), **values}
 
 
 def _stored(each: Description, name: str, value: Any, folder: Path) -> Any:
@@ -218,8 +220,8 @@ def _stored(each: Description, name: str, value: Any, folder: Path) -> Any:
         return {"source": value.address, "pass": passes} if passes else value.address
     if isinstance(value, Path):
         return relative(value, folder)
-    if isinstance(value, Signal) and (text := spelling(value, lambda file: relative(file, folder))):
-        return text
+    if isinstance(value, Signal) and (stored := stored_signal(value, lambda file: relative(file, folder))):
+        return stored
     if isinstance(value, np.ndarray):
         remedy = "Save the array as a picture"
     elif isinstance(value, Signal):

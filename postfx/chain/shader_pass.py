@@ -2,14 +2,17 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..errors import ParameterError
 from ..gl.declarations import declarations, used_words
 from ..gl.source import load
 from ..graph.effect_code import require_effect
 from ..graph.loaded import LoadedPass, assign, declare_loaded, textures_read, uniform_parameter
 from ..graph.passes import Effect
+from ..parameters.declaration import declaration_of, declare
 
 _SUPPLIED = ("time", "time_step", "resolution")
 
@@ -17,6 +20,7 @@ _SUPPLIED = ("time", "time_step", "resolution")
 class ShaderPass(LoadedPass, Effect):
     """A pass made of GLSL that defines `effect()`: text, or a `Path` to it. Its uniforms become parameters.
 
+    `name` is what errors and profiles call it.
     Given a shader in another format that postfx reads, it returns what `load_shader` does.
     """
 
@@ -27,12 +31,18 @@ class ShaderPass(LoadedPass, Effect):
         return imported
 
     def __init__(self, shader: str | os.PathLike[str], /, **parameters: Any) -> None:
-        code = require_effect(load(shader))
+        code, name = require_effect(load(shader)), None
+        if "name" in parameters and all(uniform.name != "name" for uniform in declarations(code).uniforms):
+            if not (isinstance(name := parameters.pop("name"), str) and name.isprintable() and name):
+                raise ParameterError(f"A shader's name is one line of text, not {name!r:.80}.")
+            code = load(shader, name)
         own = [uniform_parameter(uniform) for uniform in declarations(code).uniforms if uniform.name not in _SUPPLIED]
         text, path = (shader, None) if isinstance(shader, str) else (None, Path(shader))
         is_sealed = type(self) is ShaderPass
         needs = textures_read(own, used_words(code)) if is_sealed else frozenset()  # a subclass may fill them itself
         declare_loaded(self, own, path, code.files, text=text, code=code, is_sealed=is_sealed, needs=needs)
+        if name:
+            declare(self, replace(declaration_of(self), label=name, is_named=True))
         assign(self, parameters)
 
 

@@ -36,12 +36,22 @@ def _count(text: str) -> int:
     return int(text)
 
 
+class _Layer(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, options: argparse.Namespace, text: Any, _: Any = None) -> None:
+        name, _, file = text.partition("=")
+        if not (name and file):
+            raise argparse.ArgumentError(self, f"takes NAME=FILE, as in depth=depth.png, not '{text}'")
+        options.layers = {**(options.layers or {}), name: file}
+
+
 def _add_chain(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("-e", "--effect", action="append", default=[], dest="effects", metavar="NAME[:VALUE,key=value,...]",
         help="an effect, a look, a shader or a chain file; repeat it for a chain")  # fmt: skip
     add("--chain", action="append", default=[], dest="chains", metavar="FILE",
         help="a look or a chain file; these run in order, before any -e")  # fmt: skip
+    add("--layer", action=_Layer, dest="layers", metavar="NAME=FILE",
+        help="a picture, video or sequence that goes with the input, for @layer:NAME")  # fmt: skip
     add("--precision", choices=("8bit", "float"), type=str.lower, help="float keeps light above 1 between passes")
 
 
@@ -152,6 +162,8 @@ def parser() -> argparse.ArgumentParser:
     add("input", metavar="INPUT", help="a picture, a video or testcard")
     add("output", metavar="SHEET", help="the picture to write")
     add("names", nargs="*", metavar="NAME", help="whatever -e takes (default: every look)")
+    add("--steps", action="store_true", help="run them as one chain, and show the picture after each pass")
+    add("-e", "--effect", action="append", default=[], dest="effects", metavar="NAME", help="the same as a NAME")
     add("--time", metavar="T", help="the moment to show, in seconds or as M:SS")
     _add_manners(compare)
 

@@ -32,6 +32,7 @@ _RENDERING = (
     "strict",
     "sound",
     "metadata",
+    "layers",
 )
 
 
@@ -113,6 +114,7 @@ def run_batch(options: Namespace) -> int:
 def run_compare(options: Namespace) -> int:
     from ..jobs.sheet import write_sheet
 
+    names = [*options.names, *options.effects]
     with progress_bar("pictures", options.quiet) as progress:
-        write_sheet(options.input, options.output, options.names, options.time, options.overwrite, progress)
+        write_sheet(options.input, options.output, names, options.time, options.overwrite, progress, options.steps)
     return 0

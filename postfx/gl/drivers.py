@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import DriverError
+from .binding import current_binding
 from .windowless import cgl_context, wgl_context
 
 INSTALL_HINT = (
@@ -23,6 +24,7 @@ CHOOSING_A_GPU = {
     "darwin": "macOS chooses the GPU: if it has two, turn off Automatic graphics switching in Settings, Battery.",
 }
 _WINDOWLESS = {"darwin": ("CGL", cgl_context), "win32": ("WGL", wgl_context)}
+_WSL_GPU = "/dev/dxg"  # which EGL does not list as a device
 _EGL_PLATFORM_DEVICE = 0x313F
 _EGL_PLATFORM_SURFACELESS = 0x31DD
 
@@ -48,9 +50,9 @@ def open_driver() -> Driver:
         if "POSTFX_DEVICE" in os.environ:
             logging.getLogger("postfx").warning(f"POSTFX_DEVICE does nothing here. {CHOOSING_A_GPU[sys.platform]}")
         ways = [lambda: Driver(own[0], *own[1]()), *[_open_glfw] * is_main]
-    elif is_main and not os.environ.keys() & {"POSTFX_DEVICE", WORKER_NUMBER}:  # only EGL can choose a device
+    elif is_main and os.path.exists(_WSL_GPU) and not os.environ.keys() & {"POSTFX_DEVICE", WORKER_NUMBER}:
         ways = [*[_open_glfw] * has_display(), _open_egl]
-    else:
+    else:  # a window of GLFW's would go when the program calls glfw.terminate()
         ways = [_open_egl, *[_open_glfw] * has_display()]
     reasons = []
     for way in ways:
@@ -110,12 +112,17 @@ def create_window(width: int, height: int, title: str, *, visible: bool) -> Any:
 def _open_glfw() -> Driver:
     import glfw
 
+    host = current_binding()
     window = create_window(16, 16, "postfx", visible=False)
+    if host:
+        host.bind()
     hosts: list[Any] = []
 
     def bind() -> None:
         hosts.append(glfw.get_current_context())
         glfw.make_context_current(window)
+        if not glfw.get_current_context():
+            raise DriverError("glfw.terminate() has closed the hidden window in which postfx draws. Call it last.")
 
     # GLFW keeps its own note of the current window, which a host that also uses GLFW relies on.
     return Driver("GLFW", bind, lambda: glfw.make_context_current(hosts.pop() or None))

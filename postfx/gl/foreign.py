@@ -84,17 +84,21 @@ def check_float_range(frame: NDArray[Any], remedy: str = "") -> None:
         )
 
 
+def _device_of(tensor: Any) -> int:
+    return int(tensor.__dlpack_device__()[0]) if hasattr(tensor, "__dlpack_device__") else _DLPACK_CPU[0]
+
+
 def _from_tensor(tensor: Any, what: str) -> NDArray[Any]:
     if hasattr(tensor, "detach"):  # torch exports nothing that is part of a gradient
         tensor = tensor.detach()
     if not hasattr(tensor, "__dlpack__"):
         return np.asarray(tensor)
-    device = tensor.__dlpack_device__()[0] if hasattr(tensor, "__dlpack_device__") else _DLPACK_CPU[0]
+    device = _device_of(tensor)
     if device == _DLPACK_METAL:
         with suppress(TypeError):  # MLX does, and torch does not
             return np.asarray(memoryview(tensor))
     if device not in _DLPACK_CPU:
-        raise FrameError(f"{what} is on a GPU. Bring it to the processor first, as with .cpu().")
+        return _from_tensor(tensor.cpu(), what) if hasattr(tensor, "cpu") else np.from_dlpack(tensor, device="cpu")
     if "bfloat16" in str(getattr(tensor, "dtype", "")):
         raise FrameError(f"{what} has dtype bfloat16, which NumPy lacks. Convert it to float32 or float16.")
     return np.from_dlpack(tensor)
@@ -104,8 +108,16 @@ def like(given: Any, result: NDArray[Any]) -> Any:
     """The result as the kind of thing that was given, if its library has a way to make one."""
     if str(getattr(given, "dtype", "")).endswith("float16"):
         result = result.astype(np.float16)
+    return in_library_of(given, result)
+
+
+def in_library_of(given: Any, result: NDArray[Any]) -> Any:
+    """And on its device."""
     if isinstance(given, np.ndarray):
         return result
     libraries = [given.__array_namespace__()] if hasattr(given, "__array_namespace__") else []
     libraries += [sys.modules.get(kind.__module__.partition(".")[0]) for kind in type(given).__mro__]
-    return next((library.from_dlpack(result) for library in libraries if hasattr(library, "from_dlpack")), result)
+    if (library := next((each for each in libraries if hasattr(each, "from_dlpack")), None)) is None:
+        return result
+    is_on_gpu = _device_of(given) not in (*_DLPACK_CPU, _DLPACK_METAL) or getattr(given, "is_mps", False)
+    return library.asarray(result, device=given.device) if is_on_gpu else library.from_dlpack(result)

@@ -10,9 +10,11 @@ from .texture import GLTexture
 class Screen:
     left: int = 0
     bottom: int = 0
+    framebuffer: int = 0
+    """Or one of a host program's."""
 
     def bind_target(self) -> None:
-        gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+        gl.BindFramebuffer(gl.FRAMEBUFFER, self.framebuffer)
 
     def copy(self, texture: GLTexture, size: tuple[int, int]) -> None:
         """Stretched to that size. A software driver does it more quickly than a shader would."""

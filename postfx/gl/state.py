@@ -9,7 +9,8 @@ TEXTURE_UNITS = 16  # the fewest that OpenGL 3.3 promises a fragment shader
 
 _SWITCHES = (
     "BLEND", "COLOR_LOGIC_OP", "CULL_FACE", "DEPTH_TEST", "DITHER", "FRAMEBUFFER_SRGB", "POLYGON_SMOOTH",
-    "RASTERIZER_DISCARD", "SCISSOR_TEST", "STENCIL_TEST", *(f"CLIP_DISTANCE{n}" for n in range(8)),
+    "RASTERIZER_DISCARD", "SAMPLE_ALPHA_TO_COVERAGE", "SAMPLE_COVERAGE", "SAMPLE_MASK",
+    "SCISSOR_TEST", "STENCIL_TEST", *(f"CLIP_DISTANCE{n}" for n in range(8)),
 )  # fmt: skip
 _PIXEL_STORE = {"ALIGNMENT": 1, "ROW_LENGTH": 0, "SKIP_ROWS": 0, "SKIP_PIXELS": 0, "SWAP_BYTES": 0, "SKIP_IMAGES": 0,
                 "IMAGE_HEIGHT": 0}  # fmt: skip

@@ -1,14 +1,18 @@
 """Calling a pass or a chain on arrays, like a function."""
 
+import math
+import numbers
 import weakref
 from contextlib import closing
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from ..errors import ParameterError
 from ..gl.arrays import Array
 from ..gl.context import Context, ProcessLock
 from ..gl.foreign import check_float_range
+from ..gl.layers import Layers
 from ..gl.planes import size_of
 from ..signals.audio_signal import SILENCE
 from ..store.frame import Frame
@@ -16,9 +20,12 @@ from .batch import Batch
 from .description import describe
 from .frame_graph import FrameGraph, dry_run
 from .hiding import default_metadata
+from .hosted import draw_hosted
 from .profile import Profile
 from .renderer import Renderer
 from .settings import InputSettings
+
+T = TypeVar("T")
 
 _SETTINGS = {3: InputSettings(), 4: InputSettings(has_alpha=True, holds_alpha=True)}  # by channels
 
@@ -30,9 +37,12 @@ class Caller:
         self.context = context
         self.renderer: Renderer | None = None
         self._lock = ProcessLock()
+        self._outputs: Any = None
 
-    def __call__(self, chain: Any, frame: Any, time: Any, order: str, layout: str) -> Any:
-        batch, whole = Batch(frame, time, order, layout), describe(chain)
+    def __call__(
+        self, chain: Any, frame: Any, time: Any, order: str, layout: str, layers: Any = None, has_outputs: bool = False
+    ) -> Any:
+        batch, whole = Batch(frame, time, order, layout, layers), describe(chain)
         if batch.is_image and whole.makes_alpha:
             batch.add_alpha()
         if batch.frames[0].dtype.kind == "f" and not whole.keeps_light:
@@ -41,10 +51,29 @@ class Caller:
         with self._lock():
             renderer = self.renderer = self.renderer or Renderer(self.context)
             results = []
-            for index, (view, moment) in enumerate(zip(batch.frames, batch.times, strict=True)):
+            for index, (view, moment, own) in enumerate(zip(batch.frames, batch.times, batch.layers, strict=True)):
                 renderer.place_in_batch = index, len(batch.frames)
-                results.append(_drawn(renderer, chain, view, moment, order))
-        return batch.as_image(results[0], default_metadata(whole)) if batch.is_image else batch.gathered(results)
+                results.append(_drawn(renderer, chain, view, moment, order, own))
+        pictures, *outputs = map(list, zip(*results, strict=True))
+        picture = batch.as_image(pictures[0], default_metadata(whole)) if batch.is_image else batch.gathered(pictures)
+        return (picture, *map(batch.gathered_outputs, outputs)) if has_outputs else picture
+
+    def same_outputs(self, outputs: T) -> T:
+        """The last call's, if that wanted the same, so that its signals keep their history."""
+        with self._lock():
+            if self._outputs is None or vars(self._outputs) != vars(outputs):
+                self._outputs = outputs
+            same: T = self._outputs
+            return same
+
+    def draw(self, chain: Any, texture: Any, framebuffer: Any, viewport: Any, time: Any, layers: Any) -> None:
+        if self.context is None:
+            raise ParameterError('draw() needs a chain that was made with context="current", in your OpenGL context.')
+        if not (isinstance(time, numbers.Real) and math.isfinite(time)):
+            raise ParameterError(f"'time' takes a number of seconds, not {time!r:.80}.")
+        with self._lock():
+            self.renderer = self.renderer or Renderer(self.context)
+            draw_hosted(self.renderer, chain, texture, framebuffer, viewport, float(time), layers)
 
     def profile(self, chain: Any, view: Array, frames: int) -> Profile:
         profile = Profile()
@@ -66,15 +95,17 @@ class Caller:
                 self.renderer = None
 
 
-def _drawn(renderer: Renderer, chain: Any, view: Array, time: float, order: str = "rgb") -> Array:
-    graph = renderer.prepare(chain, _SETTINGS[view.shape[2]], view, time, order)
+def _drawn(
+    renderer: Renderer, chain: Any, view: Array, time: float, order: str = "rgb", layers: Layers | None = None
+) -> list[Any]:
+    """The picture, and whatever else the chain gives back."""
+    graph = renderer.prepare(chain, _SETTINGS[view.shape[2]], view, time, order, layers)
     if not (graph.must_be_run or renderer.profile is not None):
         renderer.finish(graph)
-        return np.array(view, order="C")
-    width, height = graph.size
-    result = np.empty((height, width, view.shape[2]), view.dtype)
-    renderer.submit(graph, result)()
-    return result
+        return [np.array(view, order="C")]
+    (width, height), graph.may_resize = graph.size, True
+    renderer.submit(graph, np.empty((height, width, view.shape[2]), view.dtype))()
+    return [graph.out, *graph.outputs]
 
 
 def explained(chain: Any, view: Array) -> str:

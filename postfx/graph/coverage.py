@@ -9,6 +9,7 @@ from ..gl.arrays import Array, as_frame
 from ..store.frame import shape_pixels
 from .draw import RenderTexture, Size
 from .graph import Graph
+from .in_place import texture_at
 from .node import Node
 from .placement import placed_mask
 from .virtual import WHOLE, region_of
@@ -43,6 +44,8 @@ def mask_of(graph: Graph, node: Node, but_for: type | tuple[()] = ()) -> Array |
 def _mask_at(graph: Graph, owner: Node, node: Node, size: Size) -> Any:
     """A chain's mask is put in its place only after its passes are drawn."""
     signal, value = owner.signals.get("mask"), owner.values["mask"]
+    if signal and signal.is_drawn_in_place:
+        return texture_at(graph, node, signal, size)
     if signal and signal.kind == "shape":
         return shape_pixels(signal, size)
     if signal and isinstance(value, np.ndarray) and node.input.warps:

@@ -15,7 +15,7 @@ from ..gl.declarations import declarations
 from ..gl.source import Source
 from ..parameters.declaration import COMMON, BasePass, declaration_of
 from ..store.plan import Range, widest
-from ..store.signal import Signal, within
+from ..store.signal import Signal, placed_parts, within
 from .analysis import analysis, declared_frames
 from .draw import Size
 from .effect_code import effect_code
@@ -37,6 +37,10 @@ class Description:
         """`outer` are the passes that hold this one."""
         if not isinstance(each, BasePass):
             hint = f" Write {each.__name__}()." if isinstance(each, type) else ""
+            if callable(each) and not hint:
+                hint = (
+                    f" To run a function of the frame and the time, write ArrayPass({getattr(each, '__name__', 'it')})."
+                )
             raise ParameterError(f"A chain is made of passes, and {each!r} is not one.{hint}")
         self.each: Any = each
         self.role = type(each)._role
@@ -196,11 +200,13 @@ class Description:
         """Those that this one pass reads."""
         declared = type(self.each).signals(self.each) if "signals" in self.overrides else ()
         given = ((name, value) for name, value in self.settings().items() if isinstance(value, Signal))
-        return [*declared, *(self.as_used(name, signal) for name, signal in given)]
+        used = (*declared, *(self.as_used(name, signal) for name, signal in given))
+        return [part for signal in used for part in placed_parts(signal)]
 
     def as_used(self, parameter: str, signal: Signal) -> Signal:
         """In doubt a mask covers more, and so one of what is kept in view keeps less."""
-        return signal.narrowed if self.parameters[parameter].mask == "keeps" else signal
+        declared = self.parameters[parameter]
+        return signal.narrowed if declared.mask == "keeps" else signal.as_point if declared.is_point else signal
 
     @property
     def root_signals(self) -> list[Signal]:

@@ -9,7 +9,7 @@ from ..gl.draw import FULL_SCREEN, DrawState
 from ..gl.mesh import Mesh
 from ..gl.screen import Screen
 from ..gl.source import Source
-from ..gl.texture import GREY, GLTexture
+from ..gl.texture import READS_AS, GLTexture
 
 Size = tuple[int, int]
 
@@ -32,6 +32,8 @@ class RenderTexture:
     _upload: Upload | None = None
     _layers = 0
     _starts_clear = False
+    _is_grey = False
+    """Whether it is stored as one channel, which only a shader sees as three."""
 
     def __init__(self, width: int, height: int, format: str) -> None:
         self.width = width
@@ -70,8 +72,8 @@ def cleared(width: int, height: int, format: str) -> RenderTexture:
 
 def uploaded(upload: Upload) -> RenderTexture:
     height, width = upload.rows.shape[:2]
-    texture = RenderTexture(width, height, "rgba8" if upload.format == GREY else upload.format)
-    texture._upload = upload
+    texture = RenderTexture(width, height, READS_AS.get(upload.format, upload.format))
+    texture._upload, texture._is_grey = upload, upload.format in READS_AS
     return texture
 
 
@@ -79,8 +81,8 @@ def array_texture(given: Any) -> RenderTexture:
     array = channels_last(given, "A texture")
     frame = as_frame(array, "A texture")
     constant = given if array.dtype == getattr(given, "dtype", None) and not array.flags.writeable else None
-    if array.ndim == 2 and array.dtype == "uint8":
-        return uploaded(Upload(array[::-1], GREY, constant=constant))
+    if array.ndim == 2:
+        return uploaded(Upload(array[::-1], FORMAT_OF[array.dtype].replace("rgba", "grey"), constant=constant))
     return uploaded(Upload(frame[::-1], FORMAT_OF[frame.dtype], constant=constant))
 
 

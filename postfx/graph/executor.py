@@ -8,6 +8,7 @@ from ..errors import PostFXError
 from ..gl.api import gl
 from ..gl.arrays import Array
 from ..gl.draw import TextureBinding, draw_call, end_draws
+from ..gl.host import HostTexture
 from ..gl.resources import ResourceCache
 from ..gl.samplers import volume_name
 from ..gl.screen import Screen
@@ -41,6 +42,9 @@ class Executor:
             value, filter, wrap = value[:3] if isinstance(value, Read) else (value, "linear", "clamp")
             if is_volume:
                 bindings.append((gl.TEXTURE_3D, volume_name(resources, value), filter, wrap))
+                continue
+            if isinstance(value, HostTexture):
+                bindings.append((value.kind, value.name, filter, wrap))
                 continue
             sources.append(source := texture_of(value))
             if source is target:

@@ -4,10 +4,12 @@ import functools
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from ..gl.planes import Pixels, Planes, size_of
+import numpy as np
+
+from ..gl.planes import Pixels, size_of
 from ..signals.face_report import FaceCount
 from ..store.frame import Frame
 from ..store.handoff import Handoff
@@ -33,6 +35,7 @@ class Drawn(NamedTuple):
     """None where no pass touched the frame."""
     finish: Finish
     faces: FaceCount | None
+    outputs: list[Any]
 
 
 _Steps = Generator[Condition, None, Drawn]
@@ -75,10 +78,9 @@ class Film(Generic[T]):
     def _draws_preroll(self) -> bool:
         return timing.draws_its_preroll(describe(self._chain))
 
-    def add(
-        self, pixels: Pixels, planes: Planes | None, time: float, step: float, tag: T, role: Role, moment: Moment
-    ) -> None:
-        frame = self._renderer.add_frame(self._settings, pixels, time, step, planes=planes)
+    def add(self, pixels: Pixels, time: float, step: float, tag: T, role: Role, moment: Moment, **extras: Any) -> None:
+        """The `extras` are as for `Renderer.add_frame`."""
+        frame = self._renderer.add_frame(self._settings, pixels, time, step, **extras)
         self._size = size_of(pixels)
         if not frame.index:
             check_memory("A signal", self._reach[1] - self._reach[0], *self._size, 8)
@@ -105,17 +107,25 @@ class Film(Generic[T]):
         self._renderer.forget()
 
     def _steps(self, graph: FrameGraph, role: Role) -> _Steps:
-        renderer, out, finish = self._renderer, None, lambda: None
+        renderer, finish = self._renderer, lambda: None
         is_drawn = role != "preroll" or self._draws_preroll
         if is_drawn or self._remembers:
             renderer.resolve(graph)
         if is_drawn and graph.must_be_run:
-            downloads = yield from renderer.steps(graph, out := self._blank())
+            graph.may_resize = self._settings.is_size_open
+            downloads = yield from renderer.steps(graph, self._blank())
             if graph.is_shown:
+                self._keep_size_of(graph)
                 finish = renderer.download(graph, downloads, self._overlaps)
         else:
             renderer.finish(graph)
-        return Drawn(out if graph.has_draws else None, finish, counted(graph.faces))
+        return Drawn(graph.out if graph.has_draws else None, finish, counted(graph.faces), graph.outputs)
+
+    def _keep_size_of(self, graph: FrameGraph) -> None:
+        """The first frame that is shown sets the size of all."""
+        if graph.may_resize and isinstance(graph.out, np.ndarray):
+            self._blank = functools.partial(np.empty, graph.out.shape, graph.out.dtype)
+            self._settings = replace(self._settings, is_size_open=False)
 
     def _next_ready(self) -> _InFlight[T] | None:
         if self._in_flight and self._in_flight[0].role == "lookahead":  # no frame is left to wait for these

@@ -1,7 +1,7 @@
 """The whole graph of one frame: the conversion on the way in, the chain's passes, and the conversion on the way out."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from types import SimpleNamespace
 from typing import Any
 
@@ -41,6 +41,13 @@ class FrameGraph(Graph):
         """Of the result."""
         self.before: RenderTexture | None = None
         """The input, lined up with the result, if that was asked for."""
+        self.out: Pixels | None = None
+        """What is being filled."""
+        self.may_resize = False
+        """Whether an array of another size takes the place of `out`, if a pass in Python gives that size."""
+        self.draw_input: Callable[[], RenderTexture] | None = None
+        """Gives the input, if that is already a texture and `pixels` only stand for it."""
+        self.screen_format = "rgba8"
         self.is_shown = True
         """If not, only what other frames need of it is drawn."""
 
@@ -90,11 +97,18 @@ class FrameGraph(Graph):
         """With no `out`, the result is one texture for a screen. Call it inside `recording`."""
         mode, self.is_software = self._mode(out, is_hardware), not is_hardware
         conversions = Conversions(self.settings, mode)
-        picture = conversions.from_input(self.pixels, self.order, out)
+        if isinstance(out, np.ndarray):
+            self.output_form = out.dtype, out.shape[2]
+        picture = self.draw_input() if self.draw_input else conversions.from_input(self.pixels, self.order, out)
         before = picture._drawn() if keeps_before else None
         picture, warps, *_ = yield from record_all(self, self.nodes, Place(picture), mode)
         if not self.is_shown:
             return []
+        if self.may_resize and isinstance(out, np.ndarray) and picture.size != size_of(out):
+            out = np.empty((picture.height, picture.width, out.shape[2]), out.dtype)
+        self.out, self.size = out, picture.size if out is None else size_of(out)
+        self.grabs.clear()
+        self.uploads.clear()
         is_for_display = self.settings.rolls_off and any(node.maps_to_display for node in self.nodes)
         picture = conversions.to_output(picture, self.frame.opaque, is_for_display)
         if self.nodes and self.settings.dithers and mode.format != "rgba8" and _format_of(out) == "rgba8":
@@ -102,7 +116,7 @@ class FrameGraph(Graph):
         if before:
             is_lined_up = before.size == picture.size and shown_region(warps) == WHOLE
             self.before = before if is_lined_up else region_of(before, shown_region(warps), picture.size)._drawn()
-        return record_output(picture, out, self.order, packs=self.is_worth_packing(self.size))
+        return record_output(picture, out, self.order, self.is_worth_packing(self.size), self.screen_format)
 
 
 def _record_planes(last: VirtualTexture, out: Planes, blocks: list[Array]) -> Downloads:
@@ -116,7 +130,9 @@ def _format_of(out: Pixels | None) -> str:
     return FORMAT_OF[out.dtype] if isinstance(out, np.ndarray) else "rgba8"
 
 
-def record_output(picture: RenderTexture, out: Pixels | None, order: str = "rgb", packs: bool = False) -> Downloads:
+def record_output(
+    picture: RenderTexture, out: Pixels | None, order: str = "rgb", packs: bool = False, screen_format: str = "rgba8"
+) -> Downloads:
     """If it `packs`, an array of bytes is drawn in blocks too, which a software driver does more quickly."""
     size: Size = picture.size if out is None else size_of(out)
     if picture.size != size:
@@ -128,8 +144,9 @@ def record_output(picture: RenderTexture, out: Pixels | None, order: str = "rgb"
         words = out.reshape(len(out), -1).view(np.uint32).reshape(len(out), -1, out.shape[2])
         halves = last.draw_packed(is_bgr=order == "bgr", has_alpha=out.shape[2] == 4, is_upward=False)
         return [(half, words[first::2]) for first, half in enumerate(halves)]
-    if last is picture or picture.format != _format_of(out):
-        last.format = _format_of(out)
+    format = screen_format if out is None else _format_of(out)
+    if last is picture or picture.format != format or picture._is_grey:
+        last.format = format
         picture = last._drawn()
     return [(picture, np.empty(0) if out is None else out[::-1])]
 

@@ -57,6 +57,16 @@ class Graph:
         """Whether a pass has asked for a buffer or its state."""
         self.faces: list[Any] | None = None
         """The sightings of the passes that hide faces, if any has looked."""
+        self.clamps = True
+        """Whether the pass that is recording is at 8-bit precision."""
+        self.grabs: dict[str, tuple[RenderTexture, tuple[Any, ...]]] = {}
+        """The layers that passes have kept, each with the warps before it."""
+        self.uploads: dict[Hashable, RenderTexture] = {}
+        """Of the frame's own layers."""
+        self.outputs: list[Any] = []
+        """What the frame gives back besides its picture."""
+        self.output_form: tuple[np.dtype[Any], int] = np.dtype(np.uint8), 3
+        """The dtype and the channels of a picture among those."""
         self.uses: dict[Hashable, int] = {}
         """How often each pass has come up."""
 

@@ -30,6 +30,7 @@ _STAND_IN = np.zeros((64, 64, 3), np.uint8)  # for a texture, in a dry run
 class Node(Description):
     values: dict[str, Any]
     """Of its parameters, in this frame."""
+    input_size: Size
     size: Size
     """Of its result."""
     children: Sequence["Node"] = ()
@@ -71,7 +72,7 @@ class Node(Description):
 
     def resolve(self, size: Size, frame: Frame | None) -> None:
         """Works out its signals and reads its files. With no frame, stand-ins take their place."""
-        self.values, self.texture_passes, self.signals = self.settings(), {}, {}
+        self.values, self.texture_passes, self.signals, self.input_size = self.settings(), {}, {}, size
         if self.is_group:
             self.children, self.size = self.resolve_all(self.members(), size, frame)
         else:
@@ -99,7 +100,7 @@ class Node(Description):
         parameter = self.parameters[name]
         if isinstance(value, Signal):
             value = self.signals[name] = self.as_used(name, value)
-            if value.kind == "shape" or (frame and value.measured_after):
+            if value.kind == "shape" or value.is_drawn_in_place or (frame and value.measured_after):
                 return None  # that needs the picture at this pass
         if callable(value) and not isinstance(value, BasePass):
             if frame is None:

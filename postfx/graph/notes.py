@@ -1,7 +1,9 @@
 """Telling the user of settings that leave a pass with nothing to do."""
 
+from ..signals.layer import Layer
 from ..store.signal import within
 from .description import Description
+from .hiding import hides
 
 
 def unsupplied(whole: Description) -> list[str]:
@@ -20,6 +22,22 @@ def unsupplied(whole: Description) -> list[str]:
                 f"{part.label} reads {', '.join(numbers)}, which a script would set. What is not set is 0, and may "
                 f"leave the picture blank: -e {part.label}:{numbers[0]}=VALUE"
             )
+    return notes
+
+
+def reaching_back(whole: Description) -> list[str]:
+    """Of layers that were grabbed before a pass that hides, and are read after it."""
+    notes, hider_since = [], dict[str, str | None]()
+    for part in whole.parts():
+        for name in (signal.name for signal in part.own_signals if isinstance(signal, Layer)):
+            if hider := hider_since.get(name):
+                notes.append(
+                    f"{part.label} reads the layer '{name}' from before {hider}, so it may show what that hid."
+                )
+        if part.role == "tap" and "name" in part.parameters:
+            hider_since[part.each.name] = None
+        elif (part.role != "group" or part.common("mask") is not None) and hides(part):
+            hider_since = {name: hider or part.label for name, hider in hider_since.items()}
     return notes
 
 

@@ -6,34 +6,38 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, overload
 
 import numpy as np
 
 from ..errors import ParameterError, PostFXError, ShaderError
+from ..gl.layers import Layers
 from ..parameters.declaration import BasePass, declaration_of, unknown_parameter
 from ..parameters.help import documented, signature_of
 from ..parameters.parameter import computed, for_sampling
 from ..signals.audio_signal import SILENCE
+from ..signals.layer import Layer
 from ..store.frame import Frame
 from ..store.signal import Signal
 from ..system.plugins import snake_case
 from .batch import Layout, Times
 from .buffers import kept_buffer
-from .calling import caller_of
+from .calling import Caller, caller_of
 from .coverage import largest_patch, mask_of
 from .description import Kind, LightRange, serial
 from .draw import RenderTexture
 from .frame_graph import FrameGraph, dry_run
 from .graph import Graph, active_graph, current_graph, pixel_scale
 from .node import Node
-from .placement import placed_point
-from .record import measured_on, previous_output, record_within
+from .outputs import output_at
+from .placement import measured_on, placed_point
+from .record import previous_output, record_within
 from .settings import InputSettings
 from .state import keeps_state
 from .virtual import WHOLE, Region
 
 T = TypeVar("T")
+Order = Literal["rgb", "bgr"]
 
 
 class _PassType(type):
@@ -111,11 +115,45 @@ class Pass(BasePass, metaclass=_PassType):
     run_up: ClassVar[int | None] = None
     """How many earlier frames its last output, buffers and state depend on, if there is a limit."""
 
+    @overload
     def __call__(
-        self, frame: Any, time: Times = 0.0, *, order: Literal["rgb", "bgr"] = "rgb", layout: Layout = "hwc"
+        self, frame: T, time: Times = 0.0, *, order: Order = "rgb", layout: Layout = "hwc", layers: Layers | None = None
+    ) -> T: ...
+
+    @overload
+    def __call__(
+        self,
+        frame: T,
+        time: Times = 0.0,
+        *,
+        order: Order = "rgb",
+        layout: Layout = "hwc",
+        layers: Layers | None = None,
+        also: Sequence[str | Signal],
+    ) -> tuple[T, *tuple[Any, ...]]: ...
+
+    def __call__(
+        self,
+        frame: Any,
+        time: Times = 0.0,
+        *,
+        order: Order = "rgb",
+        layout: Layout = "hwc",
+        layers: Layers | None = None,
+        also: Sequence[str | Signal] | None = None,
     ) -> Any:
-        """Applies this pass alone, as a `Chain` of it would."""
-        return caller_of(self)(self, frame, time, order, layout)
+        """The frame with every pass applied, as a new array, image or tensor of the same kind.
+
+        With `layout="chw"` channels come first. A batch has one more axis in front, and a time for each frame.
+        `layers` are further pictures by name. With `also`, a list of layers' names and signals, it returns a tuple of
+        the picture and those.
+        """
+        caller = type(self)._own_caller(self)
+        drawn = self if also is None else _followed_by(self, caller.same_outputs(Outputs(also, order)))
+        return caller(drawn, frame, time, order, layout, layers, has_outputs=also is not None)
+
+    def _own_caller(self) -> Caller:
+        return caller_of(self)
 
     def _repr_png_(self) -> bytes | None:
         from .thumbnail import thumbnail  # it loads the codecs
@@ -305,6 +343,45 @@ class Group(Pass):
 
     def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
         record_within(current_graph(), self, src, dst)
+
+
+class Keeping(Pass):
+    """Leaves the picture as it is, and keeps it as the layer that its parameter `name` names."""
+
+    kind = "pixel"
+    keeps_state = False
+    _role = "tap"
+
+    def _record(self, graph: Graph, node: Node) -> None:
+        graph.grabs[node.values["name"]] = node.input.texture._drawn(), node.input.warps
+
+
+class Outputs(Pass):
+    """Adds to what a frame gives back: layers by name, signals, and for None the picture itself."""
+
+    kind = "pixel"
+    reveals_nothing = True
+    keeps_state = False
+    _role = "tap"
+
+    def __init__(self, wanted: Any, order: str) -> None:
+        super().__init__()
+        if not isinstance(wanted, (list, tuple)) or not all(isinstance(e, str | Signal | None) for e in wanted):
+            raise ParameterError(f"'also' takes a list of layers' names and signals, not {wanted!r:.80}.")
+        self.order = order
+        self.wanted = [Layer(each) if isinstance(each, str) else each for each in wanted]
+
+    def signals(self) -> Sequence[Signal]:
+        return [each for each in self.wanted if each is not None]
+
+    def _record(self, graph: Graph, node: Node) -> None:
+        if graph.executor:
+            graph.outputs += [output_at(graph, node, each, self.order) for each in self.wanted]
+
+
+def _followed_by(each: Pass, outputs: Outputs) -> Group:
+    settings: dict[str, Any] = {"precision": each.precision, "fuse": each.fuse} if isinstance(each, Group) else {}
+    return Group(each, outputs, **settings)
 
 
 @functools.cache

@@ -21,6 +21,7 @@ from .node import Node
 from .virtual import WHOLE, Region, region_of, with_stage
 
 _COMBINE = Stage(parse(own_shader("combine_masks.frag"), "combine_masks.frag"))
+_OPERATIONS = ("or", "and", "add", "subtract", "multiply", "divide")
 _MAP_SIDE = 64
 
 
@@ -70,8 +71,16 @@ def carried(graph: Graph, mask: RenderTexture, warps: Sequence[Warp]) -> RenderT
     return mask
 
 
-def _combined(mask: RenderTexture, other: RenderTexture | None = None, inverts: bool = False) -> RenderTexture:
-    return with_stage(mask, _COMBINE, {"other": other, "inverts": inverts}, "combine masks", "rgba8", False)._drawn()
+def combined(
+    mask: RenderTexture, other: RenderTexture | None = None, operation: str = "or", inverts: bool = False
+) -> RenderTexture:
+    values = {"other": other and other._drawn(), "operation": _OPERATIONS.index(operation), "inverts": inverts}
+    return with_stage(mask, _COMBINE, values, "combine masks", "rgba8", False)._drawn()
+
+
+def measured_on(graph: Graph, node: Node, signal: Signal) -> Frame:
+    is_here = signal.measured_after and node.changes.calls_for_a_look(signal)
+    return node.frame_here if node.frame_here and is_here else graph.frame
 
 
 def placed_mask(graph: Graph, node: Node, signal: Signal, value: Any, own: Sequence[Warp] = ()) -> RenderTexture:
@@ -79,15 +88,15 @@ def placed_mask(graph: Graph, node: Node, signal: Signal, value: Any, own: Seque
     before: Sequence[Warp] = node.input.warps
     if signal.kind == "mask" and (inner := signal.inverse_of):  # what comes in from beyond the edge is outside it
         value = inner(graph.frame) if graph.executor else value
-        return _combined(placed_mask(graph, node, inner, value, own), inverts=True)
+        return combined(placed_mask(graph, node, inner, value, own), inverts=True)
     if not (here := _second_look(node, signal)):
         return carried(graph, graph.texture(value), [*before, *own])
     mask = graph.texture(signal(here))
     if signal.second_look == "add":
-        mask = _combined(mask, carried(graph, graph.texture(value), before))
+        mask = combined(mask, carried(graph, graph.texture(value), before))
     if isinstance(signal, Faces) and has_afterimage(node):
         faces = placed_point(graph, node, FaceTracks())
-        mask = _combined(mask, graph.texture(mask_of_faces(faces, here.width, here.height)))
+        mask = combined(mask, graph.texture(mask_of_faces(faces, here.width, here.height)))
     return carried(graph, mask, own)
 
 

@@ -13,6 +13,7 @@ from ..store.store import FrameStore
 from .draw import RenderTexture
 from .graph import Graph
 from .node import Node
+from .virtual import WHOLE, region_of
 
 
 def _can_wait(node: Node, signals: Sequence[Signal]) -> bool:
@@ -32,6 +33,8 @@ def frame_at(
         store = frame.store.places[node.scope] = FrameStore(frame.store.is_film and _can_wait(node, signals))
         store.scheduler = Scheduler() if store.is_film else None
     store.declare(signals, frame.rate)
+    if (size := graph.settings.analysed_size(picture.size)) != picture.size:
+        picture = region_of(picture, WHOLE, size)
     pixels = graph.read_back(picture, np.empty((picture.height, picture.width, 4), np.uint8))
     shown = read_only(pixels if frame.opaque else visible(pixels))
     here = replace(frame, width=picture.width, height=picture.height, store=store)

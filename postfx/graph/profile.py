@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from ..gl.api import gl
 
-_ORDER = ("decode", "signals", "upload", "draw", "read back", "copy out", "encode")
+_ORDER = ("decode", "signal", "upload", "draw", "python", "read back", "copy out", "encode")
 
 
 class Profile(Mapping[str, float]):

@@ -12,8 +12,7 @@ import numpy as np
 from ..gl.declarations import declarations
 from ..gl.source import Source, parse
 from ..parameters.parameter import computed
-from ..store.frame import Frame, shape_pixels
-from ..store.signal import Signal
+from ..store.frame import shape_pixels
 from ..system.plugins import is_built_in
 from .analysis import analysis, declared_frames, keywords_of, variant
 from .changes import Changes
@@ -23,8 +22,9 @@ from .face_counts import note_faces
 from .fusion import Stage, own_shader
 from .graph import Graph, current_graph
 from .hiding import faces_hidden_by
+from .in_place import texture_at
 from .node import Node
-from .placement import Warp, carried, placed_mask, placed_point, shown_region
+from .placement import Warp, carried, measured_on, placed_mask, placed_point, shown_region
 from .places import frame_at
 from .virtual import WHOLE, Region, VirtualTexture, as_virtual, region_of, with_stage
 from .window import FrameWindow
@@ -76,7 +76,9 @@ def record_all(graph: Graph, nodes: Sequence[Node], place: Place, mode: Mode) ->
         key = outer.scope if outer else None, serial(node.each)
         graph.uses[key] = graph.uses.get(key, 0) + 1
         node.scope, node.outer = (key, graph.uses[key]), outer
-        graph.node, graph.format = node, mode.format
+        graph.node, graph.format, graph.clamps = node, mode.format, mode.clamps
+        if node.input_size != place.texture.size:  # a pass in Python has given another size
+            node.size = node.output_size(place.texture.size)
         try:
             is_clipped = mode.is_extended and node.light_range != "any"
             place = yield from (_record_clipped if is_clipped else _record)(graph, node, place, mode)
@@ -120,11 +122,17 @@ def _record(graph: Graph, node: Node, place: Place, mode: Mode) -> Recording:
     node.input, src = place, place.texture
     yield from _gather_inputs(graph, node, code)
 
+    if node.role == "tap":
+        node.each._record(graph, node)
+        return place
     drawn: RenderTexture | None = None
     warps: tuple[Warp, ...] = ()
     if node.is_group:
         inner = yield from _record_group(graph, node, place, mode)
-        drawn, warps = inner.texture, inner.warps[len(place.warps) :]
+        drawn, warps, node.size = inner.texture, inner.warps[len(place.warps) :], inner.texture.size
+    elif node.role == "python":
+        drawn = node.each._record(graph, node)
+        node.size = drawn.size
     elif "input_window" in node.overrides:
         warps = (Warp(node.size, _input_window(graph, node)),)
     crops = tuple(warp for warp in warps if warp.region)
@@ -141,7 +149,12 @@ def _record(graph: Graph, node: Node, place: Place, mode: Mode) -> Recording:
     else:
         drawn = drawn or _own_draws(graph, node, src, graph.float_format if keeps_output else mode.format)
         values = {"pf_drawn": drawn}
-    if drawn and node.is_plain and not keeps_output and not (mode.clamps and drawn.format.endswith("f")):
+    if (
+        drawn
+        and node.is_plain
+        and not (keeps_output or drawn._is_grey)
+        and not (mode.clamps and drawn.format.endswith("f"))
+    ):
         texture = drawn
     else:
         texture = mixed = _mixed(node, _lined_up(node, crops), code, values, mode)
@@ -174,6 +187,8 @@ def _gather_inputs(graph: Graph, node: Node, code: Source | None) -> Generator[C
         return
     for name, signal in node.signals.items():
         parameter = node.parameters[name]
+        if signal.is_drawn_in_place:
+            continue
         if signal.measured_after:
             node.values[name] = computed(node.label, parameter, signal, measured_on(graph, node, signal))
         elif signal.kind == "point" and (node.input.warps or node.frame_here):
@@ -190,10 +205,6 @@ def _look_here(graph: Graph, node: Node) -> Generator[Condition, None, None]:
     node.changes = node.changes_since(Changes(has_passes=has_alpha or is_reduced, has_moved=has_alpha))
     if (here := list(filter(node.changes.calls_for_a_look, signals))) and not node.frame_here:
         node.frame_here = yield from frame_at(graph, node, node.input.texture, here)
-
-
-def measured_on(graph: Graph, node: Node, signal: Signal) -> Frame:
-    return node.frame_here if node.frame_here and node.changes.calls_for_a_look(signal) else graph.frame
 
 
 def _input_window(graph: Graph, node: Node) -> Region:
@@ -231,7 +242,9 @@ def _record_group(graph: Graph, node: Node, place: Place, mode: Mode) -> Recordi
 def _place_masks(graph: Graph, node: Node, crops: tuple[Warp, ...]) -> None:
     may_differ = node.input.warps or crops or node.frame_here
     for name, signal in node.signals.items():
-        if signal.kind == "shape":
+        if signal.is_drawn_in_place:
+            node.values[name] = texture_at(graph, node, signal, node.size, crops)
+        elif signal.kind == "shape":
             node.values[name] = shape_pixels(signal, node.size)
         elif signal.kind in ("mask", "any") and may_differ and hasattr(node.values[name], "shape"):
             is_found_here = signal.measured_after and measured_on(graph, node, signal) is not graph.frame

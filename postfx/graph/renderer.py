@@ -1,7 +1,6 @@
 """One chain at work on a run of frames: first all that needs no OpenGL, and then upload, draw and read back."""
 
 import functools
-import time as clock
 import weakref
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ import numpy as np
 
 from ..gl.arrays import Array, as_bytes, packed, read_only, visible
 from ..gl.context import Context, shared_context
+from ..gl.layers import Layers
 from ..gl.planes import Pixels, Planes, size_of
 from ..gl.resources import ResourceCache
 from ..signals.audio_signal import SILENCE
@@ -114,6 +114,7 @@ class Renderer:
         reduced: Pixels | None = None,
         repeats: Frame | None = None,
         planes: Planes | None = None,
+        layers: Layers | None = None,
     ) -> Frame:
         """Puts the next frame in the store, where work on its signals may begin at once.
 
@@ -126,7 +127,8 @@ class Renderer:
             self.forget()
         if step is None:
             step = time - self._time if self._index else 0.0
-        if self.store.scheduler is None and (self.store.is_film or settings.is_live):  # a call has no later frame
+        # A call has no later frame, and the profile of a film times each signal as it is asked for.
+        if self.store.scheduler is None and (settings.is_live or (self.store.is_film and self.profile is None)):
             self.store.scheduler = Scheduler()
         frame = Frame(
             *size_of(pixels),
@@ -144,6 +146,8 @@ class Renderer:
             source_rate=settings.source_rate,
             input_time=settings.input_time,
             model_every=settings.model_every,
+            layers=layers or {},
+            seconds=None if self.profile is None else {},
             store=self.store,
         )
         if not (frame.reads_by_drawing or settings.has_alpha):
@@ -160,7 +164,7 @@ class Renderer:
     def resolve(self, graph: FrameGraph) -> None:
         """Works out signals and reads files, holding no GL lock."""
         self.assets.next_frame()
-        frame, began = graph.frame, clock.perf_counter()
+        frame = graph.frame
         frame.mouse = self.mouse
         try:
             graph.resolve()
@@ -168,14 +172,18 @@ class Renderer:
         except BaseException:
             self.finish(graph)
             raise
-        if self.profile is not None and frame.store.plan.roots:
-            self.profile.add("signals", clock.perf_counter() - began)
 
     def prepare(
-        self, chain: Any, settings: InputSettings, pixels: Pixels, time: float, order: str = "rgb"
+        self,
+        chain: Any,
+        settings: InputSettings,
+        pixels: Pixels,
+        time: float,
+        order: str = "rgb",
+        layers: Layers | None = None,
     ) -> FrameGraph:
         """`add_frame` and `resolve`, for a caller's picture, which does not wait for later ones."""
-        frame = self.add_frame(settings, pixels, time, order=order)
+        frame = self.add_frame(settings, pixels, time, order=order, layers=layers)
         self.resolve(graph := FrameGraph(frame, chain, settings, pixels, order))
         plan = self.store.plan
         if plan.roots and plan.reach[0] < 0 and isinstance(pixels, np.ndarray):  # its owner may reuse it
@@ -185,6 +193,9 @@ class Renderer:
 
     def finish(self, graph: FrameGraph) -> None:
         """Nothing more of the frame will be recorded."""
+        if self.profile is not None:
+            for name, seconds in (graph.frame.seconds or {}).items():
+                self.profile.add(f"signal: {name}", seconds)
         graph.frame.store.finish(graph.frame.index, stays_in_view=graph.settings.is_live)
 
     def steps(
@@ -265,7 +276,7 @@ class Renderer:
                 self.profile.add(step, seconds)
 
     def submit(self, graph: FrameGraph, out: Pixels) -> Finish:
-        """Starts to fill `out`."""
+        """Starts to fill `out`, or what `graph.out` has become."""
         with self.context.active():
             return self.download(graph, without_waiting(self.steps(graph, out)))
 

@@ -1,5 +1,6 @@
 """How the frames of one source go into a chain and come out of it, for arrays, files and live runs alike."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -46,6 +47,8 @@ class InputSettings:
     """The share of the input's size at which it is drawn."""
     model_every: int = 1
     """How many frames there are for each run of a model that can be spared."""
+    most_analysed: int | None = None
+    """The most pixels that are read back for signals."""
     rate: float = 30.0
     source_rate: float = 30.0
     """The same before any retiming."""
@@ -53,6 +56,8 @@ class InputSettings:
     """Of the chain. Between the two parts, pictures are in the working space."""
     is_cut: bool = False
     """Whether the run begins in the middle of a film."""
+    is_size_open: bool = False
+    """Whether the first frame that is shown may come out in another size than was planned."""
     counts_faces: bool = False
     input_time: float | None = None
     """The frame's time in a file that is played live."""
@@ -61,6 +66,10 @@ class InputSettings:
     """Seconds of the effects' time in one of the sound's."""
     sound_time: float | None = None
     """The frame's time by the sound's clock, if that is not the effects'."""
+
+    def analysed_size(self, size: tuple[int, int]) -> tuple[int, int]:
+        scale = min(math.sqrt(self.most_analysed / math.prod(size)), 1) if self.most_analysed else 1
+        return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 
     @property
     def is_extended(self) -> bool:

@@ -57,6 +57,8 @@ def _plain(value: Any) -> Any:
             return _digest(value.read_bytes()) if value.stat().st_size <= _HASHED_BYTES else file_stamp(value)
         except OSError as error:
             raise cannot_read(value, error) from None
+    if isinstance(value, dict):
+        return {name: _plain(each) for name, each in value.items()}
     if isinstance(value, np.ndarray):
         return [value.shape, value.dtype.name, _digest(value.tobytes())]
     if isinstance(value, Signal) and (text := spelling(value)):

@@ -11,11 +11,13 @@ from typing import Any
 
 from ..chain.chain import Chain
 from ..errors import MediaError, ParameterError
+from ..files.pattern import files_named
 from ..files.staging import Guard
+from ..gl.layers import LayerFeed
 from ..graph import timing
 from ..graph.description import describe
 from ..graph.hiding import default_metadata
-from ..graph.notes import idle_settings, unsupplied
+from ..graph.notes import idle_settings, reaching_back, unsupplied
 from ..graph.profile import Profile
 from ..graph.renderer import Renderer
 from ..graph.settings import input_settings, keeping_light, light_notes
@@ -60,10 +62,13 @@ class Job:
         self.profile: Profile | None = None
         self.renderer = renderer
         whole = describe(chain)
-        self._notices = unsupplied(whole)
+        self._notices = [*unsupplied(whole), *reaching_back(whole)]
         self._damaged_textures: dict[Path, str] = {}
         self.faces = FaceReport()
         self.handoff: Handoff | None = None
+        self.layers = LayerFeed(options.layers)
+        self.is_size_open = any(part.role == "python" for part in whole.parts())
+        """Whether a pass in Python may yet give another size, so that only the first frame tells."""
         self.is_being_read = False
         self._metadata: Metadata = "keep"
         self._dropped: set[str] = set()
@@ -181,6 +186,9 @@ class Job:
             self._notices.append("The sound was dropped: pictures cannot hold it.")
         return output
 
+    def settle_size(self, size: tuple[int, int]) -> None:
+        self.info, self.is_size_open = replace(self.info, width=size[0], height=size[1]), False
+
     def keep_linear_light(self) -> VideoInfo:
         """For an output that holds the working space as it is."""
         self.settings = keeping_light(self.settings, None)
@@ -212,8 +220,10 @@ class Job:
         return self.source.files if isinstance(self.source, SequenceSource) else [Path(self.input)] * self.is_named
 
     @property
-    def sound_files(self) -> list[Path]:
-        return [self.options.sound] if self.options.sound else []
+    def other_files(self) -> list[Path]:
+        """The sound and the layers."""
+        layers = (file for path in self.layers.files for file in files_named(path) or [path])
+        return [*filter(None, [self.options.sound]), *layers]
 
     @property
     def notices(self) -> list[str]:

@@ -1,16 +1,17 @@
 """A job's frames on their way: decoded on a thread, retimed, drawn, and encoded on another."""
 
 import functools
+import itertools
 import time as clock
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
 from ..chain.chain import Chain, new_renderer
-from ..gl.planes import Pixels, Planes
+from ..gl.planes import Pixels, Planes, size_of
 from ..graph import timing
 from ..graph.description import describe
 from ..graph.film import Moment, Role
@@ -22,7 +23,8 @@ from ..media.sound.passing import overheard
 from ..media.source import Item, Picture
 from ..media.threads import Consumer, Producer
 from ..media.timeline import Span, lasting_past, within
-from ..media.writing.sinks import Sink
+from ..media.writing.formats import Output
+from ..media.writing.sinks import Sink, blank_array
 from ..signals.face_report import FaceCount
 from ..sound.ring_buffer import RingBuffer
 from .job import Job, Progress
@@ -53,8 +55,30 @@ def analyse(job: Job, span: Span) -> None:
             pass
 
 
-def write_frames(job: Job, sink: Sink, span: Span, progress: Progress | None = None, *, tracks: bool = False) -> int:
-    """Fills, finishes and closes the sink. Returns the number of frames."""
+@contextmanager
+def begun(job: Job, output: Output, tracks: bool = False) -> Iterator[Iterator[Item]]:
+    """The job's frames, drawn as far as the first, which settles their size."""
+    blank = functools.partial(blank_array, output)
+    with closing(finished_frames(job, blank, job.span, tracks=tracks, overlaps=True)) as items:
+        first: list[Item] = []
+        for item in items:
+            first.append(item)
+            if isinstance(item, Picture):
+                job.settle_size(size_of(item.frame))
+                break
+        yield itertools.chain(first, items)
+
+
+def write_frames(
+    job: Job,
+    sink: Sink,
+    span: Span,
+    progress: Progress | None = None,
+    *,
+    tracks: bool = False,
+    drawn: Iterator[Item] | None = None,
+) -> int:
+    """Fills, finishes and closes the sink. Returns the number of frames. `drawn` is from `begun`."""
 
     def write(item: Item) -> None:
         if not isinstance(item, Picture):
@@ -70,7 +94,7 @@ def write_frames(job: Job, sink: Sink, span: Span, progress: Progress | None = N
         Consumer(write, sink.finish, sink.close) as encoder,
         closing(finished_frames(job, sink.blank, span, tracks=tracks, overlaps=True)) as items,
     ):
-        for item in items:
+        for item in drawn or items:
             encoder.put(item)
             count += isinstance(item, Picture)
             if progress:
@@ -125,13 +149,19 @@ class _Pipeline:
     def _section(self, chain: Chain, role_of: Callable[[Picture], Role]) -> Section:
         job, counts_faces = self._job, any(map(faces_hidden_by, describe(chain).parts()))
         settings = replace(job.settings, is_cut=self._span.start > 0, counts_faces=counts_faces and self._shows)
+        settings = replace(settings, is_size_open=job.is_size_open)
         return Section(chain, settings, role_of, self._note_faces, self._moment_of, job.handoff)
 
     def _drawn_before_retiming(self, chain: Chain, span: Span) -> Iterator[Item]:
         job, info = self._job, self._job.source.info
         section = self._section(chain, self._selection.real_roles(span))
         section.settings = replace(
-            section.settings, section="before retiming", rate=float(info.rate), holds_alpha=True, dithers=False
+            section.settings,
+            is_size_open=True,
+            section="before retiming",
+            rate=float(info.rate),
+            holds_alpha=True,
+            dithers=False,
         )
         width, height = chain.output_size(info.width, info.height)
         is_float = job.settings.is_extended or (job.settings.precision or chain.precision) == "float"
@@ -150,7 +180,10 @@ class _Pipeline:
         ring_buffer = job.settings.sound if isinstance(job.settings.sound, RingBuffer) else None
 
         def to_the_end() -> Iterator[Item]:
-            yield from job.source.read(start, tracks=self._tracks or bool(ring_buffer))
+            first = Fraction(0) if job.layers.has_series else start
+            for item in job.source.read(first, tracks=self._tracks or bool(ring_buffer)):
+                layers = job.layers.following() if isinstance(item, Picture) else None
+                yield replace(item, layers={**item.layers, **layers}) if layers and isinstance(item, Picture) else item
             job.note_end()
 
         items = to_the_end()
@@ -189,7 +222,7 @@ class _Pipeline:
 
     def _decoded_ahead(self, items: Iterator[Item]) -> Iterable[Item]:
         job, timed = self._job, self._timed(items)
-        if job.source.is_users_code:
+        if job.source.is_users_code or job.layers.has_series:
             return timed
         job.is_being_read = True
         return self._stack.enter_context(Producer(timed, job.source.close))

@@ -15,19 +15,21 @@ from ..chain.snapshot import Snapshot
 from ..errors import ParameterError, check_choice
 from ..files.file_objects import Spool
 from ..files.staging import Guard
+from ..gl.layers import LayerFeed, Layers
 from ..graph.description import describe
 from ..graph.files_used import all_files
 from ..graph.passes import Pass
 from ..graph.profile import Profile
 from ..graph.renderer import Renderer
 from ..media.options import Options
-from ..media.reading.given import FrameSource, given_source
+from ..media.reading.given import Floats, FrameSource, given_source
 from ..media.source import Fit, Framing, MediaSource, RequestedSize
+from ..media.writing.formats import kind_of
 from ..media.writing.outputs import claimed
 from ..metadata.rules import Metadata
 from .job import Job, Progress
 from .notebook_progress import notebook_progress
-from .pipeline import write_frames
+from .pipeline import begun, write_frames
 from .showing import player
 
 Seconds = float | Fraction | str
@@ -79,23 +81,26 @@ def render(
     profile: bool = False,
     progress: Progress | None = None,
     order: Order = "rgb",
+    layers: Layers | None = None,
 ) -> Report:
     """Runs a chain over a video, still or numbered sequence. The options are those of `postfx render`.
 
     `input` may also be a file object, a picture in memory, or an iterable of frames or of `(seconds, frame)`. Their
-    channels are in `order`.
+    channels are in `order`. Each of `layers` is a file, a picture, or an iterable with a picture for each frame. A loop
+    may also end what it yields with a mapping of them.
 
     `progress` is called with the frames done and an estimate of the total. Notices also go to the "postfx" logger.
     """
+    check_choice("order", order, ("rgb", "bgr"))
+    feed = LayerFeed(layers, order)
     options = Options.parse(
         time=time, size=size, start=start, duration=duration, fps=fps, codec=codec, crf=crf, preset=preset,
         precision=precision, hdr=hdr, strict=strict, fit=fit, sound=sound, metadata=metadata, speed=speed,
-        interpolate=interpolate,
+        interpolate=interpolate, layers=feed.steady,
     )  # fmt: skip
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise ParameterError(f"'jobs' takes a whole number from 1, not {jobs!r}.")
     split = Split(jobs, executor, resume) if (jobs or 1) > 1 or executor or resume else None
-    check_choice("order", order, ("rgb", "bgr"))
 
     def note_settings() -> Snapshot:
         """A loop is read ahead, and what it sets is meant for the frame that it then yields."""
@@ -106,15 +111,24 @@ def render(
         if isinstance(input, (str, bytes, os.PathLike)):
             source: str | MediaSource = os.fsdecode(input)
         else:
-            source = given_source(input, Framing(options.size, options.fit), options.fps, order, note=note_settings)
+            framing, floats = Framing(options.size, options.fit), _floats_for(name, options)
+            source = given_source(input, framing, options.fps, order, note=note_settings, floats=floats)
         if isinstance(source, FrameSource) and source.first_time and options.time is None:
             options = replace(options, start=max(options.start, source.first_time))  # as a cut: no empty time first
         timing = Profile() if profile else None
-        report = render_file(as_chain(chain), source, name, options, Guard(overwrite), split, timing, told)
+        report = render_file(as_chain(chain), source, name, options, Guard(overwrite), split, timing, told, layers=feed)
     report = replace(report, notices=tuple(map(spool.reworded, report.notices)))
     for notice in report.notices:
         logging.getLogger("postfx").warning(notice)
     return report
+
+
+def _floats_for(name: str, options: Options) -> Floats:
+    """A program's floats keep as much as the output can hold. The usual H.264 has 8 bits, so that it plays anywhere."""
+    kind, format = kind_of(name, several_frames=True)
+    if format == "EXR":
+        return "light"
+    return "words" if kind != "video" or options.encoder.codec or options.precision == "float" else "bytes"
 
 
 @dataclass(frozen=True)
@@ -135,13 +149,14 @@ def render_file(
     progress: Progress | None = None,
     renderer: Renderer | None = None,
     one_file: bool = False,
+    layers: LayerFeed | None = None,
 ) -> Report:
     began = clock.perf_counter()
     with Job(chain, input, options, renderer) as job, ExitStack() as stack:
-        job.profile = profile
+        job.profile, job.layers = profile, layers or job.layers
         output = job.plan(name, one_file)
         stack.enter_context(
-            claimed(name, output.kind, guard, [*job.source_files, *job.sound_files, *all_files(describe(chain))])
+            claimed(name, output.kind, guard, [*job.source_files, *job.other_files, *all_files(describe(chain))])
         )
         notices = []
         if split:
@@ -156,13 +171,21 @@ def render_file(
             except OnePiece as obstacle:
                 notices.append(f"It was rendered here, in one piece: {obstacle}.")
                 split = None
+        if split and job.is_size_open:
+            with Job(chain, input, options) as trial, begun(trial, trial.plan(name, one_file)):
+                job.settle_size((trial.info.width, trial.info.height))
+            output = job.plan(name, one_file)
         if split:
             frames, notices = segments.render_in_segments(
                 job, output, name, guard, handoff, split.jobs, split.executor, split.resume, progress
             )
         else:
+            tracks, drawn = output.kind == "video", None
+            if job.is_size_open:
+                drawn = stack.enter_context(begun(job, output, tracks))
+                output = job.plan(name, one_file)
             with job.staged_sink(name, output, guard) as sink:
-                frames = write_frames(job, sink, job.span, progress, tracks=output.kind == "video")
+                frames = write_frames(job, sink, job.span, progress, tracks=tracks, drawn=drawn)
             notices += sink.notices
     said, written = (
         tuple(dict.fromkeys([*job.notices, *notices, *job.faces.notes()])),

@@ -43,11 +43,11 @@ class Section:
 
         def read_back(leaving: int) -> Iterator[Picture]:
             while len(drawing) > leaving:
-                picture, (pixels, finish, faces) = drawing.popleft()
+                picture, (pixels, finish, faces, outputs) = drawing.popleft()
                 finish()
                 if self.settings.counts_faces:
                     self.note_faces(picture, faces)
-                yield picture if pixels is None else replace(picture, frame=pixels)
+                yield picture if pixels is None else replace(picture, frame=pixels, outputs=outputs or picture.outputs)
 
         with closing(Film[Picture](renderer, self.chain, self.settings, blank, in_flight > 0, self.handoff)) as film:
 
@@ -60,7 +60,8 @@ class Section:
                 if isinstance(item, Picture):
                     time, step = float(item.effect_time), float(item.step)
                     tag = replace(item, drawable=None, planes=None)
-                    film.add(item.drawable, item.planes, time, step, tag, self.role_of(item), self.moment_of(item))
+                    role, moment = self.role_of(item), self.moment_of(item)
+                    film.add(item.drawable, time, step, tag, role, moment, planes=item.planes, layers=item.layers)
                     yield from finished()
                 else:
                     yield item

@@ -42,7 +42,7 @@ _log = logging.getLogger("postfx")
 
 
 def check_splittable(job: Job, output: Output, name: str) -> None:
-    if not job.is_named:
+    if job.layers.has_series or not job.is_named:
         raise OnePiece("frames that a program gives cannot be split")
     if name == "-" or (isinstance(job.source, VideoSource) and not os.path.isfile(job.input)):
         raise OnePiece("a pipe or stream cannot be split")
@@ -84,10 +84,12 @@ class _Segment:
     store: Store
     index: int
     recorded: Recorded
+    size: tuple[int, int]
 
     def __call__(self, chain: Chain, renderer: Renderer) -> Finished:
         path = self.store.packets(self.index)
         with Job(chain, self.input, self.options, renderer) as job, staged(path) as part:
+            job.settle_size(self.size)
             sink = SegmentSink(self.name, job.plan(self.name), part)
             header = sink.header.hex()
             job.handoff = Handoff(handed_nodes(chain, job.info.alpha), self.recorded)
@@ -123,7 +125,7 @@ def render_in_segments(
     with closing(VideoSink(name, output, None)) as trial:  # a wrong codec is found before any work
         header = trial.header.hex()
     files = [path.absolute() for path in job.source_files if path.exists()]
-    stamps = {path: stamp(path) for path in (*files, *job.sound_files, *asset_files(describe(job.chain)))}
+    stamps = {path: stamp(path) for path in (*files, *job.other_files, *asset_files(describe(job.chain)))}
 
     settings = fingerprint.of_settings(job.chain, job.options, job.source.info)
     store = Store.beside(Path(name), fingerprint.of_job(settings, files))
@@ -146,7 +148,7 @@ def render_in_segments(
     input = os.path.abspath(job.input) if files else job.input
     tasks = {
         n: _Segment(
-            (*files[:1], *job.sound_files, store.folder / "job.json"),
+            (*files[:1], *job.other_files, store.folder / "job.json"),
             input,
             name,
             job.options,
@@ -154,6 +156,7 @@ def render_in_segments(
             store,
             n,
             handoff.around(float(span.start), float(span.end or math.inf), margin),
+            (job.info.width, job.info.height),
         )
         for n, span in enumerate(spans)
         if n not in done

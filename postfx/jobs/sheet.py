@@ -13,13 +13,14 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from .. import limits
-from ..chain.chain import Chain, as_chain
+from ..chain.chain import Chain, as_chain, like
 from ..chain.names import looks
 from ..chain.registry import new_pass, parse_effect
 from ..errors import ParameterError
 from ..files.staging import Guard, staged
 from ..graph.description import describe
 from ..graph.files_used import all_files
+from ..graph.passes import Pass
 from ..graph.renderer import Renderer
 from ..media.options import Options
 from ..media.stills.encode import FOR_DISPLAY, encode_picture
@@ -33,7 +34,13 @@ _GROUND = (20, 20, 24)
 
 
 def write_sheet(
-    input: str, output: str, names: Sequence[str], time: str | None, overwrite: bool, progress: Progress | None
+    input: str,
+    output: str,
+    names: Sequence[str],
+    time: str | None,
+    overwrite: bool,
+    progress: Progress | None,
+    shows_steps: bool = False,
 ) -> None:
     """Each picture is what `render --time` gives, made smaller."""
     if (format := FOR_DISPLAY.get(Path(output).suffix.lower())) is None:
@@ -42,8 +49,11 @@ def write_sheet(
         raise ParameterError("compare reads its input once for each picture, so it cannot read a pipe.")
     if len(names) > limits.PASSES:
         raise ParameterError(f"A sheet holds at most {limits.PASSES} pictures.")
+    if shows_steps and not names:
+        raise ParameterError("--steps needs a look or some effects, as in `postfx compare in.png out.png --steps vhs`.")
     named = [(name, parse_effect(name)) for name in names] or [(n, new_pass(str(path))) for n, path in looks().items()]
-    chains = [("original", Chain()), *((name, as_chain(each)) for name, each in named)]
+    shown = _steps([each for _, each in named]) if shows_steps else [(name, as_chain(each)) for name, each in named]
+    chains = [("original", Chain()), *shown]
     options, guard, pictures = Options.parse(time=time), Guard(overwrite), []
     notices: dict[str, None] = {}
     inputs = [Path(input), *(file for _, chain in chains for file in all_files(describe(chain)))]
@@ -68,6 +78,16 @@ def write_sheet(
             part.write_bytes(encode_picture(np.asarray(sheet), format, tags))
     for notice in notices:
         logging.getLogger("postfx").warning(notice)
+
+
+def _steps(passes: list[Pass]) -> list[tuple[str, Chain]]:
+    """The chain as far as each of its passes."""
+    whole = as_chain(passes[0]) if len(passes) == 1 else Chain(*passes)
+    members = describe(whole).members()
+    return [
+        (f"{count}. {member.label}", like(whole, *(each.each for each in members[:count])))
+        for count, member in enumerate(members, 1)
+    ]
 
 
 def _laid_out(pictures: Sequence[Image.Image], labels: Sequence[str]) -> Image.Image:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from ..chain.chain import Order, as_chain
+from ..gl.layers import Layers
 from ..graph.passes import Pass
 from ..media.source import Fit, RequestedSize
 from .control.remote import Remote
@@ -41,6 +42,7 @@ def preview(
     midi: bool | str | None = False,
     remote: Remote | None = None,
     order: Order = "rgb",
+    layers: Layers | None = None,
 ) -> int:
     """Shows a chain on a camera, screen, file, URL or "testcard" until the user quits. Returns the frames drawn.
 

@@ -9,8 +9,10 @@ from pathlib import Path
 from ..errors import MediaError
 from ..files.staging import Guard
 from ..gl.context import shared_context, window_context
+from ..gl.layers import LayerFeed
 from ..graph.description import describe
 from ..graph.files_used import all_files
+from ..graph.notes import reaching_back
 from ..media.capture.microphones import Microphone
 from ..media.capture.midi import MidiInputs
 from ..media.options import parse_framing, parse_rate
@@ -48,12 +50,15 @@ def run_show(show: Show, remote: Remote | None = None, is_announced: bool = Fals
 
 def _run(show: Show, remote: Remote, is_announced: bool) -> int:
     show.check()
-    looks = Looks(show.looks, show.fade)
+    looks, layers = Looks(show.looks, show.fade), LayerFeed(show.layers, show.order)
     if show.look is not None:
         looks.choose(looks.key_of(show.look), at_once=True)
     destinations = _checked_outputs(show, looks)
     for line in show.summary(looks) if is_announced else ():
         _log.warning(line, extra={"is_plain": True})
+
+    for note in reaching_back(describe(show.chain)):
+        _log.warning(note)
 
     with ExitStack() as stack, suppress(EndOfFeed):
         listener = stack.enter_context(closing(Listener(*show.endpoints))) if any(show.endpoints) else None
@@ -72,7 +77,7 @@ def _run(show: Show, remote: Remote, is_announced: bool) -> int:
         is_watched = show.window or bool(show.endpoints[0])
         outputs = Outputs(feed, messages, destinations, is_watched)
         context = window_context() if show.window else shared_context()
-        session = Session(show.chain, feed, context, outputs, looks, show.quality, messages, knobs)
+        session = Session(show.chain, feed, context, outputs, looks, show.quality, messages, knobs, layers)
         stack.callback(session.close, hold_last_frame=show.window)
         commands = Commands(show, session)
         saver = Saver(show, commands.editor, looks)

@@ -3,6 +3,7 @@
 import math
 import numbers
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any, Self, get_args
 
 from ..errors import ParameterError, check_choice
 from ..files.paths import existing
+from ..gl.layers import LayerFeed
 from ..metadata.rules import Metadata
 from .source import Fit, Framing, RequestedSize
 from .writing.encoders import Encoder
@@ -107,6 +109,8 @@ class Options:
     metadata: Metadata | None = None
     speed: Fraction = Fraction(1)
     interpolate: bool = False
+    layers: Mapping[str, Any] | None = None
+    """Those that serve every frame: files, and single pictures."""
 
     @classmethod
     def parse(
@@ -128,6 +132,7 @@ class Options:
         metadata: Metadata | None = None,
         speed: Any = None,
         interpolate: bool = False,
+        layers: Mapping[str, Any] | None = None,
     ) -> Self:
         check_choice("precision", precision, (None, "8bit", "float"))
         check_choice("hdr", hdr, ("tonemap", "keep"))
@@ -148,4 +153,5 @@ class Options:
             metadata,
             parse_speed(speed),
             bool(interpolate),
+            LayerFeed(layers).steady or None,
         )

@@ -1,7 +1,7 @@
 """What every source of frames has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, Self
@@ -152,6 +152,9 @@ class Picture:
     """If it is still to be interpolated: the source's frames before and after it."""
     drawable: Any = None
     """The frame as planes or an array, for a chain to read."""
+    layers: Mapping[str, Any] = field(default_factory=dict)
+    outputs: Sequence[Any] = ()
+    """What the chain gave back besides the picture."""
     planes: Any = None
     """The 8-bit planes that `drawable` was converted from, if it was."""
 

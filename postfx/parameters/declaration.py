@@ -24,7 +24,7 @@ class BasePass:
     enabled: bool = common(param(True, "A pass that is switched off costs nothing."))
     mask: Texture = common(param(None, "Limits the pass to where this is bright and opaque.", mask="covers"))
 
-    _role: ClassVar[Literal["pass", "effect", "group"]] = "pass"
+    _role: ClassVar[Literal["pass", "effect", "group", "tap", "python"]] = "pass"
     _join: ClassVar[Any] = None
     """A function that makes one pass of several of this kind that follow each other."""
 
@@ -49,6 +49,8 @@ class Declaration:
     preroll: int | None = 0
     """The earlier frames that its own buffers and counters depend on; None for all of them."""
     reads_step: bool = False
+    is_named: bool = False
+    """Whether the user chose its label."""
     needs: frozenset[str] = frozenset()
     """The parameters that it reads, and that hold nothing of use until the user sets them."""
     stored: dict[str, Any] = field(default_factory=dict)

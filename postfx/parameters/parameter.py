@@ -57,6 +57,7 @@ class Drawable(Protocol):
 Number = Annotated[float | Callable[[float], float] | Signal | Sequence[float] | NDArray[Any], "float"]
 Vector = Annotated[float | Sequence[float] | Callable[[float], Sequence[float]] | Signal, "vector"]
 Color = Annotated[str | Sequence[float] | Callable[[float], str | Sequence[float]] | Signal, "color"]
+Words = Annotated[str | Callable[[float], str] | Signal, "text", "may change"]
 Ratio = Annotated[float | str | Sequence[float] | None, "ratio"]
 File = Annotated[str | os.PathLike[str] | None, "file"]
 Font = Annotated[str | os.PathLike[str] | None, "font"]
@@ -102,6 +103,8 @@ class Parameter:
     """Whether it is one that every pass has, and not a uniform that has taken the name."""
     is_main: bool = False
     """Whether a first value with no name is for it, as in `blur:4`."""
+    may_change: bool = False
+    """For text: whether it may be a function of time."""
     starts_at: str = ""
     """For a texture: the parameter that holds the time at which a video begins to play."""
 
@@ -160,6 +163,8 @@ class Parameter:
 
     def hold(self, value: Any, owner: str) -> Any:
         """A computed value in its normal form, brought into range. NaN gives the default."""
+        if self.kind == "text":
+            return str(value)
         if is_array_like(value):
             value = as_numpy(value, f"{owner}: '{self.name}'")
         if self.kind == "array" or isinstance(value, (numbers.Real, np.bool_, tuple, list, np.ndarray)):
@@ -190,6 +195,8 @@ class Parameter:
         return value
 
     def _source(self, value: Any) -> Any:
+        if self.may_change and not isinstance(value, Keyframes):
+            return value
         if self.kind not in (*ANIMATED, "texture", "array"):
             hint = " To switch a pass over time, use 'opacity'." if self.name == "enabled" else ""
             raise ParameterError(f"it takes {self.expects()}, and cannot change from frame to frame.{hint}")
@@ -198,7 +205,7 @@ class Parameter:
             raise ParameterError(f"it takes {self.expects()}, and {spelling(value) or value} is a {kind}.")
         if isinstance(value, Keyframes):
             convert = self._convert if self.kind in ANIMATED else self._number
-            return dataclasses.replace(value, keys=[(time, convert(key)) for time, key in value.keys])
+            return dataclasses.replace(value, keys=[(time, convert(key), *ease) for time, key, *ease in value.keys])
         return value
 
     def parse(self, text: str, owner: str) -> Any:
@@ -364,7 +371,7 @@ def _from_field(field: dataclasses.Field[Any], hint: Any) -> Parameter:
     facts = dict(field.metadata["postfx"])
     choices: tuple[str, ...] = ()
     if typing.get_origin(hint) is Annotated:
-        kind = hint.__metadata__[0]
+        kind, facts["may_change"] = hint.__metadata__[0], "may change" in hint.__metadata__
     elif typing.get_origin(hint) is Literal:
         kind, choices = "choice", typing.get_args(hint)
     else:

@@ -9,6 +9,7 @@ from .faces import Faces, FaceTracks
 from .flicker import Flicker
 from .from_frame import FromFrame
 from .input_time import InputTime
+from .layer import Layer
 from .lfo import Lfo
 from .live_source import LiveSource
 from .main_face import Face, FaceSize, FaceTilt
@@ -40,6 +41,7 @@ __all__ = [
     "Grey",
     "Input",
     "InputTime",
+    "Layer",
     "Lfo",
     "LiveSource",
     "Midi",

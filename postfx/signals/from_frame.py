@@ -6,11 +6,11 @@ from ..errors import ParameterError
 from ..gl.arrays import Array
 from ..store.frame import Frame
 from ..store.pictures import Pixels
-from ..store.signal import Signal
+from ..store.signal import HasCoordinates, Operation, Signal
 
 
 @dataclass(frozen=True, init=False)
-class FromFrame(Signal):
+class FromFrame(HasCoordinates):
     """`function(frame, time)` gives a number, a vector or an array. `frame` is a read-only RGB array of uint8.
 
     `run_up` is how many earlier frames the function remembers, or None for all. With 0 it is called for several frames
@@ -32,6 +32,18 @@ class FromFrame(Signal):
 
     def inputs(self) -> tuple[Signal, ...] | None:
         return (Pixels(),) if self.can_split and self.run_up == 0 else None
+
+    @property
+    def as_point(self) -> Signal:
+        return Operation("point", self)
+
+    @property
+    def x(self) -> Operation:
+        return Operation("x", self.as_point)
+
+    @property
+    def y(self) -> Operation:
+        return Operation("y", self.as_point)
 
     def value(self, frame: Frame) -> Any:
         return self.function(frame.pixels, frame.time)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import check_choice
 from ..store.frame import Frame
-from ..store.signal import Look, Signal
+from ..store.signal import HasCoordinates, Look, Signal
 from .faces import FaceSignal, FaceTracks
 from .tracked_face import Point, TrackedFace
 
@@ -61,7 +61,7 @@ class _OfMainFace(FaceSignal):
 
 
 @dataclass(frozen=True)
-class Face(_OfMainFace):
+class Face(_OfMainFace, HasCoordinates):
     """The main face, or its eyes, nose or mouth: a point in uv."""
 
     part: str = "center"

@@ -34,7 +34,7 @@ class MaskFile(Signal):
         return not info.still and abs(info.width * frame.height / (info.height * frame.width) - 1) < 0.02
 
     def value(self, frame: Frame) -> Array:
-        time = frame.time if frame.input_time is None else frame.input_time  # it starts again when the film does
+        time = frame.file_time
         picture = frame.picture(self.path, frame.time - time, srgb=False)
         player = frame.assets.player(self.path, frame, srgb=False)
         if (length := player.ends_before(time)) is None:

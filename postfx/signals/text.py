@@ -39,7 +39,12 @@ def _reader(argument: inspect.Parameter) -> Callable[[str], Any] | None:
     hint = argument.annotation
     if "Path" in str(hint):
         return Path
-    names = (hint.__name__ if isinstance(hint, type) else str(hint)).split(" | ")
+    names = (
+        (hint.__name__ if isinstance(hint, type) else str(hint))
+        .removeprefix("typing.Union[")
+        .replace(",", " |")
+        .split(" | ")
+    )
     return next((_READERS[name] for name in names if name in _READERS), None)
 
 
@@ -119,10 +124,12 @@ def spelling(value: Any, path_text: Callable[[Path], str] = str) -> str | None:
 
 
 def _spelt(value: Any, path_text: Callable[[Path], str]) -> str:
+    if any(map(callable, getattr(value, "operands", ()))) and not isinstance(value, Not):
+        raise TypeError
     if isinstance(value, Not):
         return f"@not-{_spelt(value.inner, path_text)[1:]}"
     if isinstance(value, Keyframes):
-        name, values = "keys", [number for key in value.keys for number in key]
+        name, values = "keys", [number for key in value.keys for number in key[:2]]
     else:
         kind, arguments = type(value), _arguments(type(value))
         first = next(iter(inspect.signature(kind).parameters), "")

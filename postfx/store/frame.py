@@ -2,7 +2,8 @@
 
 import functools
 import os
-from collections.abc import Callable, Hashable
+import time as clock
+from collections.abc import Callable, Hashable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -76,7 +77,16 @@ class Frame:
     """Its time in the file that a live run is playing."""
     model_every: int = 1
     """How many frames there are for each run of a model that can be spared."""
+    layers: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """Those that came with it. Read one with `Layer(name)`."""
+    seconds: dict[str, float] | None = field(default=None, repr=False)
+    """For a profile: what each signal that a pass asked for took."""
     store: FrameStore = field(default_factory=FrameStore, repr=False)
+
+    @property
+    def file_time(self) -> float:
+        """For a file that was made to go with the input, and so starts again when a live run's film does."""
+        return self.time if self.input_time is None else self.input_time
 
     # Its picture
 
@@ -128,7 +138,11 @@ class Frame:
         working, scheduler = self._working(), self.store.scheduler
         if scheduler and not (working and working.declares_inputs):
             scheduler.want(signal, self)
-        return self.worked_out(signal)
+        if working or self.seconds is None:
+            return self.worked_out(signal)
+        began, value, name = clock.perf_counter(), self.worked_out(signal), type(signal).__name__.lstrip("_")
+        self.seconds[name] = self.seconds.get(name, 0.0) + clock.perf_counter() - began
+        return value
 
     def worked_out(self, signal: Signal) -> Any:
         """A signal's value, with no word to the scheduler."""

@@ -1,15 +1,18 @@
 """A signal: a node that works out one value for each frame, from the inputs that it declares."""
 
+import numbers
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
+from ..errors import ParameterError
 from ..gl.arrays import Array
 from ..vision.model import Model
+from .operations import OPERATIONS, of_masks, of_numbers
 
 if TYPE_CHECKING:
     from .frame import Frame
@@ -73,6 +76,9 @@ class Signal(ABC):
     uses_audio: ClassVar[bool] = False
     """Whether it may read the frame's sound."""
 
+    is_drawn_in_place: bool = False
+    """Whether it is a texture that is put together at the pass that reads it, from its `operands` as they lie there."""
+
     def inputs(self) -> "Sequence[Signal | Input] | None":
         """The signals that `value` reads, such as `Scaled(64, 64)`. A plain one is read over this one's whole range.
 
@@ -102,6 +108,46 @@ class Signal(ABC):
     def __invert__(self) -> "Signal":
         return Not(self)
 
+    def __and__(self, other: Any) -> "Operation":
+        return Operation("and", self, other)
+
+    def __or__(self, other: Any) -> "Operation":
+        return Operation("or", self, other)
+
+    def __add__(self, other: Any) -> "Operation":
+        return Operation("add", self, other)
+
+    def __sub__(self, other: Any) -> "Operation":
+        return Operation("subtract", self, other)
+
+    def __mul__(self, other: Any) -> "Operation":
+        return Operation("multiply", self, other)
+
+    def __truediv__(self, other: Any) -> "Operation":
+        return Operation("divide", self, other)
+
+    def __rsub__(self, other: Any) -> "Operation":
+        return Operation("subtract", other, self)
+
+    def __rtruediv__(self, other: Any) -> "Operation":
+        return Operation("divide", other, self)
+
+    def __neg__(self) -> "Operation":
+        return Operation("subtract", 0, self)
+
+    __rand__, __ror__, __radd__, __rmul__ = __and__, __or__, __add__, __mul__
+    __array_ufunc__ = None  # so that a NumPy number on the left leaves the operator to us
+
+    @property
+    def operands(self) -> tuple[Any, ...]:
+        """What it was put together from: signals, functions of time and constants."""
+        return ()
+
+    @property
+    def as_point(self) -> "Signal":
+        """Itself, for a parameter that is a place on the picture."""
+        return self
+
     @property
     def inverse_of(self) -> "Signal | None":
         """The mask that this one turns inside out. That is the one that follows a pass."""
@@ -125,8 +171,16 @@ class Not(Signal):
 
     def __post_init__(self) -> None:
         vars(self).update(
-            kind=getattr(self.inner, "kind", "number"), measured_after=getattr(self.inner, "measured_after", None)
+            kind=getattr(self.inner, "kind", "number"),
+            measured_after=getattr(self.inner, "measured_after", None),
+            is_drawn_in_place=getattr(self.inner, "is_drawn_in_place", False),
         )
+
+    operation = "not"
+
+    @property
+    def operands(self) -> tuple[Any, ...]:
+        return (self.inner,)
 
     def value(self, frame: "Frame") -> Any:
         value = np.asarray(evaluate(self.inner, frame))
@@ -141,6 +195,85 @@ class Not(Signal):
     @property
     def inverse_of(self) -> Signal | None:
         return self.inner if isinstance(self.inner, Signal) else None
+
+
+class HasCoordinates(Signal):
+    """A point, which `*point` gives as two numbers."""
+
+    @property
+    def x(self) -> "Operation":
+        return Operation("x", self)
+
+    @property
+    def y(self) -> "Operation":
+        return Operation("y", self)
+
+    def __iter__(self) -> Iterator["Operation"]:
+        return iter((self.x, self.y))
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Operation(HasCoordinates):
+    """What an operator makes of signals. It is a mask if one of them is, and follows the picture as they do."""
+
+    operation: str
+    given: tuple[Any, ...]
+
+    has_text = False
+
+    def __init__(self, operation: str, *given: Any) -> None:
+        given = tuple(tuple(each) if isinstance(each, list) else each for each in given)
+        for each in given:
+            parts = each if isinstance(each, tuple) else (each,)
+            if not (callable(each) or (parts and all(isinstance(part, numbers.Real) for part in parts))):
+                raise ParameterError(f"A signal combines with numbers, keyframes and signals, not with {each!r:.80}.")
+        if len(given) != getattr(OPERATIONS[operation], "nin", 1):
+            raise ParameterError(f"'{operation}' takes {getattr(OPERATIONS[operation], 'nin', 1)}, not {len(given)}.")
+        signals = [each for each in given if isinstance(each, Signal)]
+        kinds = {each.kind for each in signals} | ({"point"} if operation == "point" else set())
+        is_mask = bool(kinds & {"mask", "shape", "table"}) and len(given) == 2
+        kind = "mask" if is_mask else next((each for each in ("point", "any") if each in kinds), "number")
+        vars(self).update(operation=operation, given=given, kind=kind, is_drawn_in_place=is_mask)
+        for name in ("second_look", "measured_after") if not is_mask else ():
+            vars(self)[name] = next(filter(None, (getattr(each, name) for each in signals)), None)
+
+    @property
+    def operands(self) -> tuple[Any, ...]:
+        return self.given
+
+    @property
+    def narrowed(self) -> Signal:
+        if self.operation not in ("and", "or"):
+            return self
+        return Operation(self.operation, *(each.narrowed if isinstance(each, Signal) else each for each in self.given))
+
+    def value(self, frame: "Frame") -> Any:
+        values = [evaluate(each, frame) if callable(each) else each for each in self.given]
+        if self.kind == "mask" or any(np.ndim(each) > 1 for each in values):
+            return of_masks(self.operation, values, frame.width, frame.height)
+        return of_numbers(self.operation, values)
+
+    def moved(self, looks: Sequence[Look]) -> Any:
+        if self.operation == "point":
+            return super().moved(looks)
+
+        def here(each: Any) -> Any:
+            if getattr(each, "kind", None) == "point":
+                return each.moved(looks if each.second_look else looks[:1])
+            return evaluate(each, looks[0].frame) if callable(each) else each
+
+        return of_numbers(self.operation, list(map(here, self.given)))
+
+    def __repr__(self) -> str:
+        return f"{self.operation}({', '.join(map(repr, self.given))})"
+
+
+def placed_parts(signal: Signal) -> list[Signal]:
+    """Those that are worked out for a pass that is given this one."""
+    operands = [each for each in signal.operands if isinstance(each, Signal)]
+    if not (signal.is_drawn_in_place and signal.operands):
+        return [signal]
+    return [part for each in operands for part in placed_parts(each)]
 
 
 def evaluate(source: Callable[..., Any], frame: "Frame") -> Any:
@@ -161,7 +294,8 @@ def key_of(node: Any) -> Hashable:
 def inputs_of(signal: Signal) -> list[Input]:
     """Those that it declares; or else the signals among its fields."""
     if (declared := signal.inputs()) is None:
-        return [Input(each, None, is_optional=True) for each in vars(signal).values() if isinstance(each, Signal)]
+        held = {key_of(each): each for each in (*vars(signal).values(), *signal.operands) if isinstance(each, Signal)}
+        return [Input(each, None, is_optional=True) for each in held.values()]
     return [each if isinstance(each, Input) else Input(each, None) for each in declared]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...gl.layers import LayerFeed, Layers
 from ...gl.planes import Pixels, Planes, size_of
 from ...graph.frame_graph import FrameGraph
 from ...graph.renderer import Renderer
@@ -30,6 +31,7 @@ class Taken:
     reduced: Pixels | None
     frame: Frame | None = None
     """In the store."""
+    layers: Layers | None = None
     is_drawn: bool = False
     began: float = 0.0
     seconds: float = 0.0
@@ -42,6 +44,7 @@ class Intake:
         self.level = Level()
         self.analyses = True
         """False while no frame is being drawn."""
+        self.layers = LayerFeed()
         self.current: Taken | None = None
         self._renderer, self._capture, self._takes_ahead = renderer, capture, takes_ahead
         self._next: Taken | None = None
@@ -63,6 +66,7 @@ class Intake:
         (captured, clock), level = given, self.level
         settings = replace(captured.settings, scale=level.scale, model_every=level.model_every)
         taken = Taken(captured, clock, level, settings, _reduced(captured, level), began=time.perf_counter())
+        taken.layers = {**captured.picture.layers, **self.layers.following()}
         if self.analyses:
             self._store(taken)
         return taken
@@ -70,7 +74,7 @@ class Intake:
     def _store(self, taken: Taken) -> Frame:
         pixels, repeats = taken.captured.picture.drawable, taken.frame
         taken.frame = self._renderer.add_frame(
-            taken.settings, pixels, taken.time, reduced=taken.reduced, repeats=repeats
+            taken.settings, pixels, taken.time, reduced=taken.reduced, repeats=repeats, layers=taken.layers
         )
         return taken.frame
 

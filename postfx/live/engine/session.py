@@ -14,6 +14,7 @@ from ...errors import PostFXError
 from ...files.staging import Guard, staged
 from ...gl.arrays import Array
 from ...gl.context import Context
+from ...gl.layers import LayerFeed
 from ...graph.description import describe
 from ...graph.draw import RenderTexture, array_texture
 from ...graph.notes import idle_settings, unsupplied
@@ -55,6 +56,7 @@ class Session:
         quality: Quality = "auto",
         messages: Messages | None = None,
         knobs: Knobs | None = None,
+        layers: LayerFeed | None = None,
     ) -> None:
         self.chain, self.feed, self.looks = chain, feed, looks or Looks(())
         self.messages = messages or Messages()
@@ -73,6 +75,7 @@ class Session:
         self.hold = Hold()
         self._clock, self._repeats = Clock(), Repeats()
         self._intake = Intake(self.renderer, self._capture, takes_ahead=isinstance(feed, Feed))
+        self._intake.layers = layers or LayerFeed()
         self.knobs = self.renderer.assets.knobs = knobs or Knobs()
         self.viewers: list[Callable[[], None]] = []
         """Each is called when `shown` goes to the outputs."""

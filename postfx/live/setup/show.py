@@ -52,6 +52,7 @@ class Show:
     frames: int | None = None
     overwrite: bool = False
     order: Order = "rgb"
+    layers: Any = None
 
     @property
     def address(self) -> str | None:

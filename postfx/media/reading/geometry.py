@@ -2,7 +2,7 @@
 
 import struct
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -100,6 +100,10 @@ class Conformer:
         self._waiting.append(picture)
         self._graph.push(frame)
         yield from self._drain()
+
+    def fitted_layers(self, layers: Mapping[str, Array]) -> Mapping[str, Array]:
+        """A layer is stretched over the frame, so it need only be mirrored."""
+        return {name: layer[:, ::-1] for name, layer in layers.items()} if self._mirror else layers
 
     def fitted_light(self, pixels: Array) -> Array:
         """The same for floats, which FFmpeg's filters would clip. They are scaled as light."""

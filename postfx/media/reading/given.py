@@ -2,15 +2,17 @@
 
 import itertools
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from ...errors import FrameError, MediaError, ParameterError
-from ...gl.arrays import as_bytes, as_frame, channels_last, over_black, reordered
+from ...gl.arrays import as_bytes, as_frame, as_words, channels_last, over_black, reordered
 from ...gl.foreign import check_float_range, is_array_like, is_pil
+from ...gl.layers import as_layers
 from ...limits import check_frame_size
 from ..options import parse_rate, parse_seconds
 from ..source import Framing, MediaSource
@@ -20,6 +22,8 @@ from .pictures import ArraySource, StillSource
 
 NAME = "the input"
 _TICKS = 90_000
+Floats = Literal["bytes", "words", "light"]
+_AS_INTEGERS = {"bytes": as_bytes, "words": as_words}
 
 
 def given_source(
@@ -29,27 +33,43 @@ def given_source(
     order: str,
     is_live: bool = False,
     note: Callable[[], Any] | None = None,
+    floats: Floats = "bytes",
 ) -> MediaSource:
-    """`note` is called as soon as a loop has given each frame."""
+    """`note` is called as soon as a loop has given each frame. `floats` says what frames of floats become."""
     if is_array_like(given):
         array = channels_last(given, "The input")
         is_several = array.ndim == 4 or (array.ndim == 3 and array.shape[2] not in (1, 3, 4))
         if not is_several:
-            return StillSource(_still(given, order), NAME, framing, rate)
+            return StillSource(_still(given, order, floats), NAME, framing, rate)
         given = array
     if not isinstance(given, Iterable):
         raise ParameterError(f"The input is a file's name, a picture or an iterable of frames, not {given!r:.80}.")
-    return FrameSource(given, framing, rate, order, is_live, note)
+    return FrameSource(given, framing, rate, order, is_live, note, floats)
 
 
-def _still(frame: Any, order: str) -> Still:
+def _still(frame: Any, order: str, floats: Floats, layers: Any = None) -> Still:
     """A copy, since a loop often draws its next frame into the same array."""
     array = reordered(as_frame(channels_last(frame, "A frame"), "A frame"), "rgb" if is_pil(frame) else order)
-    check_float_range(array)
+    if floats != "light":
+        check_float_range(array)
     check_frame_size(array.shape[1], array.shape[0], "A frame")
     tags = {"icc_profile": frame.info["icc_profile"]} if is_pil(frame) and frame.info.get("icc_profile") else {}
     is_colour = is_pil(frame) and frame.mode in ("RGB", "RGBA", "P")
-    return Still(as_bytes(array) if array.dtype == np.float32 else np.array(array), tags if is_colour else {})
+    is_light = array.dtype == np.float32 and floats == "light"
+    pixels = np.array(array) if array.dtype != np.float32 or is_light else _AS_INTEGERS[floats](array)
+    return Still(pixels, tags if is_colour else {}, float_bits=32 * is_light, layers=as_layers(layers, order))
+
+
+def _parts(item: Any, number: int) -> tuple[Any, Any, Any]:
+    """The time, the frame and the layers."""
+    parts = list(item) if isinstance(item, (tuple, list)) and 0 < len(item) <= 3 else [item]
+    layers = parts.pop() if len(parts) > 1 and isinstance(parts[-1], Mapping) else None
+    if len(parts) > 2 or (len(parts) == 2 and is_array_like(parts[0]) and np.size(parts[0]) != 1):
+        raise ParameterError(
+            f"Item {number} of the input is not a frame, (seconds, frame) or (seconds, frame, layers). "
+            'To give a second picture, name it: yield frame, {"depth": depth}.'
+        )
+    return parts[0] if len(parts) == 2 else None, parts[-1], layers
 
 
 class FrameSource(ArraySource):
@@ -63,10 +83,12 @@ class FrameSource(ArraySource):
         order: str,
         is_live: bool,
         note: Callable[[], Any] | None,
+        floats: Floats,
     ) -> None:
         """If it `is_live`, no frame is asked for before the last has been used."""
         super().__init__(NAME)
         self._order, self._looks_ahead, self._end = order, not is_live, Fraction(0)
+        self._floats = floats
         self._take_note, self._untimed, self._notes = note, deque[Any](), deque[tuple[Fraction, Any]]()
         frames = self._checked(given)
         if not (first := list(itertools.islice(frames, 1 if is_live else 2))):
@@ -83,7 +105,7 @@ class FrameSource(ArraySource):
     def _checked(self, given: Iterable[Any]) -> Iterator[tuple[Fraction | None, Still]]:
         before: Fraction | None = None
         for number, item in enumerate(given):
-            time, frame = item if isinstance(item, (tuple, list)) and len(item) == 2 else (None, item)
+            time, frame, layers = _parts(item, number)
             if time is not None:
                 seconds = parse_seconds(time.item() if hasattr(time, "item") else time, "time") or 0
                 time = Fraction(round(seconds * _TICKS), _TICKS)
@@ -92,7 +114,7 @@ class FrameSource(ArraySource):
             if time is not None and before is not None and time <= before:
                 raise ParameterError(f"Times must increase, and {float(time):g} s follows {float(before):g} s.")
             try:
-                still, before = _still(frame, self._order), time
+                still, before = _still(frame, self._order, self._floats, layers), time
             except FrameError as error:
                 raise FrameError(f"Frame {number} of the input: {error}") from None
             if self._take_note:
@@ -110,7 +132,7 @@ class FrameSource(ArraySource):
             step = following[0] - time if following and following[0] is not None else step
             if still.pixels.shape[2] == 4 and not self.info.alpha:
                 self.note("The input begins with a frame that has no alpha, so transparent parts are black.")
-                still = Still(over_black(still.pixels))
+                still = replace(still, pixels=over_black(still.pixels))
             self._end = time + step
             if self._untimed:
                 self._notes.append((time, self._untimed.popleft()))

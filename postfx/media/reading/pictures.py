@@ -52,11 +52,12 @@ class ArraySource(MediaSource):
             if still is not last:
                 last, shown = still, _PROFILES[self.profiles](still)
                 light = conformer.fitted_light(shown.pixels) if self.info.is_linear else None
+            layers = conformer.fitted_layers(still.layers)
             if light is None:
                 frame = from_array(as_words(shown.pixels))
-                pictures = list(conformer.push(Picture(frame, time, duration, tags=shown.tags)))
+                pictures = list(conformer.push(Picture(frame, time, duration, tags=shown.tags, layers=layers)))
             else:
-                pictures = [Picture(light, time, duration)]
+                pictures = [Picture(light, time, duration, layers=layers)]
             for notice in (*shown.notices, *conformer.notices):
                 self.note(f"{self.name} {notice}.")
             yield from pictures

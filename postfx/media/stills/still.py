@@ -1,7 +1,7 @@
 """A decoded picture file, whichever library read it."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,6 +27,7 @@ class Still:
     color: ColorTags = ColorTags()
     float_bits: int = 0
     """Of the file's own numbers, if they are linear light."""
+    layers: Mapping[str, Array] = field(default_factory=dict)
 
 
 @contextmanager

@@ -29,7 +29,11 @@ def blank_frame(output: Output) -> Planes | Array:
         output.color.tag(frame, is_rgb=False)
         if (planes := as_planes(frame)) and planes.in_blocks:
             return planes
-    whole = np.uint16 if output.deep else np.uint8
+    return blank_array(output)
+
+
+def blank_array(output: Output) -> Array:
+    info, whole = output.info, np.uint16 if output.deep else np.uint8
     return np.empty((info.height, info.width, 4), np.float32 if output.is_float else whole)
 
 
