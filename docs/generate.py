@@ -3,6 +3,7 @@
 import functools
 import inspect
 import re
+import runpy
 import tempfile
 import textwrap
 import wave
@@ -16,11 +17,12 @@ from postfx import passes as fx
 from postfx.chain.names import by_purpose, effects, look_summary, looks
 from postfx.chain.registry import parse_effect
 from postfx.cli.listing import shown, takes
+from postfx.gl.arrays import as_bytes
 from postfx.media.reading.testcard import TestCard
 from postfx.parameters.declaration import COMMON
 from postfx.parameters.help import own_text, signature_of
 from postfx.parameters.parameter import Parameter, declared_parameters
-from postfx.signals import Bands
+from postfx.signals import Bands, Layer
 
 DOCS = Path(__file__).parent
 LESSONS = Path(inspect.getfile(fx.Tutorial)).with_name("lessons")
@@ -111,6 +113,11 @@ def example(name: str) -> tuple[Pass, np.ndarray, str]:
         return fx.Subtitles(script, highlight="#ffd400"), frame, "With `highlight=#ffd400`."
     if name == "match_color":
         return fx.MatchColor(look("golden_hour")(CARD(TIME) // 2)), frame, "With a dim, warm picture."
+    if effects()[name].purpose == "Depth":
+        return effects()[name](), frame, "See [Depth](depth.md)."
+    if name == "grab":
+        inset = fx.Overlay(Layer("grab"), position=(0.8, 0.22), scale=0.33)
+        return Chain(fx.Grab(), fx.Halftone(), inset), frame, "Before `halftone`, and then shown by `overlay`."
     if name in MOVING:
         return effects()[name](), frame, MOVING[name]
     poster = Chain(fx.Poster())(frame, time + 8)
@@ -138,9 +145,37 @@ def table(parameters: list[Parameter]) -> str:
     return "\n".join(["| parameter | default | takes | meaning |", "| --- | --- | --- | --- |", *rows]) if rows else ""
 
 
+@functools.cache
+def scene() -> tuple[np.ndarray, np.ndarray]:
+    """The picture of samples/scene.py, and its depth."""
+    import moderngl
+
+    sample, size = runpy.run_path(str(DOCS.parent / "samples/scene.py")), (1280, 720)
+    with moderngl.create_standalone_context(backend="egl") as context:
+        drawn = sample["Scene"](context, size)
+        drawn.draw(0.4)
+        picture = np.frombuffer(drawn.color.read(), np.float16).reshape(720, 1280, 4)[::-1, :, :3]
+        stored = np.frombuffer(drawn.depth.read(), np.float32).reshape(720, 1280)[::-1]
+    near, far = sample["NEAR"], sample["FAR"]
+    return np.float32(picture), np.where(stored < 1, 1 / (1 / near + (1 / far - 1 / near) * stored), np.inf)
+
+
+def lit_scene() -> None:
+    picture, depth = scene()
+    passes = runpy.run_path(str(DOCS.parent / "samples/scene.py"))["effects"]()
+    save(
+        "scene",
+        as_bytes(np.hstack([picture, Chain(*passes, precision="float")(picture, layers={"depth": depth})])),
+        1500,
+    )
+
+
 def before_and_after(name: str) -> np.ndarray:
     """The portrait and the test card, as they are over what the effect makes of them."""
     each, card, _ = example(name)
+    if each.purpose == "Depth":
+        picture, depth = scene()
+        return np.hstack([as_bytes(picture), as_bytes(each(picture.clip(0, 1), layers={"depth": depth}))])
     columns = []
     for before, part in ((portrait(), np.s_[200:470, 330:810]), (card, np.s_[290:425, 330:570])):
         if name in ("chroma_key", "fxaa") and before is not card:
@@ -285,7 +320,7 @@ def stub() -> str:
         '"""The built-in effects, for editors. `make docs` writes this file."""',
         "\n# ruff: noqa: E501\n# fmt: off",
         "from dataclasses import dataclass\nfrom typing import Literal\n",
-        "from postfx import Color, Effect, File, Font, Number, Pass, Ratio, Texture, Vector\n",
+        "from postfx import Color, Effect, File, Font, Number, Pass, Place, Ratio, Texture, Vector, Words\n",
         "from .curves import Points\n",
     ]
     for name in fx.__all__:
@@ -309,6 +344,7 @@ if __name__ == "__main__":
     (DOCS / "looks.md").write_text(looks_page(), encoding="utf-8")
     (DOCS.parent / "passes/__init__.pyi").write_text(stub(), encoding="utf-8")
     opening()
+    lit_scene()
     upright_clip()
     foreign_shaders()
     shown_first = [look(name)(portrait(), TIME) for name in ("cinematic", "vhs", "comic", "noir", "dream", "terminal")]

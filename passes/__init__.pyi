@@ -5,9 +5,41 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from postfx import Color, Effect, File, Font, Number, Pass, Ratio, Texture, Vector
+from postfx import Color, Effect, File, Font, Number, Pass, Place, Ratio, Texture, Vector, Words
 
 from .curves import Points
+
+@dataclass
+class AmbientOcclusion(Effect):
+    """Darken creases and corners, where less light reaches, from depth.
+
+    Parameters
+    ----------
+    strength: a number from 0 to 4
+        How dark.
+    radius: a number from 0.005 to 0.5
+        How far a shadow reaches, in frame heights at the scene's middle distance.
+    field_of_view: a number from 5 to 150
+        The camera's, from top to bottom, in degrees.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    depth: an array, a colour, a mask, a pass, or the path of a picture or video
+        Distance from the camera, in any unit.
+    """
+    strength: Number = 1.0
+    """How dark."""
+    radius: Number = 0.12
+    """How far a shadow reaches, in frame heights at the scene's middle distance."""
+    field_of_view: Number = 45.0
+    """The camera's, from top to bottom, in degrees."""
+    depth: Texture = ...
+    """Distance from the camera, in any unit."""
 
 @dataclass
 class Ascii(Effect):
@@ -564,6 +596,38 @@ class Denoise(Effect):
     """Multiplies the noise that it measures."""
 
 @dataclass
+class DepthOfField(Effect):
+    """Focus at one distance, as a lens does. With no depth, it keeps the person sharp.
+
+    Parameters
+    ----------
+    focus: a number, or 2 numbers from -10 to 1000000000
+        A distance, or a point to focus on. With none it is the face, or else the centre.
+    radius: a number from 0 to 0.1
+        Of the blur at infinity, in frame heights.
+    blades: a whole number from 0 to 12
+        Sides of the aperture. Below 3 it is round.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    depth: an array, a colour, a mask, a pass, or the path of a picture or video
+        Distance from the camera, in any unit.
+    """
+    focus: Place = None
+    """A distance, or a point to focus on. With none it is the face, or else the centre."""
+    radius: Number = 0.015
+    """Of the blur at infinity, in frame heights."""
+    blades: int = 0
+    """Sides of the aperture. Below 3 it is round."""
+    depth: Texture = ...
+    """Distance from the camera, in any unit."""
+
+@dataclass
 class DigitMatrix(Effect):
     """Columns of digits that slide down the frame, each at its own speed.
 
@@ -686,6 +750,34 @@ class Edges(Effect):
     """The colour of the lines."""
     background: Color = (0.0, 0.0, 0.0, 0.85)
     """Laid over the picture behind the lines; alpha 0 keeps the picture."""
+
+@dataclass
+class Fog(Effect):
+    """Fade what is far away into a colour, as haze does.
+
+    Parameters
+    ----------
+    distance: a number from 1e-06 to 1000000000
+        Where fog is half the picture, in the depth's unit. With none it is toward the back of the scene.
+    color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
+        Of the fog.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    depth: an array, a colour, a mask, a pass, or the path of a picture or video
+        Distance from the camera, in any unit.
+    """
+    distance: Number | None = None
+    """Where fog is half the picture, in the depth's unit. With none it is toward the back of the scene."""
+    color: Color = (0.74, 0.79, 0.85)
+    """Of the fog."""
+    depth: Texture = ...
+    """Distance from the camera, in any unit."""
 
 @dataclass
 class Fxaa(Effect):
@@ -1182,6 +1274,42 @@ class MotionBlur(Effect):
     """
     shutter: Number = 1.0
     """How long it stays open, in frames. Film's usual one is 0.5."""
+
+@dataclass
+class Outline(Effect):
+    """Draw lines at silhouettes and creases, from depth.
+
+    Parameters
+    ----------
+    width: a number from 0.0005 to 0.05
+        Of a line, in frame heights.
+    color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
+        Of the lines.
+    angle: a number from 5 to 170
+        The slightest crease that gets a line, in degrees.
+    field_of_view: a number from 5 to 150
+        The camera's, from top to bottom, in degrees.
+    opacity: a number from 0 to 1
+        How much of the result shows over the pass's input.
+    blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
+        How the result is combined with the input.
+    enabled: true or false
+        A pass that is switched off costs nothing.
+    mask: an array, a colour, a mask, a pass, or the path of a picture or video
+        Limits the pass to where this is bright and opaque.
+    depth: an array, a colour, a mask, a pass, or the path of a picture or video
+        Distance from the camera, in any unit.
+    """
+    width: Number = 0.003
+    """Of a line, in frame heights."""
+    color: Color = (0.0, 0.0, 0.0)
+    """Of the lines."""
+    angle: Number = 35.0
+    """The slightest crease that gets a line, in degrees."""
+    field_of_view: Number = 45.0
+    """The camera's, from top to bottom, in degrees."""
+    depth: Texture = ...
+    """Distance from the camera, in any unit."""
 
 @dataclass
 class Overlay(Effect):
@@ -1770,7 +1898,7 @@ class Text(Effect):
     mask: an array, a colour, a mask, a pass, or the path of a picture or video
         Limits the pass to where this is bright and opaque.
     """
-    text: Text = ''
+    text: Words = ''
     """What to write, exactly. It may have line breaks, and long lines wrap."""
     size: Number | None = None
     """Height of the type, in frame heights. With none it is 0.07 of the shorter side."""
@@ -1963,4 +2091,4 @@ class Vignette(Effect):
     softness: Number = 0.7
     """Width of the fade."""
 
-__all__ = ['Ascii', 'AutoExposure', 'Background', 'Bloom', 'Blur', 'ChromaKey', 'ChromaticAberration', 'ColorGrade', 'ColorSpace', 'Crop', 'Crt', 'Curves', 'Cutout', 'Datamosh', 'Deband', 'Deflicker', 'Denoise', 'DigitMatrix', 'Dither', 'Echo', 'Edges', 'Fxaa', 'Glitch', 'GodRays', 'Grab', 'Grain', 'Grayscale', 'Halation', 'Halftone', 'HideFaces', 'Ink', 'Invert', 'LensBlur', 'LensDistortion', 'Lut', 'MatchColor', 'MatrixRain', 'MotionBlur', 'Overlay', 'Paint', 'Pixelate', 'Plasma', 'Poster', 'Posterize', 'Rain', 'Reframe', 'Resize', 'Sharpen', 'SlitScan', 'Smooth', 'Spectrum', 'Stabilize', 'Sticker', 'Subtitles', 'Tape', 'Text', 'TiltShift', 'Tonemap', 'Trails', 'Transform', 'Tutorial', 'Vignette']
+__all__ = ['AmbientOcclusion', 'Ascii', 'AutoExposure', 'Background', 'Bloom', 'Blur', 'ChromaKey', 'ChromaticAberration', 'ColorGrade', 'ColorSpace', 'Crop', 'Crt', 'Curves', 'Cutout', 'Datamosh', 'Deband', 'Deflicker', 'Denoise', 'DepthOfField', 'DigitMatrix', 'Dither', 'Echo', 'Edges', 'Fog', 'Fxaa', 'Glitch', 'GodRays', 'Grab', 'Grain', 'Grayscale', 'Halation', 'Halftone', 'HideFaces', 'Ink', 'Invert', 'LensBlur', 'LensDistortion', 'Lut', 'MatchColor', 'MatrixRain', 'MotionBlur', 'Outline', 'Overlay', 'Paint', 'Pixelate', 'Plasma', 'Poster', 'Posterize', 'Rain', 'Reframe', 'Resize', 'Sharpen', 'SlitScan', 'Smooth', 'Spectrum', 'Stabilize', 'Sticker', 'Subtitles', 'Tape', 'Text', 'TiltShift', 'Tonemap', 'Trails', 'Transform', 'Tutorial', 'Vignette']

@@ -13,6 +13,7 @@ from .helpers.notes import note_once
 class ColorSpace(Effect):
     """Convert a camera's log, or any other colour space, with OpenColorIO. It needs the `color` extra."""
 
+    changes_primaries = True
     purpose = "Colour"
     maps_color = True
     kind = "pixel"

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from .media.subtitles.files import read_subtitles
     from .metadata.cues import Cue, Cues, TextRun
     from .notebook.tune import tune
-    from .parameters.parameter import Color, File, Font, Number, Ratio, Texture, Vector, Words, param
+    from .parameters.parameter import Color, File, Font, Number, Place, Ratio, Texture, Vector, Words, param
     from .signals.keyframes import Keyframes
 
 __all__ = [
@@ -55,6 +55,7 @@ __all__ = [
     "Number",
     "ParameterError",
     "Pass",
+    "Place",
     "PostFXError",
     "Ratio",
     "Remote",
@@ -95,7 +96,18 @@ _MODULES = {
     "graph.material": ("Material", "blit", "draw_mesh"),
     "graph.passes": ("Effect", "Keeping", "Pass"),
     "importers.detect": ("load_material",),
-    "parameters.parameter": ("Color", "File", "Font", "Number", "Ratio", "Texture", "Vector", "Words", "param"),
+    "parameters.parameter": (
+        "Color",
+        "File",
+        "Font",
+        "Number",
+        "Place",
+        "Ratio",
+        "Texture",
+        "Vector",
+        "Words",
+        "param",
+    ),
     "signals.keyframes": ("Keyframes",),
     "jobs.frames": ("read_frames",),
     "jobs.writer": ("VideoWriter",),

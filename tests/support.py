@@ -161,7 +161,10 @@ def programs_of(chain):
     }
 
 
+_STEPS = np.float32(2 + np.arange(96) // 24 % 2 + np.zeros((54, 1)) + np.abs(np.arange(54) - 27)[:, None] / -20)
 ACTIVE = {
+    **{name: {"depth": _STEPS} for name in ("fog", "outline", "ambient_occlusion")},
+    "depth_of_field": {"depth": _STEPS, "focus": 1.0, "radius": 0.06},
     "cutout": {"person": "@rect:0.5,0.5,0.9,0.9"},
     "color_grade": {"exposure": 0.5, "saturation": 0.6},
     "auto_exposure": {"level": 0.9},

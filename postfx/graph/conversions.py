@@ -51,7 +51,7 @@ class Conversions:
         if settings.section == "before retiming":
             return picture
         if not (is_opaque or settings.holds_alpha):
-            picture = self._with(picture, "over_black", {})
+            picture = self._with(picture, "over_black", {"as_light": settings.linear_in})
         if settings.hdr_out:
             return self._with(picture, "to_hdr", settings.hdr_out._asdict() | self._input)
         return self._with(picture, "roll_off", {}) if settings.rolls_off and not is_for_display else picture

@@ -60,14 +60,19 @@ def draw_hosted(
         own_layers = {name: _layer(name, each) for name, each in named(layers).items()}
         frame = renderer.add_frame(_SETTINGS, stand_in, time, layers=own_layers)
         frame.width, frame.height = size = _SETTINGS.analysed_size((texture.width, texture.height))
-        frame.read_pixels = functools.partial(_small_copy, renderer, texture, size)
+        seen: list[Array] = []
+
+        def read_pixels() -> Array:
+            seen[:] = seen or [_small_copy(renderer, texture, size)]
+            return seen[0]
+
+        frame.read_pixels = read_pixels
         graph = FrameGraph(frame, chain, _SETTINGS, stand_in)
         graph.draw_input, graph.screen_format = functools.partial(_copied, texture), FORMAT_OF[texture.dtype]
         renderer.resolve(graph)
-        if any(step.signal.reads_pixels for step in frame.store.plan.steps.values()):
-            pixels = frame.packed  # a later frame may ask for it, when the texture has moved on
-            frame.read_pixels = lambda: pixels
         result = renderer.draw(graph)
+        # A later frame may ask for it, when the texture has moved on.
+        frame.read_pixels = lambda: seen[0] if seen else np.zeros((size[1], size[0], 4), np.uint8)
         left, bottom, *shown = viewport or (0, 0, *result.size)
         if math.prod(shown):
             with renderer.drawing() as last:

@@ -8,6 +8,8 @@ import numpy as np
 
 from ..gl.arrays import read_only
 from ..gl.layers import missing_layer
+from ..signals.depth import NAME as DEPTH
+from ..signals.depth import Depth, no_depth
 from ..signals.layer import Layer
 from ..signals.mask_file import MaskFile
 from ..signals.shapes import Shape
@@ -36,6 +38,8 @@ def texture_at(graph: Graph, node: Node, given: Any, size: Size, crops: Sequence
         return graph.texture(_STAND_IN)
     if isinstance(given, Layer):
         return _layer_at(graph, node, given.name, crops)
+    if isinstance(given, Depth) and given.is_drawn_in_place:
+        return _depth_at(graph, node, crops)
     if isinstance(given, Shape) and given.is_drawn_in_place:
         return graph.texture(given.drawn([number_at(graph, node, each) for each in given.operands], *size))
     if isinstance(given, (Operation, Not)) and given.is_drawn_in_place:
@@ -50,6 +54,22 @@ def texture_at(graph: Graph, node: Node, given: Any, size: Size, crops: Sequence
     if isinstance(given, Signal) and given.kind in ("mask", "any"):
         return placed_mask(graph, node, given, value, crops)
     return graph.texture(value)
+
+
+def lacks_depth(graph: Graph, given: Any) -> bool:
+    """Whether it is the layer of depth, and there is none."""
+    is_layer = isinstance(given, Depth) and given.is_drawn_in_place
+    return bool(graph.executor and is_layer and DEPTH not in (*graph.grabs, *graph.frame.layers))
+
+
+def _depth_at(graph: Graph, node: Node, crops: Sequence[Warp]) -> RenderTexture:
+    if lacks_depth(graph, Depth()):
+        raise no_depth(node.label)
+    if DEPTH in graph.grabs or callable(graph.frame.layers[DEPTH]):
+        return _layer_at(graph, node, DEPTH, crops)
+    if Depth not in graph.uploads:
+        graph.uploads[Depth] = graph.texture(Depth()(graph.frame))
+    return carried(graph, graph.uploads[Depth], [*node.input.warps, *crops])
 
 
 def _layer_at(graph: Graph, node: Node, name: str, crops: Sequence[Warp]) -> RenderTexture:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..gl.arrays import FORMAT_OF, Array, reordered
+from ..signals.depth import Depth
 from ..signals.layer import Layer
 from ..store.signal import Signal
 from .draw import RenderTexture
@@ -23,6 +24,8 @@ def output_at(graph: Graph, node: Node, wanted: Signal | None, order: str) -> An
         value = number_at(graph, node, wanted)
         return value.copy() if isinstance(value, np.ndarray) else value
     texture = texture_at(graph, node, wanted, picture.size)
+    if isinstance(wanted, Depth):
+        return _read(graph, texture, texture.size, np.dtype(np.float32))[..., 0].copy()
     if not isinstance(wanted, Layer):
         return _read(graph, texture, picture.size, np.dtype(np.uint8))[..., 0].copy()
     if wanted.name in graph.grabs:

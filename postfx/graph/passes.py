@@ -28,6 +28,7 @@ from .description import Kind, LightRange, serial
 from .draw import RenderTexture
 from .frame_graph import FrameGraph, dry_run
 from .graph import Graph, active_graph, current_graph, pixel_scale
+from .in_place import texture_at
 from .node import Node
 from .outputs import output_at
 from .placement import measured_on, placed_point
@@ -84,6 +85,8 @@ class Pass(BasePass, metaclass=_PassType):
         needs_real_frames: ClassVar[bool]
         keeps_state: ClassVar[bool | None]
         afterimage: ClassVar[float | None]
+        does_without_depth: ClassVar[bool]
+        changes_primaries: ClassVar[bool]
 
     kind = None
     """It is "pixel" if each pixel of the result comes from one of the input, "filter" if it reads others but things
@@ -108,6 +111,10 @@ class Pass(BasePass, metaclass=_PassType):
     """Whether it uses `buffer` or `state`. With none, a copy of it is tried where that matters."""
     afterimage = None
     """For a pass that keeps history: the seconds for which a frame can still be made out. With none it is 1."""
+    does_without_depth = False
+    """Whether a parameter that is `@depth` is None where there is none, and no error."""
+    changes_primaries = False
+    """Whether its result has other primaries than its input, so that an EXR must not name the old ones."""
     frame_range = (0, 0)
     """The first and the last offset that it gives to `source_at`."""
     keeps_history: ClassVar[bool] = False
@@ -214,6 +221,11 @@ class Pass(BasePass, metaclass=_PassType):
         """A texture parameter's picture in the frame being drawn. Read it; do not draw into it."""
         graph, parameter = current_graph(), declaration_of(self).parameter(name)
         return graph.texture(for_sampling(parameter, type(self).value(self, name), graph.frame))
+
+    def texture_of(self, signal: Signal) -> RenderTexture:
+        """One of its `signals` that is a mask, as it lies on the pass's input."""
+        graph = current_graph()
+        return texture_at(graph, graph.node, signal, graph.node.input.texture.size)
 
     def masked_size(self) -> float:
         """The size of the largest thing that its mask, or its chain's, picks out, in frame heights; or 0."""

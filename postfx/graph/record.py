@@ -22,7 +22,7 @@ from .face_counts import note_faces
 from .fusion import Stage, own_shader
 from .graph import Graph, current_graph
 from .hiding import faces_hidden_by
-from .in_place import texture_at
+from .in_place import lacks_depth, texture_at
 from .node import Node
 from .placement import Warp, carried, measured_on, placed_mask, placed_point, shown_region
 from .places import frame_at
@@ -242,7 +242,9 @@ def _record_group(graph: Graph, node: Node, place: Place, mode: Mode) -> Recordi
 def _place_masks(graph: Graph, node: Node, crops: tuple[Warp, ...]) -> None:
     may_differ = node.input.warps or crops or node.frame_here
     for name, signal in node.signals.items():
-        if signal.is_drawn_in_place:
+        if node.class_setting("does_without_depth") and lacks_depth(graph, signal):
+            node.values[name] = None
+        elif signal.is_drawn_in_place:
             node.values[name] = texture_at(graph, node, signal, node.size, crops)
         elif signal.kind == "shape":
             node.values[name] = shape_pixels(signal, node.size)

@@ -15,8 +15,9 @@ from ..files.pattern import files_named
 from ..files.staging import Guard
 from ..gl.layers import LayerFeed
 from ..graph import timing
+from ..graph.changes import Changes
 from ..graph.description import describe
-from ..graph.hiding import default_metadata
+from ..graph.hiding import default_metadata, hides
 from ..graph.notes import idle_settings, reaching_back, unsupplied
 from ..graph.profile import Profile
 from ..graph.renderer import Renderer
@@ -29,6 +30,7 @@ from ..media.reading.sources import open_source
 from ..media.sound.files import SoundFile
 from ..media.sound.song import Song
 from ..media.source import BT2020, PQ, ColorTags, Framing, MediaSource, VideoInfo
+from ..media.stills.exr import CHANNELS, PRIMARIES
 from ..media.timeline import Span
 from ..media.writing.formats import Output, kind_of, plan_output
 from ..media.writing.outputs import staged_sink
@@ -263,6 +265,19 @@ class Job:
 
     def allowed(self, tags: dict[str, Any]) -> dict[str, Any]:
         """Those of a picture's tags that may go along."""
+        whole, tags = describe(self.chain), dict(tags)
+        if any(part.class_setting("changes_primaries") for part in whole.parts()):
+            tags.pop(PRIMARIES, None)
+        if others := tags.get(CHANNELS):
+            fits = all(each.shape == (self.info.height, self.info.width) for each in others.values())
+            reasons = {
+                "": not self.settings.linear_out,
+                ", since they could show what is hidden": hides(whole),
+                ", since they would no longer line up": not fits or Changes().after(whole).has_moved,
+            }
+            if (reason := next(filter(reasons.get, reasons), None)) is not None:
+                names = ", ".join(list(tags.pop(CHANNELS))[:8])
+                self.source.note(f"{self.input} has further channels, which were left out{reason}: {names}.")
         return allowed_tags(tags, self._metadata, self._dropped)
 
     def note_texture(self, path: Path, note: str, is_damage: bool) -> None:

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from ..chain.chain import Chain, like
 from ..graph.description import Description, describe
+from ..signals.depth import Depth
 from ..signals.layer import Layer
 from ..signals.mask_file import may_move
 
 
 def _reads_a_layer(whole: Description) -> bool:
     """A mask video fits the real frames. What it covers there stays covered in those that are made of them."""
-    return any(isinstance(signal, Layer) for signal in whole.all_signals) or any(
+    return any(isinstance(signal, Layer | Depth) for signal in whole.all_signals) or any(
         isinstance(value, Path) and part.parameters[name].mask and may_move(value)
         for part in whole.parts()
         for name, value in part.settings().items()

@@ -43,6 +43,8 @@ class _Named:
 def _annotation(parameter: Parameter, written: Any) -> Any:
     if not hasattr(written, "__metadata__"):
         return Literal[parameter.choices] if parameter.choices else written
+    if parameter.may_change or parameter.may_be_number:
+        return _Named("Words" if parameter.may_change else "Place")
     return _Named({"float": "Number", "array": "Points"}.get(parameter.kind, parameter.kind.capitalize()))
 
 

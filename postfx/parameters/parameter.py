@@ -58,6 +58,7 @@ Number = Annotated[float | Callable[[float], float] | Signal | Sequence[float] |
 Vector = Annotated[float | Sequence[float] | Callable[[float], Sequence[float]] | Signal, "vector"]
 Color = Annotated[str | Sequence[float] | Callable[[float], str | Sequence[float]] | Signal, "color"]
 Words = Annotated[str | Callable[[float], str] | Signal, "text", "may change"]
+Place = Annotated[float | Sequence[float] | Callable[[float], Any] | Signal | None, "vector", "or a number"]
 Ratio = Annotated[float | str | Sequence[float] | None, "ratio"]
 File = Annotated[str | os.PathLike[str] | None, "file"]
 Font = Annotated[str | os.PathLike[str] | None, "font"]
@@ -103,6 +104,8 @@ class Parameter:
     """Whether it is one that every pass has, and not a uniform that has taken the name."""
     is_main: bool = False
     """Whether a first value with no name is for it, as in `blur:4`."""
+    may_be_number: bool = False
+    """For a vector: whether one number means something of its own, and is not the same number twice."""
     may_change: bool = False
     """For text: whether it may be a function of time."""
     starts_at: str = ""
@@ -229,7 +232,7 @@ class Parameter:
             "float": f"a number{span}",
             "int": f"a whole number{span}",
             "bool": "true or false",
-            "vector": f"{self.size} numbers{span}",
+            "vector": f"{'a number, or ' * self.may_be_number}{self.size} numbers{span}",
             "color": f"a colour, as a name such as white, #rrggbb or r,g,b{span}",
             "ratio": "a shape, such as 9:16 or 2.39",
             "array": "a sequence of numbers",
@@ -256,6 +259,8 @@ class Parameter:
                 return int(value)
             case "bool" if isinstance(value, (bool, np.bool_)) or (isinstance(value, int) and value in (0, 1)):
                 return bool(value)
+            case "vector" if self.may_be_number and isinstance(value, numbers.Real):
+                return self._number(value)
             case "vector" | "color":
                 return self._components(value, self.size)
             case "ratio":
@@ -372,6 +377,7 @@ def _from_field(field: dataclasses.Field[Any], hint: Any) -> Parameter:
     choices: tuple[str, ...] = ()
     if typing.get_origin(hint) is Annotated:
         kind, facts["may_change"] = hint.__metadata__[0], "may change" in hint.__metadata__
+        facts["may_be_number"] = "or a number" in hint.__metadata__
     elif typing.get_origin(hint) is Literal:
         kind, choices = "choice", typing.get_args(hint)
     else:

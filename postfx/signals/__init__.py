@@ -5,6 +5,7 @@ from ..store.pictures import Pixels
 from ..store.signal import Input, Signal
 from .between import Between
 from .controllers import Midi, Osc
+from .depth import Depth
 from .faces import Faces, FaceTracks
 from .flicker import Flicker
 from .from_frame import FromFrame
@@ -29,6 +30,7 @@ __all__ = [
     "CameraStep",
     "CameraSteps",
     "Cut",
+    "Depth",
     "Ellipse",
     "Face",
     "FaceSize",

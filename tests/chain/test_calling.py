@@ -55,6 +55,23 @@ class OnGpu:
         return 2, 0
 
 
+def test_a_tensor_on_another_device_is_fetched_and_comes_back_there():
+    class Elsewhere(OnGpu):
+        """The standard's test library has devices, but tells DLPack that each is the processor."""
+
+        device = xp.Device("device1")
+
+        def __array_namespace__(self):
+            return xp
+
+        def __dlpack__(self, dl_device=None, **options):
+            return noise().__dlpack__(**options) if dl_device == (1, 0) else super().__dlpack__()
+
+    result = Invert()(Elsewhere())
+    assert result.device == Elsewhere.device
+    assert np.array_equal(result.to_device(xp.Device()), 255 - noise())
+
+
 def test_a_tensor_comes_back_in_its_own_library():
     result = Invert()(xp.asarray(noise()))
     assert type(result) is type(xp.asarray(0))
@@ -101,7 +118,7 @@ def test_a_batch_with_channels_first_has_a_time_for_each_frame(times):
         (noise()[None], {"time": [1, 2]}, "1 frames, and 2 times"),
         (noise()[None][:0], {}, "not empty"),
         (PHOTO, {"order": "bgr"}, "PIL image has its own"),
-        (OnGpu(), {}, r"^The frame is on a GPU.*\.cpu\(\)"),
+        (OnGpu(), {}, "^The frame, a OnGpu, cannot be read as an array"),
         ("photo.jpg", {}, "not str"),
     ],
     ids=range(9),

@@ -1,8 +1,10 @@
 import json
 import os
 import pty
+import re
 import shutil
 import subprocess
+import termios
 from pathlib import Path
 
 import numpy as np
@@ -112,7 +114,8 @@ def test_it_can_sit_between_two_ffmpeg_commands(plain):
 
 def test_progress_shows_on_a_terminal():
     ours, theirs = pty.openpty()
-    process = start("render testcard out.mp4 --size 64x36", stderr=theirs, env={"TERM": "xterm"})
+    termios.tcsetwinsize(theirs, (24, 80))
+    process = start("render testcard out.mp4 --size 640x360", stderr=theirs, env={"TERM": "xterm"})
     os.close(theirs)
     shown = b""
     with pytest.raises(OSError):  # which is how a terminal ends
@@ -120,7 +123,7 @@ def test_progress_shows_on_a_terminal():
             shown += data
     os.close(ours)
     assert process.wait() == 0
-    assert all(word in shown for word in (b"150/150", b"fps", b"left"))
+    assert re.search(rb"\d+/150 \[00:\d\d<00:\d\d, *[\d.]+ frames/s", shown)
 
 
 def test_profile_shows_each_step(plain, either_path):

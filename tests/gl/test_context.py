@@ -12,6 +12,7 @@ from postfx.gl.context import shared_context
 from postfx.passes import Bloom, Invert, Rain, Trails
 from support import difference, noise, python, run
 
+WITHOUT_EGL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "absent.json"}
 HOST = """
 import glfw, numpy as np
 from OpenGL.GL import *
@@ -106,11 +107,12 @@ def test_with_no_driver_the_message_says_what_to_install():
     assert not list(Path().iterdir())
 
 
-def test_a_desktop_gets_a_hidden_window(display):
-    assert "through GLFW" in run("doctor", env=display.env)
+def test_a_desktop_without_egl_gets_a_hidden_window(display):
+    assert "through EGL" in run("doctor", env=display.env)
+    assert "through GLFW" in run("doctor", env=display.env | WITHOUT_EGL)
 
 
-@pytest.mark.parametrize("device", [{}, {"POSTFX_DEVICE": "0"}], ids=["glfw", "egl"])
+@pytest.mark.parametrize("device", [WITHOUT_EGL, {}], ids=["glfw", "egl"])
 def test_a_hosts_context_is_still_current_after_ours_has_drawn(display, device):
     code = f"""{HOST}
 texture = glGenTextures(1)

@@ -203,8 +203,8 @@ def test_alpha_that_a_screen_would_ignore_does_not_darken_later_passes():
     [
         (lab_pass("return wrong;"), "a.shader:10: .*wrong"),
         (
-            lab_pass("return Linear01Depth(tex2D(_CameraDepthTexture, i.uv).r);", "sampler2D _CameraDepthTexture;"),
-            "a.shader:10: .*needs depth",
+            lab_pass("return tex2D(_CameraGBufferTexture0, i.uv);", "sampler2D _CameraGBufferTexture0;"),
+            "a.shader:10: .*needs a renderer's buffers",
         ),
         (lab_pass("return _LightColor0;", '#include "Lighting.cginc"'), "a.shader:10: .*needs lights"),
         ("CGPROGRAM\n#pragma surface surf Lambert\nENDCG", "a.shader:4: .*surface shader"),
@@ -240,3 +240,19 @@ def test_a_mistake_is_not_blamed_on_depth():
 
 def test_what_a_script_would_set_is_named():
     assert "-e a.shader:_Params=VALUE" in run("check", write(lab_pass("return _Params;", "float4 _Params;")))
+
+
+def test_a_shader_reads_depth_and_normals_as_a_unity_camera_gives_them():
+    def seen(body, name, **layers):
+        shader = load_shader(write(lab_pass(body, f"sampler2D {name};")))
+        return Chain(shader, precision="float")(np.float32(C[..., :3]), **layers)
+
+    up = (V - 0.5) * 1.1547
+    slope = {"layers": {"depth": np.float32(5 / (1 - up))}}  # a plane that leans back by 45 degrees
+    eye = "return LinearEyeDepth(SAMPLE_DEPTH_TEXTURE(_CameraDepthTexture, i.uv));"
+    assert np.allclose(seen(eye, "_CameraDepthTexture", **slope)[..., 0], 5 / (1 - up), rtol=2e-3)
+    both = "float d; float3 n; DecodeDepthNormal(tex2D(_CameraDepthNormalsTexture, i.uv), d, n);"
+    result = seen(f"{both} return float4(n.yz, 1000 * d, 1);", "_CameraDepthNormalsTexture", **slope)
+    assert np.allclose(result, np.dstack([ONE * 0.7071, ONE * 0.7071, 5 / (1 - up)]), atol=0.01)
+    with pytest.raises(ParameterError, match=r"a\.shader needs depth"):
+        seen(eye, "_CameraDepthTexture")

@@ -46,7 +46,7 @@ def drawn(name, **more):
     return chain(np.float32(frame / 255), 1.5)
 
 
-@every_effect
+@pytest.mark.parametrize("name", [name for name in effects() if name != "grab"])  # which is meant to change nothing
 def test_each_effect_does_something_and_gives_finite_numbers(name):
     result = drawn(name)
     assert np.isfinite(result).all()

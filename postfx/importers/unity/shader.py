@@ -13,13 +13,16 @@ from ...gl.mesh import Mesh
 from ...gl.source import Origin, Source, join
 from ...graph.draw import Draw, Read, RenderTexture
 from ...graph.graph import Graph, current_graph
+from ...graph.in_place import texture_at
 from ...graph.loaded import LoadedPass, declare_loaded
 from ...graph.material import Material, blit
 from ...parameters.parameter import Parameter
+from ...signals.depth import Depth
 from ...store.frame import Frame
 from ..hlsl import COMBINED, Compiled
 from ..imported import frame_step, own_values
 from ..program import QUAD
+from . import scene
 from .hlsl import compile_pass
 from .properties import Keywords, hlsl_parameter, property_parameter
 from .shaderlab import INCLUDES, LabPass, read_shader
@@ -30,8 +33,7 @@ _SUPPLIED = re.compile(
     r"_Time|_SinTime|_CosTime|unity_DeltaTime|_ScreenParams|_MainTex|\w+_TexelSize|\w+_ST|\w+_HDR|_BlitScaleBias"
 )
 _FROM_THE_SCENE = {
-    r"_(Last)?CameraDepth(Normals)?Texture|_CameraGBufferTexture\d|_CameraMotionVectorsTexture"
-    r"|_CameraNormalsTexture": "depth",
+    r"_CameraGBufferTexture\d|_CameraMotionVectorsTexture": "a renderer's buffers",
     r"_LightColor0|_WorldSpaceLightPos0|_ShadowMapTexture": "lights",
 }
 _TEXTURES = re.compile(
@@ -40,6 +42,7 @@ _TEXTURES = re.compile(
 )
 _FRAMES = ("_BlitTexture", "_CameraOpaqueTexture", "_CameraColorTexture", "_SourceTex", "_BlitTex", "_InputTexture")
 """The render pipelines' names for the frame. Each is a parameter too."""
+_DEPTH = "depth"
 _TRIANGLE = Mesh(pf_corner=[(0, 0), (2, 0), (0, 2)])
 
 
@@ -75,8 +78,10 @@ class UnityMaterial(Material):
         self._parameters = {
             name: parameter
             for name, parameter in (parameters | self._keywords.parameters()).items()
-            if not (_SUPPLIED.fullmatch(name) or name in self._grabs or _scene_need(name))
+            if not (_SUPPLIED.fullmatch(name) or name in (*self._grabs, *scene.NAMES) or _scene_need(name))
         }
+        used = {self._texture_name(name) for compiled in self._compiled.values() for name in compiled.used}
+        self._reads_depth = not used.isdisjoint(scene.NAMES)
         self._values = {}
 
     @property
@@ -121,6 +126,7 @@ class UnityMaterial(Material):
         uniforms: dict[str, Any],
         mesh: Mesh | None = None,
         channels: str = "rgba",
+        depth: RenderTexture | None = None,
     ) -> None:
         """As in Unity, an index of None or -1 draws every pass in turn, each reading `src`."""
         if index is not None and not -1 <= index < len(self._passes):
@@ -132,6 +138,8 @@ class UnityMaterial(Material):
         values |= {name: src for name in _FRAMES if name in values and values[name] is self._parameters[name].default}
         for number in range(len(self._passes)) if index in (None, -1) else [index or 0]:
             compiled = self._pass(number, values)
+            for name in sorted({*map(self._texture_name, compiled.used)} & scene.NAMES.keys() - values.keys()):
+                values[name] = scene.camera_texture(name, depth or texture_at(graph, graph.node, Depth(), dst.size))
             bound = {name: self._value(graph, name, *compiled.uniforms[name], values) for name in compiled.used}
             reads = {name: value for name, value in bound.items() if isinstance(value, Read)}
             draw = Draw(compiled.fragment, dst._drawn(), dst.size, reads, bound, vertex=compiled.vertex)
@@ -215,10 +223,13 @@ class UnityShader(LoadedPass):
         own = material._parameters.values()
         unset = {p.name for p in own if p.kind == "texture" or p.name not in material._property_names}
         needs = frozenset(unset & read - {*_FRAMES})
-        declare_loaded(self, [*own, choice], path, material._files, reads_step=reads_step, needs=needs)
+        depth = Parameter(_DEPTH, "texture", Depth(), help="Distance from the camera, in Unity's units.")
+        added = [choice, depth] if material._reads_depth else [choice]
+        declare_loaded(self, [*own, *added], path, material._files, reads_step=reads_step, needs=needs)
 
     def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
         frame, values = current_graph().frame, own_values(self)
-        index = values.pop("pass_index")
+        index, depth = values.pop("pass_index"), values.pop(_DEPTH) if self.__material._reads_depth else None
+        depth = None if depth is None else current_graph().texture(depth)
         blit(src, dst)  # for Blend, ColorMask and discard to draw over
-        self.__material._draw(src, dst, index, values, channels="rgb" if frame.opaque else "rgba")
+        self.__material._draw(src, dst, index, values, channels="rgb" if frame.opaque else "rgba", depth=depth)

@@ -101,9 +101,20 @@ class Conformer:
         self._graph.push(frame)
         yield from self._drain()
 
-    def fitted_layers(self, layers: Mapping[str, Array]) -> Mapping[str, Array]:
-        """A layer is stretched over the frame, so it need only be mirrored."""
-        return {name: layer[:, ::-1] for name, layer in layers.items()} if self._mirror else layers
+    def fitted_layers(self, layers: Mapping[str, Array], width: int, height: int) -> Mapping[str, Array]:
+        """Those of a frame of that size. Each is cropped and given bars as it is, and keeps its own resolution."""
+        self._shape = self._shape or Fraction(width, height)
+        (left, top, across, down), inner = self._placed(width, height)
+
+        def fitted(layer: Array) -> Array:
+            layer = layer[:, ::-1] if self._mirror else layer
+            rows, columns = layer.shape[:2]
+            layer = layer[rows * top // height : -(-rows * (top + down) // height)]
+            layer = layer[:, columns * left // width : -(-columns * (left + across) // width)]
+            bars = [(round(layer.shape[1 - n] * (self.size[n] / inner[n] - 1) / 2),) * 2 for n in (1, 0)]
+            return np.pad(layer, [*bars, (0, 0)][: layer.ndim]) if inner != self.size else layer
+
+        return {name: fitted(layer) for name, layer in layers.items()}
 
     def fitted_light(self, pixels: Array) -> Array:
         """The same for floats, which FFmpeg's filters would clip. They are scaled as light."""

@@ -15,12 +15,12 @@ from ..convert import from_array
 from ..source import Framing, Item, MediaSource, Picture, VideoInfo, fit_size
 from ..stills.decode import read_still
 from ..stills.profiles import for_rgb, in_srgb
-from ..stills.still import Still, reading
+from ..stills.still import Still, as_data, reading
 from ..stills.with_pillow import decode
 from .geometry import Conformer
 
 _SEQUENCE_RATE = Fraction(25)  # FFmpeg's
-_PROFILES: dict[str, Callable[[Still], Still]] = {"convert": in_srgb, "keep": for_rgb, "ignore": lambda still: still}
+_PROFILES: dict[str, Callable[[Still], Still]] = {"convert": in_srgb, "keep": for_rgb, "ignore": as_data}
 
 
 class ArraySource(MediaSource):
@@ -34,7 +34,7 @@ class ArraySource(MediaSource):
 
     def _describe(self, first: Still, framing: Framing, **details: Any) -> None:
         (height, width, channels), bits = first.pixels.shape, 8 * first.pixels.itemsize
-        self._conformer = Conformer((width, height), framing)
+        self._conformer = Conformer((max(round(width * first.pixel_aspect), 1), height), framing)
         details["has_bars"] = self._conformer.has_bars
         if first.float_bits:  # a later frame may be brighter than the first
             has_highlights = not details.get("still") or bool(first.pixels[..., :3].max() > 1.001)
@@ -52,12 +52,12 @@ class ArraySource(MediaSource):
             if still is not last:
                 last, shown = still, _PROFILES[self.profiles](still)
                 light = conformer.fitted_light(shown.pixels) if self.info.is_linear else None
-            layers = conformer.fitted_layers(still.layers)
+            layers = conformer.fitted_layers(still.layers, *shown.pixels.shape[1::-1])
             if light is None:
                 frame = from_array(as_words(shown.pixels))
                 pictures = list(conformer.push(Picture(frame, time, duration, tags=shown.tags, layers=layers)))
             else:
-                pictures = [Picture(light, time, duration, layers=layers)]
+                pictures = [Picture(light, time, duration, tags=shown.tags, layers=layers)]
             for notice in (*shown.notices, *conformer.notices):
                 self.note(f"{self.name} {notice}.")
             yield from pictures

@@ -26,7 +26,7 @@ def notices_of(others: list[str], had_preview: bool) -> tuple[str, ...]:
     """Each is the rest of a sentence that begins with the file's name."""
     notices = []
     if others:
-        notices.append(f"also holds {' and '.join(dict.fromkeys(others))}; only the main picture was used")
+        notices.append(f"also holds {' and '.join(dict.fromkeys(others))}; only the main picture goes into the output")
     if had_preview:
         notices.append("has a preview of the unchanged picture in its tags, which was left out")
     return tuple(notices)

@@ -11,7 +11,7 @@ from ...files.file_objects import Spool
 from ...gl.arrays import Array
 from . import exr, with_ffmpeg, with_heif, with_pillow
 from .profiles import in_srgb
-from .still import Still, reading
+from .still import Still, as_data, reading
 
 SUFFIXES = {
     ".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".gif", ".webp", ".tif", ".tiff", ".bmp", ".ppm", ".pgm",
@@ -67,13 +67,18 @@ def read_still(path: Path) -> Still:
         return with_pillow.decode(picture, path)
 
 
-def read_picture(path: str | os.PathLike[str] | IO[bytes], *, srgb: bool = True) -> Array:
+def read_picture(path: str | os.PathLike[str] | IO[bytes], *, srgb: bool = True, layer: str | None = None) -> Array:
     """A picture file, upright, as an RGB or RGBA array of uint8, or of uint16 if it has more bits.
 
     Linear light, as in EXR, comes as float32: sRGB-encoded like any frame, and reaching above 1.
 
-    With `srgb=False` a colour profile is ignored, unless it is CMYK, as suits a picture that holds data.
+    With `srgb=False` a colour profile is ignored, unless it is CMYK, and linear light is left as it is. That suits
+    a picture that holds data. `layer` names one that the file holds beside its picture, such as "depth".
     """
     with Spool() as spool:
         still = read_still(Path(spool.input(path)))
-    return (in_srgb(still) if srgb else still).pixels
+    if layer is None:
+        return (in_srgb(still) if srgb else as_data(still)).pixels
+    if layer not in still.layers:
+        raise MediaError(f"The picture has no layer '{layer}'. It has {', '.join(still.layers) or 'none'}.")
+    return still.layers[layer].copy()

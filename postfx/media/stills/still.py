@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,9 @@ class Still:
     float_bits: int = 0
     """Of the file's own numbers, if they are linear light."""
     layers: Mapping[str, Array] = field(default_factory=dict)
+    stored: Array | None = None
+    """The file's own numbers, if they are linear light."""
+    pixel_aspect: float = 1.0
 
 
 @contextmanager
@@ -56,3 +59,8 @@ def unpremultiplied(rgba: Array) -> Array:
     """Of values from 0 to 1."""
     alpha = rgba[..., 3:]
     return np.dstack([rgba[..., :3] / np.where(alpha > 0, alpha, 1), alpha])
+
+
+def as_data(still: Still) -> Still:
+    """With the file's own numbers, as a mask or a depth map needs."""
+    return still if still.stored is None else replace(still, pixels=still.stored)

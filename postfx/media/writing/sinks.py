@@ -95,6 +95,8 @@ class PictureSink(Sink):
         path = self._path / self._pattern.name(self.count) if self._pattern else self._path
         with self._writing():
             if output.format == "EXR":
-                exr.write(path, array, is_half=not (output.info.is_linear and output.info.bits == 32))
+                exr.write(
+                    path, array, is_half=not (output.info.is_linear and output.info.bits == 32), tags=picture.tags
+                )
             else:
                 path.write_bytes(encode_picture(array, output.format, picture.tags))

@@ -109,12 +109,15 @@ float4 EncodeFloatRGBA(float x) {
 float DecodeFloatRG(float2 digits) { return digits.x + digits.y / 255; }
 float DecodeFloatRGBA(float4 digits) { return dot(digits, 1 / float4(1, 255, 65025, 16581375)); }
 
-// With these, a shader that reads depth compiles, and can then be refused for that reason.
 float Linear01Depth(float z) { return 1 / (_ZBufferParams.x * z + _ZBufferParams.y); }
 float LinearEyeDepth(float z) { return 1 / (_ZBufferParams.z * z + _ZBufferParams.w); }
 #define DECODE_EYEDEPTH LinearEyeDepth
 #define COMPUTE_EYEDEPTH(depth) depth = -UnityObjectToViewPos(v.vertex.xyz).z
-float3 DecodeViewNormalStereo(float4 stored) { return float3(2 * stored.xy - 1, 1); }
+float3 DecodeViewNormalStereo(float4 stored) {  // the inverse of a stereographic projection
+    float2 projected = 1.7777 * (2 * stored.xy - 1);
+    float scale = 2 / (1 + dot(projected, projected));
+    return float3(scale * projected, scale - 1);
+}
 void DecodeDepthNormal(float4 stored, out float depth, out float3 normal) {
     depth = DecodeFloatRG(stored.zw);
     normal = DecodeViewNormalStereo(stored);

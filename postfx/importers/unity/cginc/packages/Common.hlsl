@@ -35,7 +35,6 @@ float4 GetFullScreenTriangleVertexPosition(uint vertex, float z = UNITY_NEAR_CLI
     return float4(2 * GetFullScreenTriangleTexCoord(vertex) - 1, z, 1);
 }
 
-// With these, a shader that reads depth compiles, and can then be refused for that reason.
 float Linear01Depth(float z, float4 planes) { return 1 / (planes.x * z + planes.y); }
 float LinearEyeDepth(float z, float4 planes) { return 1 / (planes.z * z + planes.w); }
 float3 ComputeWorldSpacePosition(float2 uv, float z, float4x4 inverse) { return float3(uv, z); }

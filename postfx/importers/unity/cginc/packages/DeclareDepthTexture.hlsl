@@ -1,4 +1,3 @@
-// A shader may include this and not use it. One that does use it is refused.
 #include "Core.hlsl"
 
 Texture2D _CameraDepthTexture;

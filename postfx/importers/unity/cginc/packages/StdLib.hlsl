@@ -33,10 +33,13 @@ half4 SafeHDR(half4 c) { return min(c, HALF_MAX); }
 float GradientNoise(float2 uv) { return frac(52.9829189 * frac(dot(floor(uv * _ScreenParams.xy), float2(0.06711056, 0.00583715)))); }
 float2 TransformTriangleVertexToUV(float2 vertex) { return 0.5 * vertex + 0.5; }
 
-// With these, a shader that reads depth compiles, and can then be refused for that reason.
 float Linear01Depth(float z) { return 1 / (_ZBufferParams.x * z + _ZBufferParams.y); }
 float LinearEyeDepth(float z) { return 1 / (_ZBufferParams.z * z + _ZBufferParams.w); }
-float3 DecodeViewNormalStereo(float4 stored) { return float3(2 * stored.xy - 1, 1); }
+float3 DecodeViewNormalStereo(float4 stored) {  // the inverse of a stereographic projection
+    float2 projected = 1.7777 * (2 * stored.xy - 1);
+    float scale = 2 / (1 + dot(projected, projected));
+    return float3(scale * projected, scale - 1);
+}
 
 struct AttributesDefault {
     float3 vertex : POSITION;
