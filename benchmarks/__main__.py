@@ -9,7 +9,7 @@ import postfx.passes
 from postfx.gl.context import shared_context
 from tests import outside
 
-from . import arrays, call, clients, faces, files, live, looks, motion, processor, scale, sound, subtitles
+from . import arrays, call, clients, faces, files, live, looks, motion, processor, scale, sound, subtitles, tracking
 from .measure import Bench
 
 GROUPS = {
@@ -26,6 +26,10 @@ GROUPS = {
     "processor": processor.against_release,
     "drawing-thread": processor.drawing_thread,
     "memory": processor.memory,
+    "composing": arrays.composing,
+    "depth": arrays.depth_effects,
+    "track": tracking.against_csrt,
+    "person": tracking.choosing_a_person,
     "compile": arrays.compiling,
     "faces": faces.against_deface,
     "denoise": motion.denoising,

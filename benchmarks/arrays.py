@@ -5,16 +5,19 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 
 import cv2
+import moderngl
 import numpy as np
 
-from postfx import Chain, Pass, ShaderPass, look, read_frames
+from postfx import ArrayPass, Chain, Pass, ShaderPass, look, read_frames
 from postfx import passes as fx
 from postfx.chain.names import effects, looks
 from postfx.chain.registry import parse_effect
 from postfx.gl.context import shared_context
-from postfx.signals import Bands
+from postfx.passes import AmbientOcclusion, Bloom, DepthOfField, Fog, Invert, Outline
+from postfx.signals import Bands, Layer
 
 from .files import FILM_LOOK
 from .measure import Bench, compare, race, report
@@ -156,3 +159,34 @@ print(time.perf_counter() - began)"""
     env = os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"}
     many, few = (float(subprocess.check_output([sys.executable, "-c", code, n], env=env)) for n in ("256", "64"))
     report("compiling 256 `color_grade` passes / 64", many / few, f"{many:.3g} s against {few:.3g} s", at_most=5)
+
+
+def composing(bench: Bench) -> None:
+    """Each beside `invert` on an array of the same size."""
+    for width, height in (640, 360), (3840, 2160):
+        frame = np.random.default_rng(0).integers(0, 256, (height, width, 3), np.uint8)
+        layers, plain = {"matte": frame[..., 0].copy()}, Invert()
+        in_python, masked = Chain(ArrayPass(lambda picture, _: picture), Invert()), Invert(mask=Layer("matte"))
+        with moderngl.create_standalone_context(backend="egl") as context, Chain(Invert(), context="current") as hosted:
+            texture, target = context.texture((width, height), 3, frame), context.simple_framebuffer((width, height))
+            work = {
+                "`invert`": partial(plain, frame),
+                "`draw`": lambda texture=texture, target=target: (hosted.draw(texture, target), context.finish()),
+                "an `ArrayPass` that does nothing": partial(in_python, frame),
+                "a layer as the mask": partial(masked, frame, layers=layers),
+            }
+            race(1, *work.values())
+            floor, *timings = race(5 * bench.runs, *work.values())
+        for name, timing in zip(list(work)[1:], timings, strict=True):
+            compare(f"{height}p, {name} / `invert` on an array", timing, floor)
+
+
+def depth_effects(bench: Bench) -> None:
+    frame = next(read_frames(bench.clip(1080, 1)))[1]
+    depth = np.float32(2 + 10 * np.square(np.linspace(1, 0, 1080))[:, None] + np.arange(1920) // 240 % 2)
+    passes = [Fog(), Outline(), AmbientOcclusion(), DepthOfField(focus=(0.5, 0.5))]
+    work = [partial(Bloom(), frame), *(partial(each, frame, layers={"depth": depth}) for each in passes)]
+    race(1, *work)
+    bloom, *timings = race(3 * bench.runs, *work)
+    for each, timing in zip(passes, timings, strict=True):
+        compare(f"`{type(each).__name__}` / `bloom`", timing, bloom, at_most=3)

@@ -1007,10 +1007,12 @@ class HideFaces(Pass):
     ----------
     style: one of blur, mosaic, fill
         A blur or a mosaic is sized to each face.
-    spare: one of none, largest
-        `largest` leaves one person: the first whose face is plainly the largest.
+    spare: a picture of a person, or one of none, largest
+        Who is left bare. `largest` is the first face that is plainly so.
     color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
         Of a fill.
+    only: the path of a file
+        A picture of the one person to hide, or a folder of such pictures.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -1023,9 +1025,11 @@ class HideFaces(Pass):
     style: Literal['blur', 'mosaic', 'fill'] = 'blur'
     """A blur or a mosaic is sized to each face."""
     spare: Literal['none', 'largest'] = 'none'
-    """`largest` leaves one person: the first whose face is plainly the largest."""
+    """Who is left bare. `largest` is the first face that is plainly so."""
     color: Color = (0.12, 0.12, 0.14)
     """Of a fill."""
+    only: File = None
+    """A picture of the one person to hide, or a folder of such pictures."""
 
 @dataclass
 class Ink(Effect):
@@ -1521,6 +1525,8 @@ class Reframe(Effect):
         The result's shape, such as 9:16. With none the size stays, and it zooms.
     zoom: a number from 1 to 8
         The closest that it goes, where it has no `aspect`.
+    follow: a picture of a person, or 2 numbers from -10 to 10
+        A point, such as `@track`. With none, the largest faces.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -1534,6 +1540,8 @@ class Reframe(Effect):
     """The result's shape, such as 9:16. With none the size stays, and it zooms."""
     zoom: Number = 2.0
     """The closest that it goes, where it has no `aspect`."""
+    follow: Vector | None = None
+    """A point, such as `@track`. With none, the largest faces."""
 
 @dataclass
 class Resize(Effect):

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from postfx import Color, Material, Pass, RenderTexture, blit, draw_mesh, param, temporary
+from postfx import Color, File, Material, ParameterError, Pass, RenderTexture, blit, draw_mesh, param, temporary
 from postfx.signals import FaceTracks, Signal, TrackedFace
 
 from .helpers.quads import quads, table
@@ -28,16 +28,21 @@ class HideFaces(Pass):
     reveals_nothing = True
 
     style: Literal["blur", "mosaic", "fill"] = param("blur", "A blur or a mosaic is sized to each face.", main=True)
-    spare: Literal["none", "largest"] = param(
-        "none", "`largest` leaves one person: the first whose face is plainly the largest."
+    spare: Literal["none", "largest"] | Path = param(
+        "none", "Who is left bare. `largest` is the first face that is plainly so.", person=True
     )
     color: Color = param((0.12, 0.12, 0.14), "Of a fill.")
+    only: File = param(None, "A picture of the one person to hide, or a folder of such pictures.", person=True)
 
     def hides(self, masked: bool) -> bool:
         return True
 
     def signals(self) -> Sequence[Signal]:
-        return (FaceTracks(spares_largest=self.spare == "largest"),)
+        spare, only = self.value("spare"), self.value("only")
+        if only and spare != "none":
+            raise ParameterError("hide_faces takes 'spare' or 'only', and not both.")
+        picture = spare if isinstance(spare, Path) else None
+        return (FaceTracks(spares_largest=spare == "largest", spares=picture, spares_all_but=only),)
 
     def on_render_image(self, src: RenderTexture, dst: RenderTexture) -> None:
         blit(src, dst)

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from postfx import Effect, Number, Texture, Vector, param
-from postfx.signals import Face
+from postfx.signals import Face, Track
 
 from .helpers.notes import is_off_frame, note_once
 from .helpers.pyramid import shrunk
@@ -21,7 +21,7 @@ class Overlay(Effect):
     rotate: Number = param(0.0, -3600, 3600, "Degrees anticlockwise.", slider=(-180, 180))
 
     def hides(self, masked: bool) -> bool:
-        return masked or isinstance(self.position, Face)
+        return masked or isinstance(self.position, Face | Track)
 
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         if self.image is None:

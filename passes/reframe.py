@@ -1,12 +1,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
-from postfx import Effect, Number, Ratio, current_time, param
+from postfx import Effect, Number, Ratio, Vector, current_time, param
 from postfx.signals import Cut, FaceTracks, PersonTop, Signal, TrackedFace
 
-from .helpers.operator import Operator, Vector
+from .helpers.operator import Numbers, Operator
 from .helpers.sides import largest_of_shape
 
 _FACES = FaceTracks(finds_all=False, is_rough=True)
@@ -17,7 +18,7 @@ _HEAD_ROOM = 0.07
 _IN_GROUP = 0.45  # of the main face's weight
 
 
-def _box(faces: Sequence[TrackedFace], aspect: float) -> tuple[Vector, Vector]:
+def _box(faces: Sequence[TrackedFace], aspect: float) -> tuple[Numbers, Numbers]:
     """Around their heads."""
     centers = np.array([face.center for face in faces])
     sizes = np.array([(face.size / aspect, face.size) for face in faces])
@@ -34,6 +35,15 @@ class Reframe(Effect):
 
     aspect: Ratio = param(None, "The result's shape, such as 9:16. With none the size stays, and it zooms.", main=True)
     zoom: Number = param(2.0, 1, 8, "The closest that it goes, where it has no `aspect`.", slider=(1, 4))
+    follow: Vector = param(
+        None,
+        -10,
+        10,
+        "A point, such as `@track`. With none, the largest faces.",
+        slider=(0, 1),
+        point=True,
+        person=True,
+    )
 
     def output_size(self, width: int, height: int) -> tuple[int, int]:
         across, up = largest_of_shape(width, height, self.value("aspect"))
@@ -41,14 +51,22 @@ class Reframe(Effect):
         return across + (across < width and across % 2), up + (up < height and up % 2)
 
     def signals(self) -> Sequence[Signal]:
-        return _FACES, PersonTop(), Cut()
+        if isinstance(self.follow, Path):
+            return FaceTracks(spares=self.follow), PersonTop(), Cut()
+        return (_FACES, PersonTop(), Cut()) if self.follow is None else (Cut(),)
+
+    def _subjects(self) -> list[TrackedFace]:
+        if isinstance(self.follow, Path):
+            return [face for face in self.signal(self.signals()[0]) or [] if face.is_spared]
+        return (self.signal(_FACES) or []) if self.follow is None else []
 
     def input_window(self, width: int, height: int) -> tuple[float, float, float, float]:
         size, aspect = np.array([width, height]), width / height
         largest = np.array(self.output_size(width, height)) / size
-        group = self._group(self.signal(_FACES) or [], largest, aspect)
+        group = self._group(self._subjects(), largest, aspect)
         operator = self.state(Operator)
-        wanted = self._wanted(group, largest, aspect)
+        is_away = isinstance(self.follow, Path) and not group and not self.signal(Cut())
+        wanted = operator.goal.copy() if is_away and operator.view is not None else self._wanted(group, largest, aspect)
         wanted[:2] = self._inside(wanted, largest)
         if self.aspect:  # on whole pixels, so that at rest no pixel is changed
             wanted[:2] = np.round((wanted[:2] - largest / 2) * size) / size + largest / 2
@@ -58,16 +76,24 @@ class Reframe(Effect):
         if seen := [face for face in group if not face.absence]:
             low, high = _box(seen, aspect)
             operator.keep_in_view(low.clip(0, 1), high.clip(0, 1), largest)
+        elif self._point is not None:
+            operator.keep_in_view(self._point - 0.15 * largest, self._point + 0.15 * largest, largest)
         center, half = self._inside(view, largest), largest * view[2] / 2
         return center[0] - half[0], center[1] - half[1], center[0] + half[0], center[1] + half[1]
 
+    @property
+    def _point(self) -> Numbers | None:
+        return (
+            None if self.follow is None or isinstance(self.follow, Path) else np.array(self.value("follow")).clip(0, 1)
+        )
+
     @staticmethod
-    def _inside(view: Vector, largest: Vector) -> Vector:
+    def _inside(view: Numbers, largest: Numbers) -> Numbers:
         half = largest * min(view[2], 1) / 2
         return np.clip(view[:2], half, 1 - half)
 
     @staticmethod
-    def _group(faces: Sequence[TrackedFace], largest: Vector, aspect: float) -> list[TrackedFace]:
+    def _group(faces: Sequence[TrackedFace], largest: Numbers, aspect: float) -> list[TrackedFace]:
         """The main face, with as many of the others that matter as fit beside it."""
         faces = [face for face in faces if not face.absence] or faces
         group = list(faces[:1])
@@ -77,7 +103,9 @@ class Reframe(Effect):
                 group.append(face)
         return group
 
-    def _wanted(self, group: Sequence[TrackedFace], largest: Vector, aspect: float) -> Vector:
+    def _wanted(self, group: Sequence[TrackedFace], largest: Numbers, aspect: float) -> Numbers:
+        if self._point is not None:
+            return np.append(self._point, 1.0 if self.aspect else 1 / self.value("zoom"))
         if not group:
             top = self.signal(PersonTop())
             return np.array([top[0], top[1] - largest[1] * (0.5 - _HEAD_ROOM), 1] if top else [0.5, 0.5, 1], float)

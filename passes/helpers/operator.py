@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-Vector = NDArray[np.float64]
+Numbers = NDArray[np.float64]
 
 _PATIENCE = np.array([0.15, 0.12, 0.2])  # of the view: how far the subject may stray across, up and in size
 _SETTLED = 0.02
@@ -17,13 +17,13 @@ _QUICKNESS = np.array([4.2, 3.6, 2.2])  # of a critically damped spring, in radi
 class Operator:
     """A view is its centre, and its size as a share of the largest that fits."""
 
-    view: Vector | None = None
-    goal: Vector = field(default_factory=lambda: np.zeros(3))
-    speed: Vector = field(default_factory=lambda: np.zeros(3))
+    view: Numbers | None = None
+    goal: Numbers = field(default_factory=lambda: np.zeros(3))
+    speed: Numbers = field(default_factory=lambda: np.zeros(3))
     is_following: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(3, bool))
     time: float = 0.0
 
-    def follow(self, wanted: Vector, soon: Vector, largest: Vector, time: float, jumps: bool) -> Vector:
+    def follow(self, wanted: Numbers, soon: Numbers, largest: Numbers, time: float, jumps: bool) -> Numbers:
         """Once it moves, it aims at what is wanted `soon`. `largest` is the width and height of a view of size 1."""
         elapsed, self.time = min(time - self.time, 0.25) or 1 / 30, time
         if self.view is None or jumps:
@@ -41,7 +41,7 @@ class Operator:
         self.view, self.speed = self.goal + (offset + push) * decay, (self.speed - _QUICKNESS * push) * decay
         return np.asarray(self.view)
 
-    def keep_in_view(self, low: Vector, high: Vector, largest: Vector) -> None:
+    def keep_in_view(self, low: Numbers, high: Numbers, largest: Numbers) -> None:
         """Drags the view as far as it must to show that box, or the middle of one that does not fit."""
         assert self.view is not None
         self.view[2] = max(self.view[2], min(((high - low) / largest).max(), 1))

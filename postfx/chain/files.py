@@ -167,6 +167,7 @@ class _Reader:
         if names_pass(parameter, value, self._folder):
             return self._pass({"effect": value}, depth + 1)
         is_path = parameter.kind == "file" or (parameter.kind == "texture" and not names_a_color(value, self._folder))
+        is_path = is_path or parameter.names_a_person(value, self._folder)
         is_path = is_path or (parameter.kind == "font" and not names_a_family(value, self._folder))
         return self._folder / os.path.expanduser(value) if is_path else value
 

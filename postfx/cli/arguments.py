@@ -167,6 +167,11 @@ def parser() -> argparse.ArgumentParser:
     add("--time", metavar="T", help="the moment to show, in seconds or as M:SS")
     _add_manners(compare)
 
+    faces = command("faces", "write one picture of each person in a film, and print when they are seen")
+    faces.add_argument("input", metavar="INPUT", help="a video or a picture")
+    faces.add_argument("folder", metavar="FOLDER", help="where the pictures go")
+    _add_manners(faces)
+
     listing = command("list", "list effects, their parameters, and looks")
     listing.add_argument("name", nargs="?", metavar="NAME", help="one effect or look, in full")
     listing.add_argument("--looks", action="store_true", help="list the looks")

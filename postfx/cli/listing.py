@@ -51,7 +51,7 @@ def takes(parameter: Parameter) -> str:
         parameter.slider if parameter.slider and parameter.minimum is None else (parameter.minimum, parameter.maximum)
     )
     if parameter.choices:
-        return ", ".join(parameter.choices)
+        return ", ".join(parameter.choices) + ", or a picture of a person" * parameter.may_be_person
     if parameter.kind == "color" or span[0] is None or span[1] is None or span[1] >= 2**31 - 1:
         return {"color": "colour", "texture": "picture, video, colour, mask or pass"}.get(
             parameter.kind, parameter.kind

@@ -44,9 +44,9 @@ def run(arguments: list[str]) -> int:
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        # Whatever sys.stderr is at this moment: a progress bar replaces it, to keep lines above itself.
+        clear_line = "\r\033[K" * sys.stderr.isatty()  # of a progress bar
         is_note = record.levelno > logging.INFO and not hasattr(record, "is_plain")
-        print(f"{'note: ' * is_note}{record.getMessage()}", file=sys.stderr)
+        print(f"{clear_line}{'note: ' * is_note}{record.getMessage()}", file=sys.stderr)
 
 
 def main() -> NoReturn:

@@ -7,7 +7,7 @@ from typing import Any
 from ..errors import ParameterError
 from .addresses import address_in, refusal
 from .confinement import check_file
-from .pattern import files_named
+from .pattern import files_in, files_named
 
 
 def existing(value: Any, may_be_many: bool = False) -> Path:
@@ -21,4 +21,13 @@ def existing(value: Any, may_be_many: bool = False) -> Path:
             check_file(each)
     elif not os.path.isfile(path):
         raise ParameterError(f"there is no file {path}.")
+    return path
+
+
+def picture_or_folder(value: Any) -> Path:
+    if not (path := Path(os.path.abspath(os.path.expanduser(value)))).is_dir():
+        return existing(value)
+    check_file(path)
+    if not [existing(file) for file in files_in(path)]:
+        raise ParameterError(f"the folder {path} holds no picture.")
     return path

@@ -4,6 +4,7 @@ import glob
 import re
 from pathlib import Path
 
+_PHOTOS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff", ".bmp")
 _NUMBER = re.compile(r"%(0\d{1,2})?d")
 
 
@@ -46,3 +47,10 @@ def files_named(path: Path) -> list[Path]:
         return [path]
     pattern = Pattern.of(path)
     return (pattern and list(pattern.existing().values())) or matching(path)
+
+
+def files_in(path: Path) -> list[Path]:
+    """Those that it names; or, if it is a folder, the pictures in it."""
+    if not path.is_dir():
+        return files_named(path)
+    return sorted(file for file in path.iterdir() if file.suffix.lower() in _PHOTOS and not file.name.startswith("."))

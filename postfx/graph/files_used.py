@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import PostFXError
-from ..files.pattern import files_named
+from ..files.pattern import files_in
 from ..gl.source import Source
 from ..store.signal import files_of
 from ..system.plugins import is_built_in
@@ -31,7 +31,7 @@ def asset_files(whole: Description) -> tuple[Path, ...]:
         found += [*part.settings().values(), *(file for signal in part.own_signals for file in files_of(signal))]
         found += () if part.declared.files else source_files(part)
     paths = (value for value in found if isinstance(value, Path))
-    return tuple(dict.fromkeys(file for path in paths for file in files_named(path) or [path]))
+    return tuple(dict.fromkeys(file for path in paths for file in files_in(path) or [path]))
 
 
 def all_files(whole: Description) -> tuple[Path, ...]:

@@ -147,6 +147,7 @@ class Renderer:
             input_time=settings.input_time,
             model_every=settings.model_every,
             layers=layers or {},
+            read_again=settings.read_again,
             seconds=None if self.profile is None else {},
             store=self.store,
         )

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ..sound.audio_source import AudioSource
 
@@ -59,6 +59,8 @@ class InputSettings:
     is_size_open: bool = False
     """Whether the first frame that is shown may come out in another size than was planned."""
     counts_faces: bool = False
+    read_again: Any = None
+    """As a `Frame` has it."""
     input_time: float | None = None
     """The frame's time in a file that is played live."""
     sound: AudioSource | None = None

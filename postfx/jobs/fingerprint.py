@@ -15,7 +15,7 @@ from ..chain.chain import Chain
 from ..chain.migration import earlier_defaults, picture_changes
 from ..chain.names import effects
 from ..errors import cannot_read
-from ..files.pattern import files_named
+from ..files.pattern import files_in
 from ..graph.description import Description, describe
 from ..graph.files_used import own_code
 from ..graph.hiding import default_metadata
@@ -50,7 +50,7 @@ def _changed_fields(value: Any) -> dict[str, Any]:
 def _plain(value: Any) -> Any:
     if isinstance(value, Pass):
         return _describe(describe(value))
-    if isinstance(value, Path) and not value.is_file() and (files := files_named(value)):
+    if isinstance(value, Path) and not value.is_file() and (files := files_in(value)):
         return list(map(file_stamp, files))
     if isinstance(value, Path):
         try:

@@ -1,5 +1,6 @@
 """One input on its way through a chain: all that is decided before the first frame, and what is said after the last."""
 
+import functools
 import math
 import os
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from typing import Any
 
 from ..chain.chain import Chain
 from ..errors import MediaError, ParameterError
+from ..files.addresses import is_url
 from ..files.pattern import files_named
 from ..files.staging import Guard
 from ..gl.layers import LayerFeed
@@ -41,6 +43,7 @@ from ..signals.face_report import FaceReport
 from ..sound.ring_buffer import RingBuffer
 from ..store.handoff import Handoff
 from .holes import needs_alpha
+from .rereading import frames_between
 from .retiming import split_for_retiming
 from .selection import Selection
 
@@ -83,6 +86,9 @@ class Job:
         self.source = open_source(input, framing, options.fps, length) if isinstance(input, str) else input
         self._still_at: Fraction | None = None
         self.settings = replace(input_settings(self.source, options.precision), holds_alpha=True)
+        if self.is_named and input != "-" and not is_url(self.input):
+            read_again = functools.partial(frames_between, self.input, framing, options.fps, length)
+            self.settings = replace(self.settings, read_again=read_again)
         is_retimed = options.speed != 1 or options.interpolate
         fps = options.fps or (self.source.info.rate if is_retimed else None)
         self._rate = fps and fps / options.speed

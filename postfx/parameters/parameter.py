@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from ..errors import ParameterError, suggestion
 from ..files.addresses import is_live_address
-from ..files.paths import existing
+from ..files.paths import existing, picture_or_folder
 from ..gl.arrays import as_frame, channels_last
 from ..gl.foreign import as_numpy, is_array_like
 from ..signals.keyframes import Keyframes
@@ -106,6 +106,8 @@ class Parameter:
     """Whether a first value with no name is for it, as in `blur:4`."""
     may_be_number: bool = False
     """For a vector: whether one number means something of its own, and is not the same number twice."""
+    may_be_person: bool = False
+    """Whether it also takes a picture of a person, or a folder of such pictures."""
     may_change: bool = False
     """For text: whether it may be a function of time."""
     starts_at: str = ""
@@ -203,7 +205,8 @@ class Parameter:
         if self.kind not in (*ANIMATED, "texture", "array"):
             hint = " To switch a pass over time, use 'opacity'." if self.name == "enabled" else ""
             raise ParameterError(f"it takes {self.expects()}, and cannot change from frame to frame.{hint}")
-        if isinstance(value, Signal) and value.kind in ("mask", "shape", "table") and self.kind != "texture":
+        used = value.as_point if self.is_point and isinstance(value, Signal) else value
+        if isinstance(used, Signal) and used.kind in ("mask", "shape", "table") and self.kind != "texture":
             kind = "texture" if value.kind == "table" else "mask"
             raise ParameterError(f"it takes {self.expects()}, and {spelling(value) or value} is a {kind}.")
         if isinstance(value, Keyframes):
@@ -228,20 +231,23 @@ class Parameter:
         span = ""
         if self.minimum is not None:
             span = f" from {self.minimum:.10g}" + ("" if self.maximum is None else f" to {self.maximum:.10g}")
-        return {
-            "float": f"a number{span}",
-            "int": f"a whole number{span}",
-            "bool": "true or false",
-            "vector": f"{'a number, or ' * self.may_be_number}{self.size} numbers{span}",
-            "color": f"a colour, as a name such as white, #rrggbb or r,g,b{span}",
-            "ratio": "a shape, such as 9:16 or 2.39",
-            "array": "a sequence of numbers",
-            "choice": f"one of {', '.join(self.choices)}",
-            "text": "text",
-            "file": "the path of a file",
-            "font": "a family's name, or the path of a font",
-            "texture": "an array, a colour, a mask, a pass, or the path of a picture or video",
-        }[self.kind]
+        return (
+            "a picture of a person, or " * (self.may_be_person and self.kind != "file")
+            + {
+                "float": f"a number{span}",
+                "int": f"a whole number{span}",
+                "bool": "true or false",
+                "vector": f"{'a number, or ' * self.may_be_number}{self.size} numbers{span}",
+                "color": f"a colour, as a name such as white, #rrggbb or r,g,b{span}",
+                "ratio": "a shape, such as 9:16 or 2.39",
+                "array": "a sequence of numbers",
+                "choice": f"one of {', '.join(self.choices)}",
+                "text": "text",
+                "file": "the path of a file",
+                "font": "a family's name, or the path of a font",
+                "texture": "an array, a colour, a mask, a pass, or the path of a picture or video",
+            }[self.kind]
+        )
 
     def _refusal(self, value: Any, owner: str, error: Exception) -> ParameterError:
         if isinstance(error, ParameterError) or (isinstance(value, np.ndarray) and str(error)):
@@ -249,7 +255,17 @@ class Parameter:
         shown = "those keyframes" if isinstance(value, Keyframes) else repr(value)[:80]
         return ParameterError(f"{owner}: '{self.name}' takes {self.expects()}, not {shown}.")
 
+    def names_a_person(self, value: Any, folder: Path = Path()) -> bool:
+        """Anything that looks like a path does, and so does a plain word that is a file or a folder."""
+        if not (self.may_be_person and isinstance(value, (str, os.PathLike))):
+            return False
+        if isinstance(value, str) and value.lower() in self.choices:
+            return False
+        return bool(not isinstance(value, str) or re.search(r"[/\\]|\.\D", value) or os.path.exists(folder / value))
+
     def _convert(self, value: Any) -> Any:
+        if self.names_a_person(value):
+            return picture_or_folder(value)
         match self.kind:
             case "float" | "int" if isinstance(value, bool) and self.is_switch:
                 return int(value)
@@ -339,18 +355,20 @@ def param(
     main: bool = False,
     point: bool = False,
     mask: Literal["covers", "keeps"] | None = None,
+    person: bool = False,
 ) -> Any:
     """A dataclass field that is a parameter: `param(default, minimum, maximum, help)` or `param(default, help)`.
 
     `slider` is the useful range, which the panel spans; with `log`, logarithmically. A number that is in `pixels`
     shrinks with the picture when a live run draws smaller. The `main` parameter needs no name in `-e`. A `point` is a
-    place in uv. A `mask` says where the pass "covers" the picture, or what it "keeps" in view.
+    place in uv. A `mask` says where the pass "covers" the picture, or what it "keeps" in view. With `person`
+    it also takes a picture of one, or a folder of such pictures.
     """
     if len(details) not in (1, 3):
         raise TypeError("Write param(default, minimum, maximum, help) or param(default, help).")
     minimum, maximum, help = (None, None, *details)[-3:]
     facts = {"minimum": minimum, "maximum": maximum, "help": help, "slider": slider, "log": log}
-    facts |= {"in_pixels": pixels, "is_main": main, "is_point": point, "mask": mask}
+    facts |= {"in_pixels": pixels, "is_main": main, "is_point": point, "mask": mask, "may_be_person": person}
     return dataclasses.field(default=default, metadata={"postfx": facts})
 
 
@@ -378,6 +396,8 @@ def _from_field(field: dataclasses.Field[Any], hint: Any) -> Parameter:
     if typing.get_origin(hint) is Annotated:
         kind, facts["may_change"] = hint.__metadata__[0], "may change" in hint.__metadata__
         facts["may_be_number"] = "or a number" in hint.__metadata__
+    elif facts["may_be_person"] and typing.get_origin(typing.get_args(hint)[0]) is Literal:
+        kind, choices = "choice", typing.get_args(typing.get_args(hint)[0])
     elif typing.get_origin(hint) is Literal:
         kind, choices = "choice", typing.get_args(hint)
     else:

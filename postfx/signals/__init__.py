@@ -22,6 +22,7 @@ from .shapes import Ellipse, Rect
 from .shots import Cut, Shot
 from .small_copies import Grey, Scaled
 from .sound import Bands, Sound, Spectrum
+from .track import Track
 from .tracked_face import TrackedFace
 
 __all__ = [
@@ -60,5 +61,6 @@ __all__ = [
     "Signal",
     "Sound",
     "Spectrum",
+    "Track",
     "TrackedFace",
 ]

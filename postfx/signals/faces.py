@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..gl.arrays import Array, read_only
 from ..store.frame import Frame
 from ..store.signal import Look, Signal
 from .face_finding import Tracks
+from .known_person import Cleared, Recognised
 from .presenter import Presenter
 from .tracked_face import TrackedFace
 
@@ -48,6 +50,10 @@ class FaceTracks(FaceSignal):
     """If not, small faces are looked for only where there is no large one, which is several times as quick."""
     spares_largest: bool = False
     """Whether one person's face is marked as spared."""
+    spares: Path | None = None
+    """Or a picture of the person whose face is."""
+    spares_all_but: Path | None = None
+    """Or of the one person whose face is not."""
     is_rough: bool = False
     """Whether, without `finds_all`, a film is searched only four times a second."""
 
@@ -62,16 +68,31 @@ class FaceTracks(FaceSignal):
         return Tracks(self.finds_all, self.is_rough and not self.finds_all)
 
     def inputs(self) -> tuple[Signal, ...]:
-        return (self._tracks, Presenter()) if self.spares_largest else (self._tracks,)
+        return self._tracks, *filter(None, [self._chooser])
+
+    @property
+    def _chooser(self) -> Signal | None:
+        if self.spares:
+            return Recognised(self.spares)
+        return Cleared(self.spares_all_but) if self.spares_all_but else Presenter() if self.spares_largest else None
+
+    def _spared(self, frame: Frame) -> list[int]:
+        if (chooser := self._chooser) is None:
+            return []
+        if isinstance(chooser, Presenter):
+            return [] if (place := chooser(frame).place) is None else [place]
+        return [n for n, verdict in enumerate(chooser(frame)) if verdict in ("same", True)]
 
     def value(self, frame: Frame) -> list[TrackedFace]:
         faces = [TrackedFace.of(each, frame.width, frame.height) for each in self._tracks(frame)]
-        if not self.spares_largest or (place := Presenter()(frame).place) is None:
-            return faces
-        # A track that has just ended, or is about to begin, may lie on the same face.
-        spared, aspect = faces[place], frame.width / frame.height
-        faces = [face for face in faces if face is spared or not (face.absence and face.is_near(spared, aspect))]
-        return [face._replace(is_spared=True) if face is spared else face for face in faces]
+        places, aspect = self._spared(frame), frame.width / frame.height
+        faces = [face._replace(is_spared=n in places) for n, face in enumerate(faces)]
+
+        def is_echo(face: TrackedFace) -> bool:
+            """A track that has just ended, or is about to begin, may lie on a spared face."""
+            return bool(face.absence) and not face.is_spared and any(face.is_near(faces[n], aspect) for n in places)
+
+        return faces if self.spares_all_but else [face for face in faces if not is_echo(face)]
 
     def moved(self, looks: Sequence[Look]) -> list[TrackedFace]:
         """To hide faces, what any look found counts. Otherwise a second look that finds a face is believed."""

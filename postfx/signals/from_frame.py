@@ -37,13 +37,5 @@ class FromFrame(HasCoordinates):
     def as_point(self) -> Signal:
         return Operation("point", self)
 
-    @property
-    def x(self) -> Operation:
-        return Operation("x", self.as_point)
-
-    @property
-    def y(self) -> Operation:
-        return Operation("y", self.as_point)
-
     def value(self, frame: Frame) -> Any:
         return self.function(frame.pixels, frame.time)

@@ -3,7 +3,7 @@
 import functools
 import os
 import time as clock
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -58,6 +58,8 @@ class Frame:
     """Gives the smaller copy that a live run draws in its place."""
     planes: Planes | None = None
     """The same picture as it was decoded, if that is 8-bit YUV."""
+    read_again: Callable[[float, float], Iterable[tuple[float, Planes | Array]]] | None = None
+    """If the input is a file: gives its own frames from one time up to another, for a signal that must go backward."""
     reads_by_drawing: bool = False
     """Whether `read_pixels` needs OpenGL, and so the thread that draws."""
     assets: Assets = field(default_factory=Assets)

@@ -230,6 +230,8 @@ class Operation(HasCoordinates):
         if len(given) != getattr(OPERATIONS[operation], "nin", 1):
             raise ParameterError(f"'{operation}' takes {getattr(OPERATIONS[operation], 'nin', 1)}, not {len(given)}.")
         signals = [each for each in given if isinstance(each, Signal)]
+        if operation in ("x", "y"):
+            signals = [each.as_point for each in signals]
         kinds = {each.kind for each in signals} | ({"point"} if operation == "point" else set())
         is_mask = bool(kinds & {"mask", "shape", "table"}) and len(given) == 2
         kind = "mask" if is_mask else next((each for each in ("point", "any") if each in kinds), "number")
@@ -242,13 +244,18 @@ class Operation(HasCoordinates):
         return self.given
 
     @property
+    def _read(self) -> list[Any]:
+        wants_point = self.operation in ("x", "y")
+        return [each.as_point if wants_point and isinstance(each, Signal) else each for each in self.given]
+
+    @property
     def narrowed(self) -> Signal:
         if self.operation not in ("and", "or"):
             return self
         return Operation(self.operation, *(each.narrowed if isinstance(each, Signal) else each for each in self.given))
 
     def value(self, frame: "Frame") -> Any:
-        values = [evaluate(each, frame) if callable(each) else each for each in self.given]
+        values = [evaluate(each, frame) if callable(each) else each for each in self._read]
         if self.kind == "mask" or any(np.ndim(each) > 1 for each in values):
             return of_masks(self.operation, values, frame.width, frame.height)
         return of_numbers(self.operation, values)
@@ -262,7 +269,7 @@ class Operation(HasCoordinates):
                 return each.moved(looks if each.second_look else looks[:1])
             return evaluate(each, looks[0].frame) if callable(each) else each
 
-        return of_numbers(self.operation, list(map(here, self.given)))
+        return of_numbers(self.operation, list(map(here, self._read)))
 
     def __repr__(self) -> str:
         return f"{self.operation}({', '.join(map(repr, self.given))})"

@@ -1,19 +1,42 @@
 """Telling one person's face from another's."""
 
+import math
+
 import cv2
 import numpy as np
 
-from ..gl.arrays import Array
+from ..gl.arrays import Array, as_bytes, visible
 from ..gl.planes import Pixels, size_of
 from ..media.scaling import cropped, rgb_at, scaled
+from . import detection
 from .detection import Face
 from .known_models import IDENTITY
 
 SURELY_SAME = 0.45
-"""The cosine between two embeddings."""
+MAYBE_SAME = 0.25
+"""Cosines between two embeddings."""
 
+_PLAIN = 0.78  # a detection's score
+_PHOTO_PIXELS = 1920 * 1080
 _SIDE = 112  # pixels
 _EYES, _MOUTH = 56 + 51.6j, 56 + 92.3j  # where SFace expects them
+
+
+def as_photo(pixels: Array) -> Array:
+    """RGB bytes, no larger than it takes to know a face."""
+    height, width = pixels.shape[:2]
+    scale = min(math.sqrt(_PHOTO_PIXELS / (width * height)), 1)
+    return rgb_at(as_bytes(visible(pixels)), (max(round(width * scale), 1), max(round(height * scale), 1)))
+
+
+def plain_faces(picture: Array) -> list[Face]:
+    """Those that leave no doubt. A face that fills the picture needs room around it to be found."""
+    border = round(0.25 * min(picture.shape[:2]) * (max(picture.shape[:2]) < 700))
+    padded = cv2.copyMakeBorder(picture, border, border, border, border, cv2.BORDER_CONSTANT)
+    size = size_of(padded)
+    found = detection.find(padded, [*detection.for_large_faces(*size), *detection.for_other_faces(*size)])
+    moved = np.array([1, 1, 0, 0, 1, 1, 1, 1, 1, 1, 0]) * border
+    return [Face(*(np.array(face) - moved).tolist()) for face in found if face.score >= _PLAIN and face.size >= 20]
 
 
 def portrait(frame: Pixels, face: Face) -> Array:

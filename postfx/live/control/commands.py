@@ -128,7 +128,8 @@ class Commands:
         each, parameter = self._parameter(target)
         label = describe(each).label
         if isinstance(value, str):
-            text = self.own_files.located(value) if parameter.kind in ("file", "font", "texture") else value
+            is_file = parameter.kind in ("file", "font", "texture") or parameter.names_a_person(value)
+            text = self.own_files.located(value) if is_file else value
             value = typed_value(parameter, text, label) if value else parameter.default
         value = parameter.check(self._checked(value) if isinstance(value, Pass) else value, label)
         is_number = parameter.kind in ANIMATED and not callable(value)  # which needs no trial draw

@@ -20,6 +20,9 @@ def offers(parameter: Parameter, frame: Frame | None) -> list[str]:
         kinds.pop("face", None)
     if parameter.name == "mask":
         kinds.pop("motion", None)
+    if not (frame and "depth" in frame.layers):
+        kinds.pop("depth", None)
+        kinds.pop("layer", None)
     examples = {name: kind.example for name, kind in kinds.items()}
     if span := parameter.span:
         examples |= {name: f"{span[0]:g},{span[1]:g}" for name, kind in kinds.items() if kind.uses_audio}

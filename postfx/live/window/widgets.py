@@ -1,6 +1,7 @@
 """A row of the panel for each kind of parameter. All rows have one height, whatever they hold."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -81,7 +82,9 @@ class Row:
     def _control(self, width: float) -> None:
         parameter, value = self._parameter, self._value
         imgui.set_next_item_width(width)
-        if parameter.kind == "bool":
+        if isinstance(value, Path):
+            self._text_box(as_text(value))
+        elif parameter.kind == "bool":
             if imgui.checkbox("##value", bool(value))[0]:
                 self._set(not value)
         elif parameter.kind == "choice":

@@ -86,7 +86,8 @@ export const isSignal = (control, value) => typeof value === "string" && control
 
 export function controlFor(control, value, label, set) {
   const ranged = { float: slider, int: slider, vector: sliders, point: sliders };
-  const make = isSignal(control, value) ? field : { bool: checkbox, choice, color: colour, ...(control.span && ranged) }[control.kind];
+  const isPicture = typeof value === "string" && (control.kind === "vector" || (control.kind === "choice" && !control.choices.includes(value)));
+  const make = isSignal(control, value) || isPicture ? field : { bool: checkbox, choice, color: colour, ...(control.span && ranged) }[control.kind];
   return (make ?? field)(control, label, set);
 }
 
