@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import OpenEXR
 import pytest
 
 from portraits import talking
@@ -68,6 +70,11 @@ def make_what_the_manual_names():
     Path("talk.srt").write_text("1\n00:00:00,000 --> 00:00:02,000\nHello there\n")
     for name in ("me.jpg", "beach.jpg", "cover.png", "glasses.png"):
         ffmpeg("-i film.mp4 -frames:v 1", name)
+    for name in ("host.jpg", "witness.jpg"):
+        ffmpeg("-i film.mp4 -frames:v 1", name)
+    ffmpeg("-f lavfi -i gradients=s=64x36 -frames:v 1 -pix_fmt gray16be depth.png")
+    planes = {"RGB": np.full((36, 64, 3), 0.2, np.float32), "Z": np.full((36, 64), 5, np.float32)}
+    OpenEXR.File({"type": OpenEXR.scanlineimage}, planes).write("shot.exr")
     ffmpeg("-f lavfi -i sine=d=1 song.mp3")
     Path("samples").symlink_to(ROOT / "samples")
     Path("mine.toml").write_text('version = 3\n[[pass]]\neffect = "invert"')
