@@ -117,7 +117,7 @@ def example(name: str) -> tuple[Pass, np.ndarray, str]:
         return effects()[name](), frame, "See [Depth](depth.md)."
     if name == "grab":
         inset = fx.Overlay(Layer("grab"), position=(0.8, 0.22), scale=0.33)
-        return Chain(fx.Grab(), fx.Halftone(), inset), frame, "Before `halftone`, and then shown by `overlay`."
+        return Chain(fx.Grab(), fx.Blur(sigma=14), inset), frame, "Before `blur`, and then shown by `overlay`."
     if name in MOVING:
         return effects()[name](), frame, MOVING[name]
     poster = Chain(fx.Poster())(frame, time + 8)

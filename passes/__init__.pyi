@@ -87,7 +87,7 @@ class Ascii(Effect):
 
 @dataclass
 class AutoExposure(Effect):
-    """Brighten a dim picture, and leave a well-lit one alone. It eases, and starts afresh at a cut. Nothing clips.
+    """Brighten a dim picture or a backlit face, and leave the well-lit alone. It eases, and nothing clips.
 
     Parameters
     ----------
@@ -220,7 +220,7 @@ class ChromaKey(Effect):
     Parameters
     ----------
     key: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
-        The colour of the screen.
+        The colour of the screen. With none, it is found in the picture.
     tolerance: a number from 0 to 1
         Colours this near the key vanish, in light or in shadow.
     softness: a number from 0 to 1
@@ -238,8 +238,8 @@ class ChromaKey(Effect):
     mask: an array, a colour, a mask, a pass, or the path of a picture or video
         Limits the pass to where this is bright and opaque.
     """
-    key: Color = (0.0, 1.0, 0.0)
-    """The colour of the screen."""
+    key: Color | None = None
+    """The colour of the screen. With none, it is found in the picture."""
     tolerance: Number = 0.27
     """Colours this near the key vanish, in light or in shadow."""
     softness: Number = 0.15
@@ -351,6 +351,8 @@ class ColorSpace(Effect):
         How the scene is fitted to the display.
     config: the path of a file
         An .ocio file. With none, it is OpenColorIO's studio config.
+    levels: one of auto, data, video
+        How 10-bit video is read. `data` takes its code values, as `auto` does for S-Log, V-Log and Canon Log.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -368,6 +370,8 @@ class ColorSpace(Effect):
     """How the scene is fitted to the display."""
     config: File = None
     """An .ocio file. With none, it is OpenColorIO's studio config."""
+    levels: Literal['auto', 'data', 'video'] = 'auto'
+    """How 10-bit video is read. `data` takes its code values, as `auto` does for S-Log, V-Log and Canon Log."""
 
 @dataclass
 class Crop(Effect):
@@ -387,6 +391,8 @@ class Crop(Effect):
         Keep the largest part of this shape, such as 9:16, of what is left.
     center: 2 numbers from 0 to 1
         Where that part lies in what is left, in uv. Animate it to pan.
+    bars: true or false
+        Cut off black bars first.
     opacity: a number from 0 to 1
         How much of the result shows over the pass's input.
     blend: one of normal, add, screen, multiply, overlay, subtract, difference, lighten, darken
@@ -408,6 +414,8 @@ class Crop(Effect):
     """Keep the largest part of this shape, such as 9:16, of what is left."""
     center: Vector = (0.5, 0.5)
     """Where that part lies in what is left, in uv. Animate it to pan."""
+    bars: bool = False
+    """Cut off black bars first."""
 
 @dataclass
 class Crt(Effect):

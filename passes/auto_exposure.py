@@ -6,13 +6,15 @@ from postfx import Effect, Material, Number, RenderTexture, blit, param, tempora
 
 from .helpers.meter import zones
 
-_RECORD, _GAIN = (Material(Path(__file__).with_name(f"auto_exposure_{step}.frag")) for step in ("record", "gain"))
+_SKIN, _RECORD, _GAIN = (
+    Material(Path(__file__).with_name(f"auto_exposure_{step}.frag")) for step in ("skin", "record", "gain")
+)
 _READINGS = 32  # frames
 
 
 @dataclass
 class AutoExposure(Effect):
-    """Brighten a dim picture, and leave a well-lit one alone. It eases, and starts afresh at a cut. Nothing clips."""
+    """Brighten a dim picture or a backlit face, and leave the well-lit alone. It eases, and nothing clips."""
 
     purpose = "Colour"
     kind = "pixel"
@@ -22,7 +24,8 @@ class AutoExposure(Effect):
     stops: Number = param(2.0, 0, 6, "The most that is added.")
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
-        now, readings, gain = zones(src), temporary(_READINGS, 1, "rgba32f"), temporary(1, 1, "float")
+        blit(src, now := temporary(16, 16, "float"), _SKIN, zones=zones(src), size=src.size)
+        readings, gain = temporary(_READINGS, 1, "rgba32f"), temporary(1, 1, "float")
         before, earlier = self.buffer("zones", *now.size, "float"), self.buffer("readings", _READINGS, 1, "rgba32f")
         blit(now, readings, _RECORD, before=before, earlier=earlier)
         blit(now, before)

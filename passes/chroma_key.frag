@@ -14,7 +14,11 @@ vec2 lit_chroma(vec3 c) {
 }
 
 vec4 effect(vec4 color, vec2 uv) {
-    float matte = smoothstep(tolerance, tolerance + softness + 1e-4, distance(lit_chroma(color.rgb), lit_chroma(key)));
+    // A dull screen lies nearer to grey, so distances count in shares of its own saturation.
+    float brightest = max(key.r, max(key.g, key.b));
+    float saturation = 1.0 - min(key.r, min(key.g, key.b)) / max(brightest, 1e-4);
+    float apart = distance(lit_chroma(color.rgb), lit_chroma(key)) / (saturation > 0.1 ? saturation : 1.0);
+    float matte = smoothstep(tolerance, tolerance + softness + 1e-4, apart);
 
     // Spill is chroma within a wedge around the key's hue. Taking it away as the key's own colour also takes away
     // the light that it added.

@@ -1,6 +1,23 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from postfx import Color, Effect, Number, Texture, param
+from postfx.signals import Samples, Signal
+
+_GREEN = (0.0, 1.0, 0.0)
+_LEAST_SCREEN = 0.08  # of the picture
+
+
+def _screen_in(samples: NDArray[np.float64]) -> tuple[float, ...]:
+    """The usual colour of what is plainly green, or else plainly blue, whichever there is more of."""
+    red, green, blue = samples.T
+    leads = green - np.maximum(red, blue), blue - np.maximum(red, green)
+    is_screen = max((lead > 0.2 * samples.max(axis=1) + 0.03 for lead in leads), key=np.count_nonzero)
+    return tuple(np.median(samples[is_screen], axis=0)) if is_screen.mean() >= _LEAST_SCREEN else _GREEN
 
 
 @dataclass
@@ -10,11 +27,20 @@ class ChromaKey(Effect):
     purpose = "People and green screens"
     light_range = "display"
 
-    key: Color = param((0.0, 1.0, 0.0), "The colour of the screen.", main=True)
+    key: Color = param(None, "The colour of the screen. With none, it is found in the picture.", main=True)
     tolerance: Number = param(0.27, 0, 1, "Colours this near the key vanish, in light or in shadow.")
     softness: Number = param(0.15, 0, 1, "Width of the partly transparent range beyond that.")
     spill: Number = param(1.0, 0, 1, "How much of the key's cast is removed from what is left.")
     background: Texture = param(None, "A colour, picture or video that fills the frame behind. With none, alpha.")
+
+    def signals(self) -> Sequence[Signal]:
+        return (Samples(),) if self.key is None else ()
+
+    def uniforms(self, width: int, height: int) -> dict[str, Any]:
+        if self.key is not None:
+            return {}
+        samples = self.signal(Samples())
+        return {"key": _GREEN if samples is None else _screen_in(samples)}
 
     def makes_alpha(self) -> bool:
         return self.background is None or (isinstance(self.background, tuple) and self.background[3] < 1)

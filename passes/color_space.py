@@ -1,12 +1,15 @@
 import functools
+import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from postfx import Effect, File, param, read_asset
 
 from .helpers import ocio
 from .helpers.notes import note_once
+
+_IN_CODE_VALUES = re.compile(r"\b(s|v|canon)[ _-]?log", re.IGNORECASE)
 
 
 @dataclass
@@ -26,6 +29,9 @@ class ColorSpace(Effect):
     )
     view: str = param("", "How the scene is fitted to the display.")
     config: File = param(None, "An .ocio file. With none, it is OpenColorIO's studio config.")
+    levels: Literal["auto", "data", "video"] = param(
+        "auto", "How 10-bit video is read. `data` takes its code values, as `auto` does for S-Log, V-Log and Canon Log."
+    )
 
     def _conversion(self) -> ocio.Conversion:
         names = self.source, self.target, self.view
@@ -44,7 +50,9 @@ class ColorSpace(Effect):
         if not self.source:
             note_once(self, "color_space has no 'source', so it changes nothing. Give one, as in source=V-Log.")
         conversion = self._conversion()
-        return {**conversion.tables, "CONVERTS": bool(self.source), "FOR_DISPLAY": conversion.is_for_display}
+        is_data = self.levels == "data" or (self.levels == "auto" and bool(_IN_CODE_VALUES.search(self.source)))
+        keywords = {"CONVERTS": bool(self.source), "FOR_DISPLAY": conversion.is_for_display, "DATA_LEVELS": is_data}
+        return conversion.tables | keywords
 
 
 @functools.lru_cache(maxsize=16)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from postfx import Effect, Number, Ratio, Vector, current_time, param
-from postfx.signals import Cut, FaceTracks, PersonTop, Signal, TrackedFace
+from postfx.signals import ActivePicture, Cut, FaceTracks, PersonTop, Signal, TrackedFace
 
 from .helpers.operator import Numbers, Operator
 from .helpers.sides import largest_of_shape
@@ -52,8 +52,8 @@ class Reframe(Effect):
 
     def signals(self) -> Sequence[Signal]:
         if isinstance(self.follow, Path):
-            return FaceTracks(spares=self.follow), PersonTop(), Cut()
-        return (_FACES, PersonTop(), Cut()) if self.follow is None else (Cut(),)
+            return FaceTracks(spares=self.follow), PersonTop(), Cut(), ActivePicture()
+        return Cut(), ActivePicture(), *((_FACES, PersonTop()) if self.follow is None else ())
 
     def _subjects(self) -> list[TrackedFace]:
         if isinstance(self.follow, Path):
@@ -87,10 +87,11 @@ class Reframe(Effect):
             None if self.follow is None or isinstance(self.follow, Path) else np.array(self.value("follow")).clip(0, 1)
         )
 
-    @staticmethod
-    def _inside(view: Numbers, largest: Numbers) -> Numbers:
-        half = largest * min(view[2], 1) / 2
-        return np.clip(view[:2], half, 1 - half)
+    def _inside(self, view: Numbers, largest: Numbers) -> Numbers:
+        """Its centre, held so that it shows as little as it can of any bars."""
+        bars = np.array((self.signal(ActivePicture()) or (0, 0))[:2])
+        margin = np.minimum(bars + largest * min(view[2], 1) / 2, 0.5)
+        return np.clip(view[:2], margin, 1 - margin)
 
     @staticmethod
     def _group(faces: Sequence[TrackedFace], largest: Numbers, aspect: float) -> list[TrackedFace]:

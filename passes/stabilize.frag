@@ -4,9 +4,13 @@
 uniform sampler2D picture;
 uniform vec2 move;  // in frame heights
 uniform float turn, closer;
+uniform vec4 active_picture;  // bars lie outside it, and stay where they are
 
 vec2 source_uv(vec2 uv) {
     vec2 shape = vec2(resolution.x / resolution.y, 1.0), p = (uv - 0.5) * shape / closer - move;
+    if (uv != clamp(uv, active_picture.xy, active_picture.zw)) {
+        return uv;
+    }
     return 0.5 + (cos(turn) * p + sin(turn) * vec2(p.y, -p.x)) / shape;
 }
 

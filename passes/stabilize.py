@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from postfx import Effect, Number, RenderTexture, param
-from postfx.signals import CameraStep, CameraSteps, Signal
+from postfx.signals import ActivePicture, CameraStep, CameraSteps, Signal
 
 from .helpers.camera_path import AHEAD, BEHIND, correction
 
@@ -22,14 +22,23 @@ class Stabilize(Effect):
     zoom: Number = param(1.25, 1, 2, "The most that it may zoom. Shake that would need more is left in.")
 
     def signals(self) -> Sequence[Signal]:
-        return (CameraSteps(AHEAD),)
+        return CameraSteps(AHEAD), ActivePicture()
 
     def prepare(self, src: RenderTexture) -> dict[str, Any]:
         earlier: deque[CameraStep] = self.state(lambda: deque(maxlen=BEHIND))
         steps = self.signal(CameraSteps(AHEAD)) or [CameraStep(0)]
         if steps[0].begins_shot:
             earlier.clear()
-        settings = src.width / src.height, self.value("smoothing"), self.value("zoom")
-        right, up, turn, zoom = correction([*earlier, *steps], len(earlier), *settings)
+        left, bottom, right, top = active = self.signal(ActivePicture()) or (0, 0, 1, 1)
+        tall = top - bottom
+        path = [step._replace(right=step.right / tall, up=step.up / tall) for step in (*earlier, *steps)]
+        settings = src.width * (right - left) / (src.height * tall), self.value("smoothing"), self.value("zoom")
+        across, up, turn, zoom = correction(path, len(earlier), *settings)
         earlier.append(steps[0])
-        return {"picture": src, "move": (right, up), "turn": turn, "closer": zoom}
+        return {
+            "picture": src,
+            "active_picture": active,
+            "move": (across * tall, up * tall),
+            "turn": turn,
+            "closer": zoom,
+        }

@@ -19,6 +19,7 @@ from .helpers.words import shown
 
 _ROUNDING = 1e-6  # seconds
 _MOST_AT_ONCE = 16
+_BOX = (0.0, 0.0, 0.0, 0.72)
 
 
 class _Layout(NamedTuple):
@@ -52,9 +53,11 @@ def _script(path: Path, encoding: str, track: str) -> _Script:
 
 
 @functools.lru_cache(maxsize=8)
-def _stacked(texts: tuple[tuple[TextRun, ...], ...], typefaces: Typefaces, style: Style) -> tuple[Sheet, list[int]]:
+def _stacked(
+    texts: tuple[tuple[tuple[TextRun, ...], Style], ...], typefaces: Typefaces, style: Style
+) -> tuple[Sheet, list[int]]:
     """One under the other, and the row at which each ends."""
-    sheets = [lettering(runs, typefaces, style) for runs in texts]
+    sheets = [lettering(runs, typefaces, own) for runs, own in texts]
     width, gap = max((sheet.shape[1] for sheet in sheets), default=1), round(0.1 * style.size)
     ends = np.cumsum([len(sheet) + gap for sheet in sheets]).tolist()
     whole, share = (
@@ -98,7 +101,7 @@ class Subtitles(Lettered):
     color: Color = param((1.0, 1.0, 1.0, 1.0), "Of the letters, with alpha, unless the file gives one.")
     outline: Number = param(0.0, 0, 0.5, "Its width, as a share of `size`.", slider=(0, 0.2))
     outline_color: Color = param((0.0, 0.0, 0.0, 1.0), "With alpha.")
-    box: Color = param((0.0, 0.0, 0.0, 0.72), "The colour of the box behind each cue. #00000000 is none.")
+    box: Color = param(_BOX, "The colour of the box behind each cue. #00000000 is none.")
     font: Font = param(None, "An installed family, or a .ttf or .otf file. What it lacks comes from other fonts.")
     bold: bool = param(False, "Heavier letters.")
     width: Number = param(None, 0.05, 20, "Where lines wrap, as a share of the frame's width.", slider=(0.2, 1))
@@ -131,6 +134,17 @@ class Subtitles(Lettered):
         runs = shown(cue, time, self.value("words"), self.value("highlight"))
         return tuple(run._replace(bold=run.bold or self.bold) for run in runs)
 
+    def _style_of(self, cue: Cue, style: Style) -> Style:
+        """The file's own box or outline, unless the user has chosen one. Dark letters never lie on a dark box."""
+        if self.outline or self.box != _BOX:
+            return style
+        if cue.box_color:
+            return style._replace(box=cue.box_color)
+        if cue.outline_color:
+            return style._replace(box=(0.0,) * 4, outline=0.09 * style.size, outline_color=cue.outline_color)
+        is_dark = all(max((run.color or style.color)[:3]) < 0.35 for run in cue.runs if run.text.strip())
+        return style._replace(box=(1.0, 1.0, 1.0, 0.85)) if is_dark else style
+
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         time, layout = (self.signal(InputTime()) or 0) + _ROUNDING, _UPRIGHT if height > 1.15 * width else _WIDE
         size = layout.size * min(width, height) if self.size is None else self.value("size") * height
@@ -138,7 +152,8 @@ class Subtitles(Lettered):
         cues = self._cues_at(time)
         # A new cue stands further in, so that it does not push aside one that is being read.
         above, below = [cue for cue in cues if cue.is_at_top], [cue for cue in cues if not cue.is_at_top][::-1]
-        sheet, ends = _stacked(tuple(self._text_of(cue, time) for cue in above + below), self._typefaces(), style)
+        texts = tuple((self._text_of(cue, time), self._style_of(cue, style)) for cue in above + below)
+        sheet, ends = _stacked(texts, self._typefaces(), style)
         upper = ends[len(above) - 1] if above else 0
         lower = len(sheet) - upper
         x, y = self.value("position") or (0.5, None)

@@ -1,5 +1,6 @@
 """The colours of a picture in a few numbers, and the grade that takes one picture's to another's."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -14,14 +15,38 @@ _BAR = 0.02
 
 
 def palette(samples: Array) -> Array:
-    """A row for each band: its luma, its two colour differences, and how far those spread."""
+    """A row for each band: its luma, its two colour differences, and how far those spread.
+
+    After those come red, green and blue, each in bands of its own.
+    """
     ycc = samples @ _TO_YCC.T
+    ordered = np.repeat(np.sort(_without_bars(samples), axis=0), 1 + _BANDS // len(samples), axis=0)
+    channels = [band.mean(axis=0) for band in np.array_split(ordered, _BANDS)]
     ycc = ycc[ycc[:, 0] > _BAR] if (ycc[:, 0] > _BAR).mean() > 0.3 else ycc
     bands = np.array_split(np.repeat(ycc[ycc[:, 0].argsort()], 1 + _BANDS // len(ycc), axis=0), _BANDS)
     # The median is the cast of the light. A mean would be that of the most colourful thing.
     casts = [(np.median(band[:, 1:], axis=0) + band[:, 1:].mean(axis=0)) / 2 for band in bands]
     spreads = [np.hypot(*(band[:, 1:] - cast).T).mean() for band, cast in zip(bands, casts, strict=True)]
-    return np.column_stack([[band[:, 0].mean() for band in bands], casts, spreads])
+    return np.column_stack([[band[:, 0].mean() for band in bands], casts, spreads, channels])
+
+
+def _without_bars(samples: Array) -> Array:
+    """Of a square grid of them: those in the rows and columns that are not all black."""
+    if (side := math.isqrt(len(samples))) ** 2 != len(samples) or side < 8:
+        return samples
+    grid = samples.reshape(side, side, 3)
+    rows, columns = (grid.max(axis=(axis, 2)) > _BAR for axis in (1, 0))
+    return grid[np.ix_(rows, columns)].reshape(-1, 3) if rows.sum() * columns.sum() >= 64 else samples
+
+
+def _cast(own: Array, wanted: Array) -> dict[str, Any]:
+    """The best gain and lift for each channel. Another scene leaves much unexplained, and other light none."""
+    own_centred, wanted_centred = own - own.mean(axis=0), wanted - wanted.mean(axis=0)
+    gain = (own_centred * wanted_centred).sum(axis=0) / (np.square(own_centred).sum(axis=0) + 1e-9)
+    misfit = (wanted_centred - gain * own_centred).std(axis=0) / (wanted_centred.std(axis=0) + 1e-9)
+    is_plausible = gain.min() > 0.25 and gain.max() < 4 and own_centred.std(axis=0).min() > 0.02
+    share = np.interp(misfit.max(), (0.03, 0.07), (1, 0)) * is_plausible
+    return {"gain": tuple(gain), "lift": tuple(wanted.mean(axis=0) - gain * own.mean(axis=0)), "is_cast": float(share)}
 
 
 def _smoothly(levels: Array, values: Array) -> Array:
@@ -41,4 +66,4 @@ def grade(own: Array, wanted: Array) -> dict[str, Any]:
     saturation = np.clip((wanted[:, 3].mean() + 0.002) / (own[:, 3].mean() + 0.002), 0, 1.6)
     shift = _smoothly(own[:, 0], wanted[:, 1:3] - saturation * own[:, 1:3])
     table = np.column_stack([smooth.clip(0, 1), shift, np.ones(64)])
-    return {"table": table[None].astype(np.float32), "saturation": saturation}
+    return {"table": table[None].astype(np.float32), "saturation": saturation} | _cast(own[:, 4:], wanted[:, 4:])

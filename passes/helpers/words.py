@@ -22,7 +22,7 @@ class Word(NamedTuple):
 def _words(cue: Cue) -> list[Word]:
     ends = np.cumsum([len(run.text) for run in cue.runs]).tolist()
     placed = list(zip([0, *ends[:-1]], cue.runs, strict=True))
-    found = list(_WORD.finditer("".join(run.text for run in cue.runs)))
+    found = list(_WORD.finditer(cue.text, cue.repeats))
     # Words that the file gives no time are spread evenly between those that it does.
     known: dict[int, float] = {}
     word_ends = [len(each[0].rstrip()) + each.start() for each in found]
@@ -43,7 +43,8 @@ def shown(cue: Cue, time: float, count: int, highlight: tuple[float, ...] | None
     """What is up at that time, if at most `count` words are. 0 is all of them."""
     if not (count or highlight):
         return cue.runs
-    words = _words(cue)
+    if not (words := _words(cue)):
+        return cue.runs
     now = bisect.bisect_right([word.time for word in words], time) - 1
     first = max(now, 0) // count * count if count else 0
     runs = [
@@ -51,5 +52,6 @@ def shown(cue: Cue, time: float, count: int, highlight: tuple[float, ...] | None
         for number, word in enumerate(words[first : first + count if count else None], first)
         for run in word.runs
     ]
+    runs = [TextRun(cue.text[: cue.repeats]), *runs] if cue.repeats and not count else runs
     runs[-1] = runs[-1]._replace(text=runs[-1].text.rstrip())
     return tuple(run._replace(text=run.text.replace("\n", " ")) if count else run for run in runs)

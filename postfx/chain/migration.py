@@ -8,6 +8,7 @@ from ..graph.description import Description, describe
 from ..graph.passes import Pass
 from ..signals.faces import Faces
 from ..signals.mask_file import may_move
+from ..store.pictures import Decoded
 from .names import effects
 
 _EARLIER_DEFAULTS: dict[int, dict[str, dict[str, Any]]] = {
@@ -21,6 +22,7 @@ _EARLIER_DEFAULTS: dict[int, dict[str, dict[str, Any]]] = {
         "background": {"wrap": 0.0},
         "text": {"size": 0.07},
     },
+    3: {"chroma_key": {"key": (0.0, 1.0, 0.0)}},
 }
 """By the last version of the chain file that had them."""
 _EARLIER_STRENGTHS = {"blur": ("sigma", 8.0), "pixelate": ("rows", 45.0), "lens_blur": ("radius", 0.025)}
@@ -88,6 +90,10 @@ def picture_changes(whole: Description) -> set[str]:
             "hooks share a player": part.each._join is not None,
             "shaped text": isinstance(part.each, effects()["text"]),
             "YUV blocks": isinstance(part.each, effects()["chromatic_aberration"]),
+            "dull keys": isinstance(part.each, effects()["chroma_key"]) and part.settings()["key"] != (0, 1, 0),
+            "relit": isinstance(part.each, (effects()["match_color"], effects()["auto_exposure"])),
+            "data levels": isinstance(part.each, effects()["color_space"]),
+            "the file's styles": isinstance(part.each, effects()["subtitles"]),
             "colour fills": isinstance(part.each, effects()["overlay"]) and isinstance(part.settings()["image"], tuple),
             "mask videos": any(
                 p.mask and isinstance(v := part.settings()[n], Path) and may_move(v) for n, p in part.parameters.items()
@@ -101,6 +107,7 @@ def picture_changes(whole: Description) -> set[str]:
         "alpha": whole.makes_alpha,
         "masks follow": has_warp and whole.uses_pixels,
         "faces and people": any(signal.second_look for signal in signals),
+        "analysed from planes": any(isinstance(signal, Decoded) for signal in signals),
         "every face": any(signal.must_miss_nothing for signal in signals),
         "stereo": any(signal.uses_audio for signal in signals),
     }

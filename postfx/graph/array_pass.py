@@ -23,6 +23,7 @@ class ArrayPass(Pass):
     """
 
     keeps_state = True
+    sizes_late = True
     _role = "python"
 
     def __init__(

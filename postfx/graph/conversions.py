@@ -30,7 +30,11 @@ class Conversions:
 
     def from_input(self, pixels: Pixels, order: str, out: Pixels | None) -> RenderTexture:
         settings = self._settings
-        picture = input_texture(pixels, order, isinstance(out, Planes) and not settings.hdr_in, not settings.hdr_in)
+        keeps_whites = isinstance(pixels, Planes) and not (self._mode.clamps or settings.tone_map)
+        overshoot = (2.0, 2.0) if settings.hdr_in else (0.0, 2.0 * keeps_whites)
+        picture = input_texture(pixels, order, isinstance(out, Planes) and not any(overshoot), overshoot)
+        if keeps_whites:
+            picture.format = self._mode.format
         if settings.section == "after retiming":
             return picture
         if settings.tone_map:
@@ -39,8 +43,6 @@ class Conversions:
             return picture
         if not settings.hdr_out:
             return self._with(picture, "from_hdr", settings.hdr_in._asdict())
-        if isinstance(pixels, Planes):
-            picture.format = self._mode.format
         decoded = self._with(coded := picture._drawn(), "from_hdr", settings.hdr_in._asdict())._drawn()
         self._input = {"coded": coded, "decoded": decoded}
         return decoded

@@ -87,6 +87,7 @@ class Pass(BasePass, metaclass=_PassType):
         afterimage: ClassVar[float | None]
         does_without_depth: ClassVar[bool]
         changes_primaries: ClassVar[bool]
+        sizes_late: ClassVar[bool]
 
     kind = None
     """It is "pixel" if each pixel of the result comes from one of the input, "filter" if it reads others but things
@@ -115,6 +116,8 @@ class Pass(BasePass, metaclass=_PassType):
     """Whether a parameter that is `@depth` is None where there is none, and no error."""
     changes_primaries = False
     """Whether its result has other primaries than its input, so that an EXR must not name the old ones."""
+    sizes_late = False
+    """Whether only the picture can tell the size of its result. `late_size` then gives that."""
     frame_range = (0, 0)
     """The first and the last offset that it gives to `source_at`."""
     keeps_history: ClassVar[bool] = False
@@ -178,6 +181,10 @@ class Pass(BasePass, metaclass=_PassType):
     def output_size(self, width: int, height: int) -> tuple[int, int]:
         """The size of the result, for an input of this size. It is asked before the first frame."""
         return width, height
+
+    def late_size(self, width: int, height: int) -> tuple[int, int]:
+        """For a pass that `sizes_late`: its size in this frame. In a render, the first frame's holds for all."""
+        return type(self).output_size(self, width, height)
 
     def input_window(self, width: int, height: int) -> Region:
         """The part of the input that the result shows, as left, bottom, right and top in uv. Masks follow it."""

@@ -39,7 +39,7 @@ def frame_at(
     shown = read_only(pixels if frame.opaque else visible(pixels))
     here = replace(frame, width=picture.width, height=picture.height, store=store)
     here.read_pixels, here.read_reduced, here.reads_by_drawing = lambda: shown, None, False
-    here.planes = None
+    here.planes = here.read_again = None
     store.add(here)
     if scheduler := store.scheduler:
 

@@ -122,6 +122,8 @@ def _record(graph: Graph, node: Node, place: Place, mode: Mode) -> Recording:
     node.input, src = place, place.texture
     yield from _gather_inputs(graph, node, code)
 
+    if node.class_setting("sizes_late"):
+        node.size = type(node.each).late_size(node.each, *src.size)
     if node.role == "tap":
         node.each._record(graph, node)
         return place
@@ -296,6 +298,7 @@ def _keyword(node: Node, name: str, values: dict[str, Any], mode: Mode) -> bool 
     if name.startswith("PF_"):
         settings = current_graph().settings
         known = {"PF_EXTENDED": mode.is_extended, "PF_ROUNDS": mode.format == "rgba8"}
+        known["PF_DEEP_LIMITED_IN"] = settings.is_deep_limited
         return (known | {"PF_LINEAR_IN": settings.linear_in, "PF_LINEAR_OUT": settings.linear_out}).get(name)
     if name.startswith(_AT_DEFAULT) and (parameter := node.parameters.get(name.removeprefix(_AT_DEFAULT))):
         return parameter.kind != "texture" and getattr(node.each, parameter.name) == parameter.default

@@ -35,6 +35,8 @@ class InputSettings:
     linear_in: bool = False
     """Whether the input's file holds linear light, of any brightness."""
     linear_out: bool = False
+    is_deep_limited: bool = False
+    """Whether the input is YUV of over 8 bits in limited range, as a camera's recorder writes it."""
     rolls_off: bool = False
     """Whether light above white has to fit a display."""
     dithers: bool = False
@@ -92,6 +94,7 @@ def input_settings(source: "MediaSource", precision: str | None = None) -> Input
         info.alpha,
         tone_map=ToneMap.of(info.color) if info.color.is_hdr else None,
         linear_in=info.is_linear,
+        is_deep_limited=info.bits > 8 and info.pixel_format.startswith("yuv") and not info.color.full_range,
         rolls_off=info.has_highlights,
         dithers=info.bits > 8,
         precision=precision,

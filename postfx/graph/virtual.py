@@ -210,13 +210,13 @@ def plane_format(rows: Array) -> str:
     return f"{channels}{8 * rows.itemsize}"
 
 
-def input_texture(pixels: Pixels, order: str, in_blocks: bool, clamps: bool = True) -> RenderTexture:
-    """YUV is converted by whichever draw first reads it."""
+def input_texture(pixels: Pixels, order: str, in_blocks: bool, overshoot: tuple[float, float]) -> RenderTexture:
+    """YUV is converted by whichever draw first reads it, and kept so far below 0 and above 1."""
     if not isinstance(pixels, Planes):
         return uploaded(Upload(pixels[::-1], FORMAT_OF[pixels.dtype], bgr=order == "bgr"))
     in_blocks = in_blocks and pixels.in_blocks
     uniforms: dict[str, Any] = {"pf_to_rgb": pixels.encoding.to_rgb(), "pf_chroma_shift": pixels.chroma_shift}
-    uniforms["pf_overshoot"] = 0.0 if clamps else 2.0
+    uniforms["pf_overshoot"] = overshoot
     for n, rows in enumerate(pixels.blocks() if in_blocks else pixels.unpadded()):
         uniforms[f"pf_plane{n}"] = uploaded(Upload(rows, plane_format(rows)))
     format = FORMAT_OF[pixels.planes[0].dtype]

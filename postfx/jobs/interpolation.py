@@ -58,6 +58,8 @@ class _Known:
         if _has_alpha(frame):
             pixels = read_only(_weighted(pixels, np.multiply))
         seen = as_bytes(pixels)
+        if _has_alpha(frame):  # over a ground that is neither black nor white, so that both show
+            seen = seen[..., :3] + (~seen[..., 3:] // 3)
         return cls(picture, pixels, flow.reduced(seen, _FLOW_PIXELS), shots.thumbnail(seen))
 
 

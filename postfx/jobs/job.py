@@ -72,8 +72,8 @@ class Job:
         self.faces = FaceReport()
         self.handoff: Handoff | None = None
         self.layers = LayerFeed(options.layers)
-        self.is_size_open = any(part.role == "python" for part in whole.parts())
-        """Whether a pass in Python may yet give another size, so that only the first frame tells."""
+        self.is_size_open = any(part.class_setting("sizes_late") for part in whole.parts())
+        """Whether a pass may yet give another size, so that only the first frame tells."""
         self.is_being_read = False
         self._metadata: Metadata = "keep"
         self._dropped: set[str] = set()
@@ -82,7 +82,7 @@ class Job:
         length = self.span.end or (
             self.song.length * options.speed if self.song else (options.time or options.start) + 5
         )
-        framing = Framing(options.size, options.fit)
+        framing = Framing(options.size, options.fit, rate=options.fps, speed=options.speed)
         self.source = open_source(input, framing, options.fps, length) if isinstance(input, str) else input
         self._still_at: Fraction | None = None
         self.settings = replace(input_settings(self.source, options.precision), holds_alpha=True)

@@ -202,7 +202,9 @@ class _Pipeline:
             yield replace(item, tags=job.allowed(item.tags)) if isinstance(item, Picture) and item.tags else item
 
     def _drawable(self, items: Iterable[Item], blank: Callable[[], Pixels], chain: Chain) -> Iterator[Item]:
-        takes_any = self._renderer.context.capabilities.hardware_path or bool(self._job.settings.hdr_in)
+        settings = self._job.settings
+        keeps_whites = bool(settings.hdr_in) or (settings.precision or chain.precision) == "float"
+        takes_any = self._renderer.context.capabilities.hardware_path or keeps_whites
         # A software driver reads planes quickly only when one draw takes them all the way to planes.
         is_one_draw = isinstance(blank(), Planes) and describe(chain).is_pointwise
         converter = Converter()

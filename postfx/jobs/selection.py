@@ -9,7 +9,8 @@ from ..graph.film import Role
 from ..media.source import Item, MediaSource, Picture
 from ..media.timeline import Span, at_rate, between_frames, stepped, trimmed, within
 
-_SPARE_FRAMES = 2  # real ones on each side of a span, from which its first and last frames may be made
+_HELD_FRAMES = 4  # that tell whether a picture is held, and from when
+_SPARE_FRAMES = 2 + _HELD_FRAMES  # real ones on each side of a span, from which its first and last frames may be made
 
 
 @dataclass
@@ -39,7 +40,8 @@ class Selection:
         if earlier is None:
             return Fraction(0)
         if self.rate:
-            return max(span.start - earlier / self.rate, Fraction(0))
+            start = max(span.start - earlier / self.rate, Fraction(0))
+            return self.source.before(start, _HELD_FRAMES) if self.interpolates else start
         return self.source.before(span.start, earlier)
 
     def real_span(self, start: Fraction, span: Span, lookahead: int) -> Span:
@@ -65,7 +67,9 @@ class Selection:
         if self.still_at is not None:
             return stepped(_up_to_still(items, self.still_at, lookahead))
         if self.rate and self.interpolates and not info.still:
-            return stepped(between_frames(items, self.rate, info.rate))
+            from .held_frames import with_holds_joined  # it loads OpenCV
+
+            return stepped(between_frames(with_holds_joined(items), self.rate, info.rate))
         if self.rate:
             return stepped(at_rate(items, self.rate))
         return stepped(items if info.still else trimmed(items, self.span, info.rate))

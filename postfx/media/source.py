@@ -123,6 +123,9 @@ class Framing:
     fit: str | None = None
     """How `size` treats another shape: stretch, contain or cover. None is contain, unless the shapes nearly agree."""
     mirror: bool = False
+    rate: Fraction | None = None
+    speed: Fraction = Fraction(1)
+    """With the `rate` of the output, if that is not its own, it tells whether each field is wanted as a frame."""
 
 
 def fit_size(size: RequestedSize | None, width: float, height: float) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from ..store.frame import Frame
 from ..store.pictures import Pixels
 from ..store.signal import Input, Signal
+from .active_picture import ActivePicture
 from .between import Between
 from .controllers import Midi, Osc
 from .depth import Depth
@@ -26,6 +27,7 @@ from .track import Track
 from .tracked_face import TrackedFace
 
 __all__ = [
+    "ActivePicture",
     "Bands",
     "Between",
     "CameraStep",

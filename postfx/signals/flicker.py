@@ -7,7 +7,7 @@ import numpy as np
 from ..gl.arrays import Array, read_only
 from ..store.frame import Frame
 from ..store.signal import Input, Signal
-from .motion import Measure
+from .measure import Measure
 from .shots import same_shot, shot_inputs
 from .small_copies import Scaled
 

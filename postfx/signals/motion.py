@@ -1,15 +1,18 @@
 """How the picture moves."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import ParameterError
 from ..gl.arrays import Array, read_only
+from ..gl.planes import size_of
 from ..store.frame import Frame
 from ..store.pictures import Decoded, Picture
 from ..store.signal import Input, Signal
+from .active_picture import Bars, within_bars
+from .measure import Measure
 from .shots import same_shot, shot_inputs
 
 _PIXELS, _LIVE_PIXELS = 480 * 270, 320 * 180  # of the flow
@@ -68,14 +71,6 @@ class Flow(Signal):
         return None if so_far is None or rest is None else flow.joined(so_far, rest)
 
 
-class Measure(Signal):
-    """What is found by comparing frames."""
-
-    kind = "table"
-    reads_pixels = True
-    measured_after: ClassVar[Literal["warps", "passes"]] = "warps"
-
-
 @dataclass(frozen=True)
 class Motion(Measure):
     """Optical flow: red and green are how far each point has moved since the frame before, in uv."""
@@ -129,23 +124,29 @@ class CameraSteps(Measure):
 
 @dataclass(frozen=True)
 class _ForCamera(Picture):
+    """Without its bars, whose edges stand still."""
+
     def inputs(self) -> tuple[Signal, ...]:
-        return (Decoded(),)
+        return Decoded(), Bars()
 
     def value(self, frame: Frame) -> Array:
         from ..vision import camera
 
-        return camera.picture(Decoded()(frame))
+        return camera.picture(within_bars(frame, Bars()(frame)))
 
 
 @dataclass(frozen=True)
 class _CameraMove(Signal):
     def inputs(self) -> tuple[Input, ...]:
-        return Input(_ForCamera(), (-1, 0)), *shot_inputs(-1, 0)
+        return *(Input(each, (-1, 0)) for each in (_ForCamera(), Bars(), Decoded())), *shot_inputs(-1, 0)
 
     def value(self, frame: Frame) -> CameraStep:
         from ..vision import camera
 
         if -1 not in same_shot(frame, -1, 0):
             return CameraStep(frame.time, begins_shot=True)
-        return CameraStep(frame.time, *camera.movement(_ForCamera()(frame.at(-1)), _ForCamera()(frame)))
+        earlier, bars = frame.at(-1), Bars()(frame)
+        before = _ForCamera()(earlier) if Bars()(earlier) == bars else camera.picture(within_bars(earlier, bars))
+        right, up, *rest = camera.movement(before, _ForCamera()(frame))
+        share = size_of(within_bars(frame, bars))[1] / frame.height
+        return CameraStep(frame.time, share * right, share * up, rest[0], int(rest[1]))

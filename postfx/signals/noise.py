@@ -6,7 +6,8 @@ from ..gl.arrays import Array
 from ..store.frame import Frame
 from ..store.pictures import Decoded
 from ..store.signal import Input
-from .motion import Measure, Motion
+from .measure import Measure
+from .motion import Motion
 from .shots import same_shot, shot_inputs
 
 _REPEATED = 0.15 / 255  # a frame that differs by less is a copy, noise and all

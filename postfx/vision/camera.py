@@ -70,6 +70,15 @@ def _seems_on_a_tripod(points: Array, distances: Array, width: int, height: int)
     return len(at_rest) > (0.15 if is_all_around else 0.3) * len(points) or is_before_a_wall or is_small
 
 
+def _is_a_swarm(here: Array, there: Array, distances: Array, width: int) -> bool:
+    """Birds and snow each go their own way, over ground that rests. What a camera moves, it moves all alike."""
+    is_moving, at_rest = distances >= _SLOW, here[distances < _AT_REST]
+    if is_moving.sum() < _FEWEST or len(at_rest) < 2 * _FEWEST or _extent(at_rest.real) < 0.4 * width:
+        return False
+    turn, shift = _fitted(here[is_moving], there[is_moving], np.ones(is_moving.sum()))
+    return bool(np.median(np.abs(there - turn * here - shift)[is_moving]) > 0.45)
+
+
 def movement(before: Array, after: Array) -> tuple[float, float, float, int]:
     """Of the scene: right and up in heights, and radians anticlockwise about the middle.
 
@@ -83,7 +92,7 @@ def movement(before: Array, after: Array) -> tuple[float, float, float, int]:
         return 0.0, 0.0, 0.0, 0
     distances = np.abs(there - here)
     verdict = int(np.median(distances) >= _SLOW)
-    if _seems_on_a_tripod(here, distances, width, height):
+    if _seems_on_a_tripod(here, distances, width, height) or _is_a_swarm(here, there, distances, width):
         here, there, verdict = here[distances < _SLOW], there[distances < _SLOW], -verdict
     if len(here) < _FEWEST:
         return 0.0, 0.0, 0.0, verdict

@@ -11,6 +11,7 @@ from ..media.scaling import rgb_of
 
 SCALES = 4
 _SIDE, _TILES = 16, 120
+_CLEAN = 1 / 255
 _TO_YCC = np.array([[0.299, 0.587, 0.114], [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]], np.float32)
 
 
@@ -57,6 +58,17 @@ def _sigmas(tiles: Array, quantile: float) -> Array:
     return np.asarray(np.divide(sigmas, 255))
 
 
+def _of_the_footage(tiles: Array, is_telling: Array, picture: Pixels, quantile: float) -> Array:
+    """Sides that are filled with a blurred copy have no noise at all, so then only the middle has a say."""
+    sigmas, size = _sigmas(tiles[is_telling], quantile), size_of(picture)
+    if sigmas[0, 0] > _CLEAN:
+        return sigmas
+    for is_middle in (np.abs((_corners(*size) + _SIDE / 2) / size - 0.5) < 0.14).T & is_telling:
+        if is_middle.sum() >= 8 and (middle := _sigmas(tiles[is_middle], quantile))[0, 0] > 3 * sigmas[0, 0] + _CLEAN:
+            return middle
+    return sigmas
+
+
 def _plausible(sigmas: Array, growth: tuple[float, float, float]) -> Array:
     """What grows more than this from one scale to the next is the picture. Colour is often stored at half size."""
     sigmas[1] = np.minimum(sigmas[1], growth[0] * np.maximum(sigmas[0], sigmas[0, 0] * np.array([1, 1.5, 1.5])))
@@ -69,7 +81,7 @@ def within_picture(picture: Pixels) -> Array:
     if min(size_of(picture)) < _SIDE:
         return np.zeros((SCALES, 3))
     tiles = _tiles(picture, _corners(*size_of(picture)))
-    return _plausible(_sigmas(tiles[_telling(tiles)], 0.1), (1.15, 1.0, 1.0))
+    return _plausible(_of_the_footage(tiles, _telling(tiles), picture, 0.1), (1.15, 1.0, 1.0))
 
 
 def between_frames(picture: Pixels, other: Pixels, motion: Array) -> Array:
@@ -80,5 +92,5 @@ def between_frames(picture: Pixels, other: Pixels, motion: Array) -> Array:
     corners = _corners(width, height)
     x, y = ((corners + _SIDE / 2) / (width, height) * motion.shape[1::-1]).astype(int).T
     tiles, moved = _tiles(picture, corners), np.round(motion[y, x, :2] * (-width, height)).astype(int)
-    differences = (tiles.astype(np.int16) - _tiles(other, corners + moved))[_telling(tiles)]
-    return _plausible(_sigmas(differences, 0.25) / math.sqrt(2), (2.5, 1.5, 1.1))
+    differences = tiles.astype(np.int16) - _tiles(other, corners + moved)
+    return _plausible(_of_the_footage(differences, _telling(tiles), picture, 0.25) / math.sqrt(2), (2.5, 1.5, 1.1))

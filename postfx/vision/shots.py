@@ -13,6 +13,7 @@ from . import flow
 _SIZE = (96, 54)
 _SMOOTHING = 4.0  # pixels of the picture
 _NOISE, _TOLERANCE = 4.0, 0.1  # levels; and a share of the brightness
+_BAR = 12  # levels
 _CHANGED = 0.5  # of the picture
 
 
@@ -49,9 +50,21 @@ def _is_alike(a: Array, b: Array) -> bool:
     return bool(np.minimum(first, second).sum() > 0.55 * first.sum() and 0.65 < correlation < 1)
 
 
+def _is_relit(a: Array, b: Array) -> bool:
+    """As by a flash: whatever the levels, light and dark lie as they did."""
+    first, second = (flow.grey(each).astype(np.float32) for each in (a, b))
+    first, second = (each - cv2.blur(each, (9, 9)) for each in (first, second))
+    return bool(min(first.std(), second.std()) > 1 and np.corrcoef(first.ravel(), second.ravel())[0, 1] > 0.75)
+
+
 def is_cut(a: Array, b: Array) -> bool:
     """Between two thumbnails: whether much of the picture has changed, in a way that no motion explains."""
-    if not _has_changed(a, b):
+    is_lit = (_largest_channel(cv2.max(a, b)) > _BAR).view(np.uint8)
+    left, top, width, height = cv2.boundingRect(is_lit)
+    across, down = min(left, _SIZE[0] - left - width), min(top, _SIZE[1] - top - height)
+    if (across or down) and is_lit[down : _SIZE[1] - down, across : _SIZE[0] - across].mean() > 0.5:  # between bars
+        a, b = (np.ascontiguousarray(each[down : _SIZE[1] - down, across : _SIZE[0] - across]) for each in (a, b))
+    if not _has_changed(a, b) or _is_relit(a, b):
         return False
     aligned = flow.warped(b, flow.between(flow.grey(a), flow.grey(b)))
     return _has_changed(a, aligned) and not _is_alike(a, aligned)

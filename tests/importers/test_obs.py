@@ -14,7 +14,7 @@ from postfx import Chain, PostFXError, ShaderError, load_shader, render
 from postfx.graph.description import describe
 from postfx.graph.timing import preroll
 from postfx.live.engine.reload import reloaded
-from support import flat, near, noise, uv
+from support import difference, flat, near, noise, uv
 
 FRAME = noise()
 C = FRAME / 255
@@ -162,3 +162,10 @@ def test_any_uniforms_load_or_are_named(lines):
         assert near(drawn(shader(HERE, "\n".join(lines))), C)
     except ShaderError as error:
         assert "a.shader" in str(error)
+
+
+def test_a_shader_that_asks_for_premultiplied_colours_gets_them():
+    body = "float4 c = image.Sample(textureSampler, v.uv); return float4(c.rgb / c.a, c.a);"
+    Path("undo.shader").write_text(f"#define USE_PM_ALPHA 1\nfloat4 mainImage(VertData v) : TARGET {{ {body} }}")
+    frame = np.full((8, 8, 4), (120, 80, 40, 128), np.uint8)
+    assert difference(load_shader("undo.shader")(frame), frame) <= 1

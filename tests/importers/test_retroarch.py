@@ -12,7 +12,7 @@ from postfx import Chain, PostFXError, ShaderError, load_shader
 from postfx.graph.description import describe
 from postfx.graph.timing import preroll
 from postfx.live.engine.reload import reloaded
-from support import difference, flat, near, noise, uv
+from support import ROOT, difference, flat, near, noise, uv
 
 FRAME = noise()
 C = FRAME / 255
@@ -191,3 +191,10 @@ def test_any_preset_loads_or_is_named(entries):
         assert "GAIN" in describe(load_shader("b.glslp")).parameters
     except ShaderError as error:
         assert "b.glslp" in str(error)
+
+
+def test_a_presets_lines_may_end_in_semicolons():
+    shader = ROOT / "samples/shaders/Scanlines.slang"
+    Path("plain.slangp").write_text(f'shaders = "1"\nshader0 = {shader}\nscale_type0 = source\n')
+    Path("ended.slangp").write_text(f'shaders = "1";\nshader0 = {shader};\nscale_type0 = source;\n')
+    assert np.array_equal(load_shader("ended.slangp")(noise()), load_shader("plain.slangp")(noise()))

@@ -126,7 +126,7 @@ def test_a_signal_is_picked_or_typed_and_an_animated_value_is_shown(live, displa
         window.type("@between:0,900")
         window.click(700, row(2))
         window.click(MENU, row(3))
-        window.click(720, row(3) + 88)
+        window.click(720, row(3) + 60)
         (invert,) = saved(window)
         window.quit()
     assert (invert.opacity.end, type(invert.mask)) == (900, Faces)

@@ -54,8 +54,10 @@ def test_a_renderers_layers_and_a_damaged_file():
         for layer, k in (("AO", 0), ("Combined", 1))
         for n, c in enumerate("RGB")
     }
-    assert "View.AO.B" in render(Chain(), write_exr("in.exr", layers), "out.exr").notices[0]
-    np.testing.assert_allclose(read_exr("out.exr"), LIGHT, rtol=1e-4)
+    assert "View.AO.B" in " ".join(render(Chain(), write_exr("in.exr", layers), "out.png").notices)
+    assert not render(Chain(), "in.exr", "out.exr").notices
+    np.testing.assert_allclose(read_picture("out.exr", srgb=False), LIGHT, rtol=1e-4)
+    assert np.array_equal(read_picture("out.exr", layer="AO"), 0 * LIGHT)
     Path("cut.exr").write_bytes(Path("in.exr").read_bytes()[:900])
     with pytest.raises(MediaError, match=r"cut\.exr"):
         read_picture("cut.exr")

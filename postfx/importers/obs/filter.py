@@ -29,8 +29,11 @@ _PICTURES = {
     "previous_image": Read("frame", offset=-1),
     "previous_output": Read("drawn", offset=-1),
 }
-_TURN_OVER = join(["""uniform sampler2D picture; in vec2 uv; out vec4 result;
-void main() { result = textureLod(picture, vec2(uv.x, 1.0 - uv.y), 0.0); }"""])  # fmt: skip
+_TURN_OVER = join(["""uniform sampler2D picture; uniform bool premultiplies; in vec2 uv; out vec4 result;
+void main() {
+    result = textureLod(picture, vec2(uv.x, 1.0 - uv.y), 0.0);
+    result.rgb *= premultiplies ? result.a : 1.0;
+}"""])  # fmt: skip
 
 
 def _with_corners(vertex: str) -> str:
@@ -81,6 +84,7 @@ class ObsFilter(ImportedProgram):
         self._pairs = {name: pair for name, pair in pairs.items() if name in self._compiled.used}
         used = {texture for texture, _, _ in self._pairs.values()}
         self._kept = {"frame": int("previous_image" in used), "drawn": int("previous_output" in used)}
+        self._given = {"premultiplies": "#define USE_PM_ALPHA 1" in text}  # as the plug-in looks for it
         self.files, self.needs = own.files, textures_read(self.parameters, used)
         self.preroll = None if self._kept["drawn"] else self._kept["frame"]
 
@@ -95,7 +99,7 @@ class ObsFilter(ImportedProgram):
         code, kept = self._compiled, self._kept
         reads = {pair: self._read(pair, context) for pair in self._pairs}
         return [
-            Draw(_TURN_OVER, "frame", size, {"picture": Read(FRAME)}, format="float", kept=kept["frame"]),
+            Draw(_TURN_OVER, "frame", size, {"picture": Read(FRAME)}, self._given, format="float", kept=kept["frame"]),
             Draw(code.fragment, "drawn", size, reads, values, "rgba16", kept["drawn"], code.vertex, QUAD),
-            Draw(_TURN_OVER, RESULT, size, {"picture": Read("drawn")}),
+            Draw(_TURN_OVER, RESULT, size, {"picture": Read("drawn")}, {"premultiplies": False}),
         ]

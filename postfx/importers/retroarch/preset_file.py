@@ -12,7 +12,7 @@ from ...gl.texture import SRGB
 from ...parameters.parameter import Parameter
 from ..imported import with_default
 
-START = re.compile(r'^[ \t]*(?:shaders[ \t]*=[ \t]*"?\d\w*"?[ \t]*(?:#.*)?$|#reference[ \t])', re.MULTILINE)
+START = re.compile(r'^[ \t]*(?:shaders[ \t]*=[ \t]*"?\d\w*"?[ \t;]*(?:#.*)?$|#reference[ \t])', re.MULTILINE)
 SHADER = re.compile(r"^[ \t]*#[ \t]*(?:el)?if(?:def[ \t]+|[ \t]+defined[ \t(]*)VERTEX\b", re.MULTILINE)
 
 _ENTRY = re.compile(r'^[ \t]*([\w.-]+)[ \t]*=[ \t]*(?:"([^"\n]*)|([^\s#]*))', re.MULTILINE)
@@ -69,7 +69,7 @@ class _Entries:
                 f"{self._path}: #reference goes round, or past its limit of {limits.INCLUDE_DEPTH} files."
             )
         for key, quoted, bare in _ENTRY.findall(text):
-            self.found.setdefault(key, ((quoted or bare).strip(), path))
+            self.found.setdefault(key, ((quoted or bare.rstrip(";")).strip(), path))
         for name in reversed(_REFERENCE.findall(text)):
             self._add(read_text(other := _beside(path, name)), other, depth + 1)
 

@@ -50,13 +50,15 @@ def is_sideways(filters: Sequence[Filter]) -> bool:
 
 
 class Conformer:
-    """One picture out for each that goes in, though a deinterlacer holds one back."""
+    """One picture out for each frame or field that goes in, though a deinterlacer holds one back."""
 
     def __init__(
         self, shown: tuple[int, int], framing: Framing, upright: Sequence[Filter] = (), crop: Crop = (0, 0, 0, 0)
     ) -> None:
         """`shown` is the size at which a player would show the first frame."""
         self.size = fit_size(framing.size, *shown)
+        self.splits_fields = False
+        """Set it to get two pictures for each that is interlaced."""
         self._deinterlaces = False
         self._size_changed = False
         widening = shown[0] * self.size[1] / (shown[1] * self.size[0])
@@ -97,7 +99,9 @@ class Conformer:
             return
         self._count += 1
         frame.pts, frame.time_base = self._count, Fraction(1)
-        self._waiting.append(picture)
+        count = 2 if self._deinterlaces and self.splits_fields else 1
+        step = picture.duration / count
+        self._waiting.extend(replace(picture, time=picture.time + n * step, duration=step) for n in range(count))
         self._graph.push(frame)
         yield from self._drain()
 
@@ -145,7 +149,8 @@ class Conformer:
             yield replace(self._waiting.popleft(), frame=frame)
 
     def _build(self, frame: av.VideoFrame) -> av.filter.Graph | None:
-        filters = [("bwdif", "mode=send_frame:deint=interlaced")] if self._deinterlaces else []
+        mode = "mode=send_field:deint=all" if self.splits_fields else "mode=send_frame:deint=interlaced"
+        filters = [("bwdif", mode)] if self._deinterlaces else []
         width, height = cropped(frame, self._crop)
         if (width, height) != (frame.width, frame.height):
             filters.append(("crop", f"{width}:{height}:{self._crop[0]}:{self._crop[2]}:exact=1"))

@@ -102,6 +102,7 @@ class VideoSource(MediaSource):
         self._interlaced = frame.interlaced_frame
         rates = (fraction(self.stream.guessed_rate), fraction(self.stream.average_rate), Fraction(25))
         rate = next(rate for rate in rates if 0.001 < rate < 1000).limit_denominator(100_000)
+        self._conformer.splits_fields = (framing.rate or rate) / framing.speed > Fraction(6, 5) * rate
         duration = Fraction(self.container.duration, av.time_base) if self.container.duration else None
         self.info = VideoInfo(
             *self._conformer.size,

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from contextlib import suppress
 
 from PIL import ImageColor
@@ -10,14 +11,18 @@ from ...errors import MediaError
 from ...metadata.cues import Cue, Cues, TextRun
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[,.](\d{1,6}))?"
-_TIMING = re.compile(rf"[ \t]*{_TIME}[ \t]*--?>[ \t]*{_TIME}(?![\d:])(.*)")
-_BROKEN_TIMING = re.compile(r"[ \t]*-?\d+:\S*[ \t]*-->")
+_TIMING = re.compile(rf"\s*(-?){_TIME}\s*-{{1,3}}\s?>\s*(-?){_TIME}(?![\d:])(.*)")
+_BROKEN_TIMING = re.compile(r"\s*-?\d+:\S*\s*-->|\W*\d+:\d\d:\d\d\S*\s*\W+\s*\d+:\d\d:\d\d[,.]\d")
+_AS_TYPED = str.maketrans({"\u2010": "-", "\u2013": "-", "\u2014": "-", "\u2212": "-", "\u2192": "->", "\u060c": ","})
 # Anything else in angle brackets is text.
 _TAG = re.compile(
-    rf"<(?P<closes>/?)(?P<name>[ibus]|font|c|v|lang|ruby|rt)(?P<rest>[ .][^<>]{{0,200}})?>|<(?P<time>{_TIME})>"
-    r"|\{\\an(?P<place>[1-9])\}",
+    r"<(?P<closes>/?)(?P<name>[ibus]|em|strong|span|p|div|font|c|v|lang|ruby|rt)(?P<rest>[ .][^<>]{0,200})?>"
+    rf"|<(?P<time>{_TIME})>"
+    r"|\{(?P<commands>\\[^{}]{1,200})\}|\{[yYcC]:[^{}]{1,20}\}",
     re.IGNORECASE,
 )
+_BREAK = re.compile(r"</?(?i:br) ?/?>\n?|\\N")
+_SAME_AS = {"em": "i", "strong": "b"}
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _CLASSES = ("white", "lime", "cyan", "red", "yellow", "magenta", "blue", "black")  # those that WebVTT predefines
 
@@ -42,7 +47,7 @@ def _is_at_top(settings: str) -> bool:
 def cue_of(start: float, end: float, text: str, settings: str = "") -> Cue:
     runs, is_at_top, at = [], _is_at_top(settings), 0
     opened: list[tuple[str, tuple[float, ...] | None]] = []
-    time = None
+    time, text = None, _BREAK.sub("\n", text)
     for tag in (*_TAG.finditer(text), None):
         names, colors = [name for name, _ in opened], [color for _, color in opened if color]
         if (plain := text[at : tag.start() if tag else None]) and "rt" not in names:
@@ -52,21 +57,34 @@ def cue_of(start: float, end: float, text: str, settings: str = "") -> Cue:
         if tag is None:
             break
         at, name = tag.end(), (tag["name"] or "").lower()
+        name = _SAME_AS.get(name, name)
         if tag["time"]:
             time = _seconds(*re.findall(_TIME, tag["time"])[0])
-        elif tag["place"]:
-            is_at_top = tag["place"] in "789"
-        elif not tag["closes"]:
+        elif tag["commands"]:  # left over from ASS
+            for command, number in re.findall(r"\\(an|[ib])(\d+)", tag["commands"]):
+                if command == "an":
+                    is_at_top = number in ("7", "8", "9")
+                else:
+                    opened = [each for each in opened if each[0] != command] + [(command, None)] * (number != "0")
+        elif name and not tag["closes"]:
             opened = [*opened[-15:], (name, _color(name, tag["rest"] or ""))]
         elif name in names:
             del opened[len(names) - 1 - names[::-1].index(name)]
     return Cue(start, end, tuple(runs), is_at_top)
 
 
+def _as_typed(line: str) -> str:
+    """A timing, without what word processors and translators make of its spaces, dashes and colons."""
+    if not re.match(r"\W*\d", line := line[:300]):
+        return ""
+    plain = "".join(c for c in unicodedata.normalize("NFKC", line) if unicodedata.category(c) != "Cf")
+    return re.sub(r"(?<=\d) ?([:,]) ?(?=\d)", r"\1", plain.translate(_AS_TYPED))
+
+
 def parse(text: str, name: str) -> Cues:
     lines, is_vtt = text.split("\n"), text.lstrip().upper().startswith("WEBVTT")
     timings = {}
-    for number, line in enumerate(lines):
+    for number, line in enumerate(map(_as_typed, lines)):
         if timing := _TIMING.match(line):
             timings[number] = timing
         elif _BROKEN_TIMING.match(line):
@@ -82,8 +100,10 @@ def parse(text: str, name: str) -> Cues:
             blocks = [] if is_only_a_name and following > number + 2 else blocks[:1]
         elif has_next and _is_numbered(lines, number, following, blocks):
             blocks[-1] = blocks[-1].rpartition("\n")[0]
-        times = _seconds(*timing.groups()[:4]), _seconds(*timing.groups()[4:8])
-        cues.append(cue_of(*times, "\n".join(filter(None, blocks)), timing[9]))
+        start, end = (
+            0.0 if sign else _seconds(*parts) for sign, *parts in (timing.groups()[:5], timing.groups()[5:10])
+        )
+        cues.append(cue_of(start, end, "\n".join(filter(None, blocks)), timing[11]))
     return Cues.of(cues, {"style sheets"} if is_vtt and "\nSTYLE" in text else set())
 
 
