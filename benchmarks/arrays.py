@@ -139,7 +139,8 @@ def _slowest(work: str, frame: np.ndarray, passes: dict[str, Pass]) -> None:
 
 def every_effect(bench: Bench) -> None:
     settings = {fx.Spectrum: {"sound": Bands(bench.clip(1080, 2))}}
-    passes = {name: effect(**settings.get(effect, {})) for name, effect in effects().items()}
+    timed = {name: effect for name, effect in effects().items() if effect.purpose != "Depth"}  # those have their rows
+    passes = {name: effect(**settings.get(effect, {})) for name, effect in timed.items()}
     _slowest("slowest built-in / `invert`", _frame(bench), passes)
 
 

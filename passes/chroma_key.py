@@ -9,15 +9,19 @@ from postfx import Color, Effect, Number, Texture, param
 from postfx.signals import Samples, Signal
 
 _GREEN = (0.0, 1.0, 0.0)
-_LEAST_SCREEN = 0.08  # of the picture
+_LEAST_GREEN, _LEAST_BLUE = 0.08, 0.25  # of the picture
 
 
 def _screen_in(samples: NDArray[np.float64]) -> tuple[float, ...]:
-    """The usual colour of what is plainly green, or else plainly blue, whichever there is more of."""
+    """The usual colour of what is plainly green. Skies and clothes are often blue, so a blue screen must show more."""
     red, green, blue = samples.T
-    leads = green - np.maximum(red, blue), blue - np.maximum(red, green)
-    is_screen = max((lead > 0.2 * samples.max(axis=1) + 0.03 for lead in leads), key=np.count_nonzero)
-    return tuple(np.median(samples[is_screen], axis=0)) if is_screen.mean() >= _LEAST_SCREEN else _GREEN
+    margin = 0.2 * samples.max(axis=1) + 0.03
+    is_green = green - np.maximum(red, blue) > margin
+    is_blue = (blue - np.maximum(red, green) > margin) & (blue > 0.35) & (green > red - 0.03)
+    for is_screen, least in ((is_green, _LEAST_GREEN), (is_blue, _LEAST_BLUE)):
+        if is_screen.mean() >= least:
+            return tuple(np.median(samples[is_screen], axis=0))
+    return _GREEN
 
 
 @dataclass

@@ -14,7 +14,7 @@ from postfx.gl.api import gl
 from postfx.live.setup.looks import Crossfade
 from postfx.parameters.declaration import COMMON
 from postfx.signals import Bands
-from support import ROOT, ffmpeg, noise, python
+from support import ACTIVE, ROOT, ffmpeg, noise, python
 
 VARIANTS = """grain:film=true posterize:keep_hue=true tonemap:operator=agx tonemap:operator=reinhard blur:sigma=1
 color_grade:vibrance=1 background:image=#ff0000 background:bokeh=true resize:scale=0.4 crop:left=0.2 text:text=a
@@ -63,7 +63,8 @@ def written(monkeypatch):
 
 @pytest.mark.slow
 def test_every_effect_look_and_lesson(written, plain):
-    passes = [kind() for kind in effects().values() if kind is not fx.Spectrum] + [look(name) for name in looks()]
+    passes = [kind(**ACTIVE[name]) if kind.purpose == "Depth" else kind() for name, kind in effects().items()]
+    passes = [each for each in passes if not isinstance(each, fx.Spectrum)] + [look(name) for name in looks()]
     passes += [*map(parse_effect, VARIANTS.split()), *(fx.Tutorial(step=n) for n in range(1, 22))]
     passes += [fx.Spectrum(sound=Bands(plain)), fx.Lut(path=ROOT / "tests/passes/negative.cube")]
     passes += [Crossfade(fx.Invert(), Chain()), Chain(*(fx.Invert(blend=blend) for blend in COMMON["blend"].choices))]

@@ -117,12 +117,21 @@ def test_overlay_is_placed_scaled_and_has_no_fringe():
 
 def test_chroma_key_removes_the_screen_in_light_and_shadow_and_its_spill():
     frame = np.uint8([[(0, 255, 0), (0, 177, 64), (20, 70, 25), (224, 172, 138), (180, 200, 180)]])
-    keyed = Chain(fx.ChromaKey())(np.dstack([frame, np.full((1, 5), 255, np.uint8)]))[0]
-    assert keyed[:, 3].tolist() == [0, 0, 0, 255, 255]
+    for key in (None, "#00ff00"):
+        keyed = Chain(fx.ChromaKey(key=key))(np.dstack([frame, np.full((1, 5), 255, np.uint8)]))[0]
+        assert keyed[:, 3].tolist() == [0, 0, 0, 255, 255]
     assert difference(keyed[3:, :3], [(224, 172, 138), (180, 180, 180)]) <= 1
     for background in ("#0000ff", flat((0, 0, 255))):
         assert difference(Chain(fx.ChromaKey(background=background))(frame)[0, :3], (0, 0, 255)) == 0
     assert Chain(fx.ChromaKey())(frame)[0, :3].max() == 0
+
+
+def test_chroma_key_takes_neither_a_blue_shirt_nor_a_dusk_sky_for_the_screen():
+    for rest, screen_width in (((20, 60, 200), 20), ((40, 32, 82), 2)):
+        frame = flat((0, 177, 64), 60, 90).copy()
+        frame[:, screen_width:] = rest
+        alpha = fx.ChromaKey()(np.dstack([frame, np.full((60, 90), 255, np.uint8)]))[..., 3]
+        assert [alpha[30, 0], alpha[30, -1]] == [0, 255]
 
 
 def test_pixelate_averages_each_block():

@@ -137,7 +137,7 @@ def test_datamosh_drags_the_old_shot_along_the_new_ones_motion():
 
 
 def test_auto_exposure_eases_and_starts_afresh_at_a_cut():
-    room = view() // 4
+    room = view()[..., [1, 1, 1]] // 4  # in grey, since skin against a bright window would keep the gain up
     lit = np.where(np.arange(240)[:, None] < 70, 255, room).astype(np.uint8)
     other = view(name="grace_hopper.jpg") // 3
     result = filmed(AutoExposure(), [room] * 3 + [lit] * 36 + [other] * 2)
