@@ -1,18 +1,30 @@
 """Real people in frames of any shape, and an independent run of the person model."""
 
+import functools
+
 import cv2
 import numpy as np
 
 from outside import FOLDER
-from postfx import Chain, ShaderPass
+from postfx import Chain, ShaderPass, read_frames
 from support import ffmpeg
 
 SHOW = "uniform sampler2D shown; vec4 effect(vec4 c, vec2 uv) { return vec4(texture(shown, uv).rgb, 1); }"
 FACES = {"astronaut.png": (178, 72, 272, 178), "grace_hopper.jpg": (172, 120, 352, 332)}
 """Left, top, right and bottom, from the hair line to the chin. Model-labelled."""
+PASSENGER = "carphone_pristine.mp4"  # a third person, for where two are not enough
+_BOXES = FACES | {PASSENGER: (215, 110, 368, 300)}
+
+
+@functools.cache
+def _passenger():
+    first = next(read_frames(FOLDER / PASSENGER))[1]
+    return cv2.resize(first, (576, 432), interpolation=cv2.INTER_CUBIC)
 
 
 def picture(name):
+    if name == PASSENGER:
+        return _passenger().copy()
     return cv2.cvtColor(cv2.imread(FOLDER / name), cv2.COLOR_BGR2RGB)
 
 
@@ -25,7 +37,7 @@ def crowd(size, people):
     """A wall with portraits on it, and a mask of their faces. Each is a name, a centre, and a height in pixels."""
     frame, faces = cv2.resize(picture("brick.png"), size), np.zeros(size[::-1], np.uint8)
     for name, x, y, height, *degrees in people:
-        left, top, right, bottom = FACES[name]
+        left, top, right, bottom = _BOXES[name]
         centre, zoom = np.array([left + right, top + bottom]) / 2, height / (bottom - top)
         place = cv2.getRotationMatrix2D(centre, sum(degrees), zoom)
         place[:, 2] += (x, y) - centre

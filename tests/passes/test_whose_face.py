@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from portraits import crowd, picture
+from portraits import PASSENGER, crowd, picture
 from postfx import Chain, ParameterError, render
 from postfx.passes import HideFaces, Reframe
 from support import checksums, pictures, run
@@ -68,6 +68,31 @@ def test_crossing_heads_do_not_swap_whole_or_split(choice):
     who, found = GUEST if choice == "spare" else HOST, hidden(pictures("whole.mkv"), shots)
     assert found[:12] + found[-12:] == [{who}] * 24
     assert all(who in each for n, each in enumerate(found) if choice == "only" or abs(n - 20) > 4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("choice", ["spare", "only"])
+def test_three_people_who_change_places_sizes_and_shots_whole_or_split(choice):
+    shots = [
+        *(
+            shot((HOST, 70 + n, 100, 62 - n), (GUEST, 200, 100, 48), (PASSENGER, 330 - n, 100, 44 + n))
+            for n in range(16)
+        ),
+        *(
+            shot((PASSENGER, 70, 90 + n, 56), (HOST, 200 + n, 100, 46), (GUEST, 335, 100, 58), is_outside=True)
+            for n in range(14)
+        ),
+        *(shot((GUEST, 80, 100, 50), (PASSENGER, 240 + n, 100, 76)) for n in range(8)),
+        *(shot((PASSENGER, 90, 100, 46), (HOST, 280 - n, 100, 78), is_outside=True) for n in range(8)),
+    ]
+    render(Chain(), [frame for frame, _ in shots], "in.mkv", codec="ffv1", fps=15)
+    chain = Chain(HideFaces("fill", color="#00ff00", **{choice: "host.jpg"}))
+    render(chain, "in.mkv", "whole.mkv", codec="ffv1")
+    with ThreadPoolExecutor(2) as pool:
+        assert "one piece" not in str(render(chain, "in.mkv", "split.mkv", codec="ffv1", jobs=2, executor=pool))
+    assert checksums("split.mkv") == checksums("whole.mkv")
+    who = {GUEST, PASSENGER} if choice == "spare" else {HOST}
+    assert hidden(pictures("whole.mkv"), shots) == [who & {name for name, *_ in people} for _, people in shots]
 
 
 def test_a_picture_with_no_face_or_several_is_refused():
