@@ -19,6 +19,16 @@ _WIDEST = 9  # texels of that copy
 _TILE = 8
 
 
+def _aperture(blades: int) -> dict[str, Any]:
+    """The uniforms that depth_of_field_gather.frag takes its shape from."""
+    if blades < 3:
+        return {"blades": 0, "first_side": (0.0, 0.0), "turn": (1.0, 0.0)}
+    wedge = 2 * math.pi / blades
+    to_disc = math.sqrt(blades * math.tan(wedge / 2) / math.pi)
+    first_side = to_disc * math.sin(wedge / 2), to_disc * math.cos(wedge / 2)
+    return {"blades": blades, "first_side": first_side, "turn": (math.cos(wedge), math.sin(wedge))}
+
+
 @dataclass
 class DepthOfField(DepthEffect):
     """Focus at one distance, as a lens does. With no depth, it keeps the person sharp."""
@@ -65,7 +75,8 @@ class DepthOfField(DepthEffect):
         small, far, near = (temporary(*size, "float") for _ in range(3))
         blit(src, small, _SHRINK, stride=stride, frame_size=src.size, **lens)
         blit(small, reach := temporary(-(-size[0] // _TILE), -(-size[1] // _TILE), "float"), _REACH)
+        aperture = _aperture(self.value("blades"))
         for target in (far, near):
-            blit(None, target, _GATHER, small=small, reach=reach, is_near=target is near, blades=self.value("blades"))
+            blit(None, target, _GATHER, small=small, reach=reach, is_near=target is near, **aperture)
         scale = src.width / (size[0] * stride), src.height / (size[1] * stride)
         return lens | {"far": far, "near": near, "stride": stride, "scale": scale}

@@ -2,7 +2,8 @@
 // The near is premultiplied by how much it covers.
 uniform sampler2D small, reach;
 uniform bool is_near;
-uniform int blades;
+uniform int blades;  // 0 is round
+uniform vec2 first_side, turn;  // the normal of a side, and the cosine and sine of the angle to the next
 
 const float PI = 3.14159265;
 
@@ -12,11 +13,13 @@ vec4 texel_at(ivec2 texel) {
 
 // The radius of the smallest aperture that holds this step. A polygon has the area of the disc.
 float radius_to(vec2 by) {
-    if (blades < 3) {
-        return length(by);
+    float farthest = 0.0;
+    vec2 side = first_side;
+    for (int n = 0; n < blades; n++) {
+        farthest = max(farthest, dot(by, side));
+        side = vec2(dot(side, turn), side.y * turn.x - side.x * turn.y);
     }
-    float wedge = 2.0 * PI / float(blades), angle = mod(atan(by.x, by.y + 1e-6), wedge) - 0.5 * wedge;
-    return length(by) * cos(angle) * sqrt(float(blades) * tan(0.5 * wedge) / PI);
+    return blades > 0 ? farthest : length(by);
 }
 
 float nearness(float blur) {
@@ -46,7 +49,7 @@ vec4 effect(vec4 unused, vec2 uv) {
     ivec2 texel = ivec2(gl_FragCoord.xy);
     vec4 own = texel_at(texel), sum = vec4(0.0);
     float limit = is_near ? near_reach(texel) : far_reach(texel);
-    float bound = limit < 0.0 ? -1.0 : (blades < 3 ? 1.0 : 1.0 + 4.0 / float(blades * blades) + 0.15) * (limit + 0.5);
+    float bound = limit < 0.0 ? -1.0 : (blades == 0 ? 1.0 : 1.0 + 4.0 / float(blades * blades) + 0.15) * (limit + 0.5);
     for (int y = -int(bound); y <= int(bound) && bound > 0.0; y++) {
         int across = int(sqrt(bound * bound - float(y * y)));
         for (int x = -across; x <= across; x++) {

@@ -8,6 +8,6 @@ float focus_distance() {
 }
 
 // The radius in pixels of a point's disc, by the thin lens. It is below 0 in front of what is in focus.
-float blur_at(vec2 uv, float focus) {
-    return max(widest * (1.0 - focus / distance_at(distances, uv)), -nearest);
+float blur_of(float z) {
+    return max(widest * (1.0 - focus_distance() / z), -nearest);
 }

@@ -7,11 +7,13 @@ uniform vec2 frame_size;
 
 vec4 effect(vec4 unused, vec2 uv) {
     vec3 light = vec3(0.0);
-    float blur = 1e9, focus = focus_distance();
-    for (int n = 0; n < stride * stride; n++) {
-        ivec2 pixel = ivec2(gl_FragCoord.xy) * stride + ivec2(n % stride, n / stride);
-        light += to_linear(finite(source_pixel(pixel)).rgb);
-        blur = min(blur, blur_at((vec2(pixel) + 0.5) / frame_size, focus));
+    float closest = 1e10;
+    for (int y = 0; y < stride; y++) {
+        for (int x = 0; x < stride; x++) {
+            ivec2 pixel = ivec2(gl_FragCoord.xy) * stride + ivec2(x, y);
+            light += to_linear(finite(source_pixel(pixel)).rgb);
+            closest = min(closest, distance_at(distances, (vec2(pixel) + 0.5) / frame_size));
+        }
     }
-    return vec4(min(light / float(stride * stride), 6e4), blur / float(stride));
+    return vec4(min(light / float(stride * stride), 6e4), blur_of(closest) / float(stride));
 }

@@ -78,10 +78,11 @@ def test_the_frame_is_left_out_only_when_none_of_it_shows(shader, expected, opac
 
 def test_explain_shows_the_draws(capsys):
     Chain(Invert(), Chain(Vignette()), Sharpen(), AutoExposure(), Grain(), Invert(enabled=False)).explain()
-    assert capsys.readouterr().out.splitlines()[:3] == [
+    assert capsys.readouterr().out.splitlines()[:4] == [
         "draw 1: invert + vignette",
         "draw 2: auto_exposure: meter  (16x16)",
-        "draw 3: auto_exposure: auto_exposure_record  (32x1)",
+        "draw 3: auto_exposure: auto_exposure_skin  (16x16)",
+        "draw 4: auto_exposure: auto_exposure_record  (32x1)",
     ]
 
 
