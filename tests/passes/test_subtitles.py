@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from postfx import Chain, MediaError, ParameterError, TextRun, read_subtitles, render
+from postfx import Chain, Cue, MediaError, ParameterError, TextRun, read_subtitles, render
 from postfx.passes import ColorGrade, Subtitles, Text
 from support import difference, ffmpeg, flat, pictures, run
 
@@ -57,15 +57,15 @@ def saved(text, name="a.srt", encoding="utf-8"):
 
 def test_srt_and_webvtt_give_their_text_styles_and_places():
     first, second = read_subtitles(saved(SRT)).cues
-    assert first == (0.2, 0.52, (TextRun("Hello, "), TextRun("wörld", italic=True), TextRun("\n12")), False)
-    assert second == (1, 1.4, (TextRun("Up", bold=True, color=(1, 0, 0)), TextRun(" {here} \\N 1 <2> & %s")), True)
+    assert first == Cue(0.2, 0.52, (TextRun("Hello, "), TextRun("wörld", italic=True), TextRun("\n12")), False)
+    assert second == Cue(1, 1.4, (TextRun("Up", bold=True, color=(1, 0, 0)), TextRun(" {here} \\N 1 <2> & %s")), True)
     assert read_subtitles(saved(VTT, "a.vtt")).cues == (first, second)
 
 
 def test_ass_gives_the_same_and_the_rest_is_named_once():
     first, second = read_subtitles(saved(ASS, "a.ass")).cues
     assert first == read_subtitles(saved(SRT)).cues[0]
-    assert second == (1, 1.4, (TextRun("Up ", bold=True, color=(1, 1, 0)), TextRun("here", color=(0, 0, 1))), True)
+    assert second == Cue(1, 1.4, (TextRun("Up ", bold=True, color=(1, 1, 0)), TextRun("here", color=(0, 0, 1))), True)
     said = run("render testcard out.mp4 --size 64x36 --duration 2 -e subtitles:file=a.ass")
     assert said.count("not drawn: animation, drawings, fades.") == 1
 
