@@ -31,6 +31,7 @@ def saved(text, name="a.srt"):
         (r"{\pos(160,150)}Over here", "Over here", ""),
         (r"{\an8\i1}Over{\i0} here", "Over here", "Over"),
         ("{y:i}Yes<br>No<BR />and<em> so</em>", "Yes\nNo\nand so", " so"),
+        (r"One\Ntwo", "One\ntwo", ""),  # as libass draws it
         ("a set {1, 2} and 1 < 2", "a set {1, 2} and 1 < 2", ""),
     ],
 )

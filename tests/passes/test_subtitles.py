@@ -18,7 +18,7 @@ Hello, <i>wörld</i>
 
 2
 00:00:01,000 --> 00:00:01,400
-{\\an8}<font color="#ff0000"><b>Up</b></font> {here} \\N 1 <2> & %s
+{\\an8}<font color="#ff0000"><b>Up</b></font> {here} \\X 1 <2> & %s
 """
 VTT = """WEBVTT
 
@@ -32,7 +32,7 @@ Hello, <i>wörld</i>
 NOTE nor this
 
 00:00:01.000 --> 00:00:01.400 line:5% align:center
-<v Ann><c.red><b>Up</b></c> {here} \\N 1 &lt;2&gt; &amp; %s
+<v Ann><c.red><b>Up</b></c> {here} \\X 1 &lt;2&gt; &amp; %s
 """
 ASS = """[Script Info]
 ScriptType: v4.00+
@@ -58,7 +58,7 @@ def saved(text, name="a.srt", encoding="utf-8"):
 def test_srt_and_webvtt_give_their_text_styles_and_places():
     first, second = read_subtitles(saved(SRT)).cues
     assert first == Cue(0.2, 0.52, (TextRun("Hello, "), TextRun("wörld", italic=True), TextRun("\n12")), False)
-    assert second == Cue(1, 1.4, (TextRun("Up", bold=True, color=(1, 0, 0)), TextRun(" {here} \\N 1 <2> & %s")), True)
+    assert second == Cue(1, 1.4, (TextRun("Up", bold=True, color=(1, 0, 0)), TextRun(" {here} \\X 1 <2> & %s")), True)
     assert read_subtitles(saved(VTT, "a.vtt")).cues == (first, second)
 
 
