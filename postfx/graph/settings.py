@@ -36,7 +36,7 @@ class InputSettings:
     """Whether the input's file holds linear light, of any brightness."""
     linear_out: bool = False
     is_deep_limited: bool = False
-    """Whether the input is YUV of over 8 bits in limited range, as a camera's recorder writes it."""
+    """Whether the input is YUV of over 8 bits in limited range, and not PQ or HLG, as a camera writes its log."""
     rolls_off: bool = False
     """Whether light above white has to fit a display."""
     dithers: bool = False
@@ -90,11 +90,12 @@ class InputSettings:
 def input_settings(source: "MediaSource", precision: str | None = None) -> InputSettings:
     """For an SDR display."""
     info = source.info
+    is_deep_yuv = info.bits > 8 and info.pixel_format.startswith("yuv")
     return InputSettings(
         info.alpha,
         tone_map=ToneMap.of(info.color) if info.color.is_hdr else None,
         linear_in=info.is_linear,
-        is_deep_limited=info.bits > 8 and info.pixel_format.startswith("yuv") and not info.color.full_range,
+        is_deep_limited=is_deep_yuv and not (info.color.full_range or info.color.is_hdr),
         rolls_off=info.has_highlights,
         dithers=info.bits > 8,
         precision=precision,
