@@ -87,13 +87,20 @@ def effects():
     return AmbientOcclusion(), Outline(opacity=0.5), Fog(), DepthOfField(focus=(0.5, 0.5)), Bloom(intensity=0.15)
 
 
+def close_on_q(window, key, *_):
+    if key == glfw.KEY_Q:
+        glfw.set_window_should_close(window, True)
+
+
 def open_window(size, is_visible=True):
-    glfw.init()
+    if not glfw.init():
+        raise SystemExit("This sample needs a display.")
     glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
     glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
     glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
     glfw.window_hint(glfw.VISIBLE, is_visible)
     glfw.make_context_current(window := glfw.create_window(*size, "postfx", None, None))
+    glfw.set_key_callback(window, close_on_q)
     return window
 
 

@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, pictures, wait_for
 
 SAMPLES = ROOT / "samples"
-WINDOWED = ("webcam", "opencv")
+WINDOWED = ("webcam", "opencv", "scene")
 
 
 def each(pattern, wanted=lambda path: True):
