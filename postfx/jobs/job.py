@@ -3,6 +3,7 @@
 import functools
 import math
 import os
+import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -74,7 +75,7 @@ class Job:
         self.layers = LayerFeed(options.layers)
         self.is_size_open = any(part.class_setting("sizes_late") for part in whole.parts())
         """Whether a pass may yet give another size, so that only the first frame tells."""
-        self.is_being_read = False
+        self._source_users, self._closing = 1, threading.Lock()
         self._metadata: Metadata = "keep"
         self._dropped: set[str] = set()
         self.span = Span(options.start, options.start + options.duration if options.duration else None)
@@ -311,5 +312,16 @@ class Job:
         return self
 
     def __exit__(self, *exc_info: object) -> None:
-        if not self.is_being_read:  # else the decoding thread does it
-            self.source.close()
+        self._release_source()
+
+    def share_source(self) -> Callable[[], None]:
+        """For a thread that reads it, which calls the result when it is done. The last to finish closes the source."""
+        with self._closing:
+            self._source_users += 1
+        return self._release_source
+
+    def _release_source(self) -> None:
+        with self._closing:
+            self._source_users -= 1
+            if not self._source_users:
+                self.source.close()

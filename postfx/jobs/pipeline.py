@@ -226,8 +226,7 @@ class _Pipeline:
         job, timed = self._job, self._timed(items)
         if job.source.is_users_code or job.layers.has_series:
             return timed
-        job.is_being_read = True
-        return self._stack.enter_context(Producer(timed, job.source.close))
+        return self._stack.enter_context(Producer(timed, job.share_source()))
 
     def _timed(self, items: Iterator[Item]) -> Iterator[Item]:
         profile, spent = self._job.profile, 0.0

@@ -5,7 +5,9 @@ import pickle
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from time import sleep
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -30,7 +32,7 @@ from postfx import (
 )
 from postfx.passes import Blur, Crop, Grab, Grayscale, HideFaces, Invert, Overlay, Text, Transform, Vignette
 from postfx.signals import Ellipse, Face, FaceSize, FaceTracks, FromFrame, Layer, Lfo, Person, Rect
-from support import difference, flat, noise, pictures, python, run
+from support import difference, ffmpeg, flat, noise, pictures, python, run
 from ways import RATE, WAYS
 
 FRAMES = np.array([cv2.GaussianBlur(np.roll(noise(48, 64), 3 * n, 1), (0, 0), 3) for n in range(6)])
@@ -114,6 +116,18 @@ def test_a_function_that_remembers_gets_its_run_up(film):
             return shown
 
     assert np.array_equal(rendered(ArrayPass(Delay(), run_up=1), film, start=0.3), FRAMES[2:5])
+
+
+@pytest.mark.parametrize("start", [0, 0.1])
+def test_a_clip_that_is_read_to_its_end_before_the_size_is_known_keeps_its_sound(film, start):
+    def slowly(frame, _):
+        sleep(0.2)
+        return frame
+
+    ffmpeg("-i", film, "-f lavfi -i sine=d=0.3 -t 0.3 -c:v copy -c:a flac short.mkv")
+    assert np.array_equal(rendered(ArrayPass(slowly), "short.mkv", start=start), FRAMES[round(start * RATE) : 3])
+    with av.open("out.mkv") as written:
+        assert sum(each.samples for each in written.decode(audio=0)) == pytest.approx(44100 * (0.3 - start), abs=500)
 
 
 def test_the_users_exception_comes_back_with_its_traceback_and_the_time(film):

@@ -38,6 +38,7 @@ class VideoSource(MediaSource):
         self._heard: dict[int, Fraction] = {}
         self._covers: dict[int, bytes] = {}
         self._open()
+        self._first = self.container  # `extras` gives out its streams, so it stays open to the end
         try:
             self._side_data = side_data.of_streams(self.container)
             self._items = self._decoded(demux(self.container))
@@ -182,7 +183,8 @@ class VideoSource(MediaSource):
                         self._decoder.flush_buffers()
                         return self._decoded(itertools.chain(others, [packet], packets))
             margin = 2 * margin or 1
-        self.container.close()
+        if self.container is not self._first:
+            self.container.close()
         self._open()
         return self._decoded(demux(self.container))
 
@@ -335,3 +337,4 @@ class VideoSource(MediaSource):
 
     def close(self) -> None:
         self.container.close()
+        self._first.close()
