@@ -67,7 +67,7 @@ def read_frames(
         return np.empty((info.height, info.width, 3 + info.alpha), dtype)
 
     def frames() -> Iterator[tuple[float, Array, *tuple[Any, ...]]]:
-        with spool:
+        with spool, job:
             for item in finished_frames(job, blank, job.span):
                 if isinstance(item, Picture):
                     array = converter.array(item.frame, deep=info.bits > 8, alpha=info.alpha)
