@@ -9,10 +9,27 @@ import postfx.passes
 from postfx.gl.context import shared_context
 from tests import outside
 
-from . import arrays, call, clients, faces, files, live, looks, motion, processor, scale, sound, subtitles, tracking
+from . import (
+    arrays,
+    call,
+    clients,
+    faces,
+    files,
+    gpu,
+    live,
+    looks,
+    motion,
+    processor,
+    scale,
+    sound,
+    subtitles,
+    tracking,
+)
 from .measure import Bench
 
 GROUPS = {
+    "gpu": gpu.against_a_transcode,
+    "gpu-live": gpu.live_at_full_size,
     "files": files.light_work,
     "film": files.film_look,
     "limit": files.film_limit,

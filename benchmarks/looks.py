@@ -57,7 +57,7 @@ def against_release(bench: Bench) -> None:
         report(f"`{name}` / {_RELEASE}'s", ratios[name], detail, at_most=0.65)
 
 
-def _recorded(bench: Bench, frames: list[bytes], *arguments: str) -> tuple[float, str]:
+def recorded(bench: Bench, frames: list[bytes], *arguments: str) -> tuple[float, str]:
     """Frames a second in the recording once the run has settled, and the size at which it said that it drew."""
     path = bench.folder / "live.mkv"
     path.unlink(missing_ok=True)
@@ -78,10 +78,10 @@ def live_rates(bench: Bench, height: int, target: float) -> None:
     frames = [jpeg(frame) for _, frame in read_frames(bench.clip(height, 5))]
     work = {f"`{name}`": (frames, [name]) for name in looks()}
     work["`background` with rain behind"] = person(height), list(RAIN_BEHIND)
-    plain, _ = _recorded(bench, frames)
+    plain, _ = recorded(bench, frames)
     for name, (source, effects) in work.items():
-        rate, size = _recorded(bench, source, *effect_flags(effects))
-        full, _ = _recorded(bench, source, *effect_flags(effects), "--quality", "full")
+        rate, size = recorded(bench, source, *effect_flags(effects))
+        full, _ = recorded(bench, source, *effect_flags(effects), "--quality", "full")
         detail = f"{rate:.1f} against {plain:.1f}, drawn at {size}; {full:.1f} with `--quality full`"
         report(f"{height}p {name}, recorded / no effect", rate / plain, detail, at_least=target)
 
