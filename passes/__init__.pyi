@@ -1782,7 +1782,7 @@ class Subtitles(Effect):
     size: a number from 0.005 to 1
         Height of the type, in frame heights. With none it suits the frame.
     position: 2 numbers from -10 to 10
-        As for `text`. With none it is low, and in an upright frame above an app's buttons.
+        As for `text`. With none it is low, above an app's buttons in an upright frame, and off mouths and eyes.
     align: one of left, center, right
         How the lines stand under each other.
     color: a colour, as a name such as white, #rrggbb or r,g,b from 0 to 1
@@ -1823,7 +1823,7 @@ class Subtitles(Effect):
     size: Number | None = None
     """Height of the type, in frame heights. With none it suits the frame."""
     position: Vector | None = None
-    """As for `text`. With none it is low, and in an upright frame above an app's buttons."""
+    """As for `text`. With none it is low, above an app's buttons in an upright frame, and off mouths and eyes."""
     align: Literal['left', 'center', 'right'] = 'center'
     """How the lines stand under each other."""
     color: Color = (1.0, 1.0, 1.0, 1.0)

@@ -1,13 +1,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from postfx import Color, Effect, Number, Texture, param
+from postfx import Color, Effect, Material, Number, RenderTexture, Texture, blit, param, temporary
 from postfx.signals import Samples, Signal
 
+from .helpers.gaussian import blurred
+
+_GATHER = Material(Path(__file__).with_name("chroma_key_gather.frag"))
+_ROWS = 270  # of the small pictures, in which the colours on each side of the edge are found
+_SCREEN_SIGMA, _SUBJECT_SIGMA = 4.0, 5.0  # of those rows
 _GREEN = (0.0, 1.0, 0.0)
 _LEAST_GREEN, _LEAST_BLUE = 0.08, 0.25  # of the picture
 
@@ -40,11 +46,26 @@ class ChromaKey(Effect):
     def signals(self) -> Sequence[Signal]:
         return (Samples(),) if self.key is None else ()
 
-    def uniforms(self, width: int, height: int) -> dict[str, Any]:
+    def _key(self) -> Any:
         if self.key is not None:
-            return {}
+            return self.value("key")
         samples = self.signal(Samples())
-        return {"key": _GREEN if samples is None else _screen_in(samples)}
+        return _GREEN if samples is None else _screen_in(samples)
+
+    def prepare(self, src: RenderTexture) -> dict[str, Any]:
+        rows = min(src.height, _ROWS)
+        size = max(round(rows * src.width / src.height), 1), rows
+        shared = {"key": self._key(), "tolerance": self.value("tolerance"), "softness": self.value("softness")}
+
+        def nearby(is_screen: bool, sigma: float) -> tuple[RenderTexture, tuple[float, float]]:
+            reach = 1.5 / size[0], 1.5 / size[1]
+            blit(src, sure := temporary(*size, "float"), _GATHER, is_screen=is_screen, reach=reach, **shared)
+            return blurred(sure, sigma)
+
+        screen, screen_scale = nearby(True, _SCREEN_SIGMA)
+        subject, subject_scale = nearby(False, _SUBJECT_SIGMA)
+        scales = {"screen_scale": screen_scale, "subject_scale": subject_scale}
+        return {"key": shared["key"], "screen": screen, "subject": subject, **scales}
 
     def makes_alpha(self) -> bool:
         return self.background is None or (isinstance(self.background, tuple) and self.background[3] < 1)

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from postfx import Color, Cue, Cues, File, Font, MediaError, Number, TextRun, Vector, param, read_asset
-from postfx.signals import InputTime, Signal
+from postfx.signals import InputTime, RecentFaces, Signal
 
+from .helpers.caption_place import Span, clear_of, features_of
 from .helpers.lettered import Lettered
 from .helpers.lettering import MOST_CHARACTERS, Sheet, Style, lettering
 from .helpers.notes import note_once
@@ -19,6 +20,7 @@ from .helpers.words import shown
 
 _ROUNDING = 1e-6  # seconds
 _MOST_AT_ONCE = 16
+_STAYS_AWAY = 2.0  # seconds after a face was in the way, for which new cues still keep off it
 _BOX = (0.0, 0.0, 0.0, 0.72)
 
 
@@ -93,7 +95,7 @@ class Subtitles(Lettered):
         None,
         -10,
         10,
-        "As for `text`. With none it is low, and in an upright frame above an app's buttons.",
+        "As for `text`. With none it is low, above an app's buttons in an upright frame, and off mouths and eyes.",
         slider=(0, 1),
         point=True,
     )
@@ -110,7 +112,7 @@ class Subtitles(Lettered):
     track: str = param("", "Of a video: a language such as `eng`, or a number from 1. With none, its default one.")
 
     def signals(self) -> Sequence[Signal]:
-        return (InputTime(),)
+        return (InputTime(), RecentFaces()) if self.position is None and self.file else (InputTime(),)
 
     def _read(self) -> _Script:
         if self.file is None:
@@ -145,6 +147,16 @@ class Subtitles(Lettered):
         is_dark = all(max((run.color or style.color)[:3]) < 0.35 for run in cue.runs if run.text.strip())
         return style._replace(box=(1.0, 1.0, 1.0, 0.85)) if is_dark else style
 
+    def _lowest_row(self, layout: _Layout, rows: int, upper_rows: int, since: float, size: tuple[int, int]) -> int:
+        """Of a caption that has been up for so many seconds: its usual place, or else lower, or else at the top."""
+        width, height = size
+        faces = [each.face for each in self.signal(RecentFaces()) or () if each.seconds_ago <= since + _STAYS_AWAY]
+        across = Span(0.5 - layout.width / 2, 0.5 + layout.width / 2)
+        places = [layout.bottom, _WIDE.bottom, 1 - layout.top - (upper_rows + rows) / height]
+        # One line goes where two would, so that cues of both kinds share a place.
+        tall = max(rows / height, 2.8 * layout.size * min(size) / height)
+        return round(height * clear_of(features_of(faces, across, width / height), places, tall))
+
     def uniforms(self, width: int, height: int) -> dict[str, Any]:
         time, layout = (self.signal(InputTime()) or 0) + _ROUNDING, _UPRIGHT if height > 1.15 * width else _WIDE
         size = layout.size * min(width, height) if self.size is None else self.value("size") * height
@@ -158,7 +170,11 @@ class Subtitles(Lettered):
         lower = len(sheet) - upper
         x, y = self.value("position") or (0.5, None)
         left = round(x * (width - sheet.shape[1]))
-        bottom = round(layout.bottom * height if y is None else y * (height - lower))
+        if y is not None:
+            bottom = round(y * (height - lower))
+        else:
+            since = time - min((cue.start for cue in below), default=time)
+            bottom = self._lowest_row(layout, lower, upper, since, (width, height)) if below else 0
         top = round((1 - layout.top) * height)
         return {
             "sheet": sheet,

@@ -80,6 +80,9 @@ class Node(Description):
         for name, value in self.values.items():
             if type(value) not in _CONSTANT:
                 self.values[name] = self._resolved(name, value, frame)
+        for signal in type(self.each).signals(self.each) if frame else ():
+            if frame and signal.run_up != 0 and not signal.measured_after:
+                signal(frame)  # it remembers, so it must see the frames for which the pass does not ask, too
         if (scale := pixel_scale()) != 1:
             self.values = {name: self.parameters[name].scaled(value, scale) for name, value in self.values.items()}
 

@@ -18,6 +18,7 @@ from .main_face import Face, FaceSize, FaceTilt
 from .motion import CameraStep, CameraSteps, Motion
 from .noise import Noise
 from .person import Person, PersonTop
+from .recent_faces import RecentFaces
 from .samples import Samples
 from .shapes import Ellipse, Rect
 from .shots import Cut, Shot
@@ -56,6 +57,7 @@ __all__ = [
     "Person",
     "PersonTop",
     "Pixels",
+    "RecentFaces",
     "Rect",
     "Samples",
     "Scaled",

@@ -116,14 +116,15 @@ def test_overlay_is_placed_scaled_and_has_no_fringe():
 
 
 def test_chroma_key_removes_the_screen_in_light_and_shadow_and_its_spill():
-    frame = np.uint8([[(0, 255, 0), (0, 177, 64), (20, 70, 25), (224, 172, 138), (180, 200, 180)]])
+    colours = np.uint8([[(0, 255, 0), (0, 177, 64), (20, 70, 25), (224, 172, 138), (180, 200, 180)]])
+    frame, middles = colours.repeat(40, axis=0).repeat(40, axis=1), np.s_[20, 20::40]
     for key in (None, "#00ff00"):
-        keyed = Chain(fx.ChromaKey(key=key))(np.dstack([frame, np.full((1, 5), 255, np.uint8)]))[0]
+        keyed = Chain(fx.ChromaKey(key=key))(np.dstack([frame, np.full((40, 200), 255, np.uint8)]))[middles]
         assert keyed[:, 3].tolist() == [0, 0, 0, 255, 255]
     assert difference(keyed[3:, :3], [(224, 172, 138), (180, 180, 180)]) <= 1
     for background in ("#0000ff", flat((0, 0, 255))):
-        assert difference(Chain(fx.ChromaKey(background=background))(frame)[0, :3], (0, 0, 255)) == 0
-    assert Chain(fx.ChromaKey())(frame)[0, :3].max() == 0
+        assert difference(Chain(fx.ChromaKey(background=background))(frame)[middles][:3], (0, 0, 255)) == 0
+    assert Chain(fx.ChromaKey())(frame)[middles][:3].max() == 0
 
 
 def test_chroma_key_takes_neither_a_blue_shirt_nor_a_dusk_sky_for_the_screen():

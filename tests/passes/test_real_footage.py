@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import cv2
 import numpy as np
 import pytest
+from composites import best_of_ffmpeg, composite
 
 from portraits import crowd, picture, placed
 from postfx import Chain, read_frames, read_picture, render
@@ -183,3 +184,13 @@ def test_a_grade_at_float_precision_brings_back_what_is_above_white(bits, either
 def test_s_log3_is_read_by_its_code_values():
     render(ColorSpace("S-Log3 S-Gamut3.Cine", "ACEScg"), levels_film([95, 420, 598], 10), "out.exr")
     assert read_picture("out.exr", srgb=False)[16, 16::32, 1] == pytest.approx([0, 0.18, 0.9], abs=0.01)
+
+
+@pytest.mark.parametrize("screen", ["bright", "dull"])
+def test_hair_and_motion_blur_are_keyed_with_under_half_the_error_of_ffmpeg(screen):
+    frame, light, matte = composite(screen)
+    keyed = ChromaKey()(np.dstack([frame, np.full(matte.shape, 255, np.uint8)]))
+    alpha = keyed[..., 3] / 255
+    assert np.abs(alpha - matte).mean() < 0.5 * best_of_ffmpeg(frame, matte)
+    is_partial = (matte > 0.1) & (matte < 0.9)
+    assert np.abs(keyed[..., :3] * alpha[..., None] - light)[is_partial].mean() < 12

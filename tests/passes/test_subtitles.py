@@ -1,4 +1,5 @@
-from contextlib import suppress
+import socket
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
@@ -6,9 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from portraits import crowd
 from postfx import Chain, Cue, MediaError, ParameterError, TextRun, read_subtitles, render
 from postfx.passes import ColorGrade, Subtitles, Text
 from support import difference, ffmpeg, flat, pictures, run
+from ways import WAYS, on_a_file
 
 BLACK = flat((0, 0, 0), 180, 320)
 SRT = """1
@@ -219,3 +222,58 @@ def test_drawing_only_the_rows_of_the_captions_gives_the_same_picture():
         render(Chain(*passes), "in.mp4", f"rows{number}.mkv", codec="ffv1")
         render(Chain(*passes, ColorGrade()), "in.mp4", f"whole{number}.mkv", codec="ffv1")
         assert difference(pictures(f"rows{number}.mkv"), pictures(f"whole{number}.mkv")) <= 3
+
+
+def close_up(mouth_row, size=(200, 360)):
+    frame, _ = crowd(size, [("grace_hopper.jpg", size[0] // 2, mouth_row - 38, 170)])
+    return frame
+
+
+def caption_rows(way, frames, **settings):
+    """For each frame, the rows that a caption changes."""
+    Path("talk.srt").write_text(
+        "".join(f"{n + 1}\n00:00:0{n},000 --> 00:00:0{n + 1},000\nLine {n}\n\n" for n in range(9))
+    )
+    settings = {"box": "#ff00ff", **settings}
+    drawn, bare = (WAYS[way](chain, frames).astype(int) for chain in (Subtitles("talk.srt", **settings), Chain()))
+    return [np.flatnonzero((np.abs(a - b).max(axis=2) > 40).sum(axis=1) > 20) for a, b in zip(drawn, bare, strict=True)]
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_caption_keeps_off_the_mouth_and_stays_there_while_the_head_nods(way):
+    mouths = [round(250 + 22 * np.cos(n / 2.5)) for n in range(25)]
+    rows = caption_rows(way, [close_up(mouth) for mouth in mouths])
+    assert all(each.min() > mouth + 12 for each, mouth in zip(rows, mouths, strict=True))
+    assert np.ptp([each.max() for each in rows]) <= 2
+
+
+def test_a_caption_goes_to_the_top_where_there_is_no_room_below_and_a_given_position_is_kept():
+    frames = [close_up(325, (640, 360))]
+    assert caption_rows("arrays", frames)[0].max() < 90
+    assert caption_rows("arrays", frames, position=(0.5, 0.06))[0].min() > 280
+
+
+def test_a_caption_goes_back_only_with_a_new_cue_and_a_cut_of_the_film_agrees():
+    frames = [close_up(265)] * 8 + [close_up(265 - 6 * n) for n in range(15)] + [close_up(175)] * 35
+    lowest = [each.max() for each in caption_rows("file", frames)]
+    moves = [n for n in range(1, len(lowest)) if abs(lowest[n] - lowest[n - 1]) > 5]
+    assert len(moves) == 1
+    assert moves[0] % 10 == 0
+    whole = on_a_file(Subtitles("talk.srt"), frames)
+    assert np.array_equal(on_a_file(Subtitles("talk.srt"), frames, start=2.5), whole[25:])
+
+
+def test_subtitles_need_no_model():
+    Path("talk.srt").write_text(SRT, encoding="utf-8")
+    with closing(socket.create_server(("127.0.0.1", 0))) as unused:
+        proxy = f"http://127.0.0.1:{unused.getsockname()[1]}"
+    offline = {
+        "POSTFX_MODELS": "",
+        "XDG_CACHE_HOME": str(Path("cache").absolute()),
+        "https_proxy": proxy,
+        "no_proxy": "",
+    }
+    arguments = "render testcard out.mkv --size 320x180 --duration 1.2 -e subtitles:talk.srt"
+    assert run(arguments, env=offline).count("Captions may cover faces") == 1
+    run("render testcard with.mkv --size 320x180 --duration 1.2 -e subtitles:talk.srt")
+    assert np.array_equal(pictures("out.mkv"), pictures("with.mkv"))
