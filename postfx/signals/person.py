@@ -52,7 +52,7 @@ class _Segmented(_OfPeople):
         return (model_at(Path(self.model), stamp(Path(self.model))),) if self.model else (WIDE, SQUARE)
 
     def inputs(self) -> tuple[Input, ...]:
-        return Input(_AS_DRAWN), Input(Decoded(), is_optional=True)
+        return (Input(_AS_DRAWN),)
 
     def value(self, frame: Frame) -> _Found:
         from ..vision import people  # it loads OpenCV
@@ -65,7 +65,7 @@ class _Segmented(_OfPeople):
             if people.is_trusted(carried):
                 return _Found(carried, step)
         first = people.segment(picture, self.models[0] if self.model else None)
-        return _Found(first if self.model or frame.is_live else people.with_second_opinion(first, Decoded()(frame)))
+        return _Found(first if self.model or frame.model_every > 1 else people.with_second_opinion(first, picture))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import MediaError
 from ..gl.arrays import Array
 from ..gl.planes import Pixels, size_of
-from ..media.scaling import rgb_at
+from ..media.scaling import cropped, rgb_at
 from . import flow
 from .known_models import SQUARE, WIDE
 from .model import Model
@@ -19,6 +19,8 @@ _NOISE, _MISMATCH = 5.0, 22.0  # levels of difference, where the flow should hav
 _DECAY = 0.85  # for each frame further away
 _DOUBTFUL, _CONVINCING = 0.55, 0.7  # the share of a patch of which the model is sure
 _DISPUTED = 0.06  # frame heights in from the edge
+_SAY_AGAINST, _SAY_FOR = np.float32(0.85), np.float32(0.6)  # of a second opinion, that a pixel is of a person
+_BORDER = 15  # pixels of the model's mask
 _MOST_DOUBT = 0.04  # of the frame
 _MARGIN, _DOUBT_MARGIN = 1, 8  # pixels of the model's mask
 _SPECK = 0.002  # of the frame
@@ -52,15 +54,45 @@ def segment(picture: Pixels, model: Model | None) -> Segmentation:
 
 
 def with_second_opinion(first: Segmentation, picture: Pixels) -> Segmentation:
-    """Each model takes other pieces of the room for a collar or an ear. Near the edge, the doubt of either counts."""
-    width, height = size_of(picture)
-    model = WIDE if 1.2 * height <= width < 1.5 * height else SQUARE
-    mirrored = cv2.flip(rgb_at(picture, size_for(model, width, height)), 1)
-    second = cv2.resize(cv2.flip(segment(mirrored, model).mask, 1), first.mask.shape[::-1])
-    second = cv2.dilate(second, np.ones((3, 3), np.uint8))  # the first has the say on where exactly an edge lies
-    depth = cv2.distanceTransform((first.mask > 0.5).view(np.uint8), cv2.DIST_L2, 3) / len(first.mask)
-    is_near = np.clip(2 - depth / _DISPUTED, 0, 1)
-    return first._replace(mask=first.mask - is_near * np.maximum(first.mask - second, 0))
+    """In a square round a head, the model sees more and takes less of the room for a collar or an ear."""
+    mask, (width, height) = first.mask.copy(), size_of(picture)
+    scale_x, scale_y = width / mask.shape[1], height / len(mask)
+    for rows, columns in _squares_round_heads(mask, min(width, height) / scale_x, min(width, height) / scale_y):
+        edges = columns.start * scale_x, rows.start * scale_y, columns.stop * scale_x, rows.stop * scale_y
+        square = rgb_at(cropped(picture, *map(round, edges)), size_for(SQUARE, 1, 1))
+        here = mask[rows, columns]
+        second = cv2.resize(cv2.flip(segment(cv2.flip(square, 1), SQUARE).mask, 1), here.shape[::-1])
+        # Its say ends toward the square's sides, and well inside a person, who may be cut off there.
+        is_within = np.zeros_like(mask)
+        is_within[rows, columns] = 1
+        say = (2 * cv2.blur(is_within, (_BORDER, _BORDER))[rows, columns] - 1).clip(0, 1)
+        say *= np.clip(2 - _depth(mask > 0.5)[rows, columns] / _DISPUTED, 0, 1)
+        here += say * np.where(second < here, _SAY_AGAINST, _SAY_FOR) * (second - here)
+    return first._replace(mask=mask)
+
+
+def _depth(is_person: Array) -> Array:
+    """From the nearest edge, in frame heights."""
+    depth: Array = cv2.distanceTransform(is_person.view(np.uint8), cv2.DIST_L2, 3) / len(is_person)
+    return depth
+
+
+def _squares_round_heads(mask: Array, across: float, down: float) -> list[tuple[slice, slice]]:
+    """One; or two, for people who sit far apart. The sides are in the mask's pixels, which need not be square."""
+    rows, columns = np.nonzero(mask > 0.5)
+    if not len(rows):
+        return []
+    heads = np.sort(columns[rows <= (rows[0] + rows[-1]) / 2])
+    first, last = heads[len(heads) // 50], heads[-1 - len(heads) // 50]
+    middles = [heads.mean()] if last - first < 1.1 * across else [first + 0.4 * across, last - 0.4 * across]
+
+    def span(start: float, length: float, whole: int) -> slice:
+        held = min(max(round(start), 0), whole - round(length))
+        return slice(held, held + round(length))
+
+    if min(across, down) < _BORDER:
+        return []
+    return [(span(rows[0] - 0.1 * down, down, len(mask)), span(x - across / 2, across, mask.shape[1])) for x in middles]
 
 
 def _as_mask(outputs: list[Array], name: str) -> Array:
