@@ -3,6 +3,7 @@
 import math
 from statistics import NormalDist
 
+import cv2
 import numpy as np
 
 from ..gl.arrays import Array
@@ -12,6 +13,7 @@ from ..media.scaling import rgb_of
 SCALES = 4
 _SIDE, _TILES = 16, 120
 _CLEAN = 1 / 255
+_GRAIN, _FEWEST = 1.5, 8  # levels; and tiles
 _TO_YCC = np.array([[0.299, 0.587, 0.114], [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]], np.float32)
 
 
@@ -59,14 +61,31 @@ def _sigmas(tiles: Array, quantile: float) -> Array:
 
 
 def _of_the_footage(tiles: Array, is_telling: Array, picture: Pixels, quantile: float) -> Array:
-    """Sides that are filled with a blurred copy have no noise at all, so then only the middle has a say."""
-    sigmas, size = _sigmas(tiles[is_telling], quantile), size_of(picture)
+    """Blurred sides, or a slide beside the camera, have no noise at all. Then only the camera's part has a say."""
+    sigmas = _sigmas(tiles[is_telling], quantile)
     if sigmas[0, 0] > _CLEAN:
         return sigmas
-    for is_middle in (np.abs((_corners(*size) + _SIDE / 2) / size - 0.5) < 0.14).T & is_telling:
-        if is_middle.sum() >= 8 and (middle := _sigmas(tiles[is_middle], quantile))[0, 0] > 3 * sigmas[0, 0] + _CLEAN:
-            return middle
+    is_camera = _noisy_rectangle(tiles, _corners(*size_of(picture))) & is_telling
+    if is_camera.sum() >= _FEWEST and (camera := _sigmas(tiles[is_camera], quantile))[0, 0] > 3 * sigmas[0, 0] + _CLEAN:
+        return camera
     return sigmas
+
+
+def _noisy_rectangle(tiles: Array, corners: Array) -> Array:
+    """Which tiles lie in the largest block of them in which every quarter of every tile has grain."""
+    green = tiles[:, 1].astype(np.float32)
+    grain = np.abs(green[:, ::2, ::2] + green[:, 1::2, 1::2] - green[:, ::2, 1::2] - green[:, 1::2, ::2])
+    quietest = grain.reshape(len(tiles), 2, _SIDE // 4, 2, _SIDE // 4).mean(axis=(2, 4)).min(axis=(1, 2))
+    is_noisy = (quietest > _GRAIN).view(np.uint8).reshape(-1, np.count_nonzero(corners[:, 1] == corners[0, 1]))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(is_noisy, connectivity=4)
+    if len(stats) < 2:
+        return np.zeros(len(tiles), bool)
+    largest = 1 + stats[1:, cv2.CC_STAT_AREA].argmax()
+    *_, width, height, area = stats[largest]
+    is_block: Array = (labels.ravel() == largest) & (
+        area >= 0.85 * width * height
+    )  # a thing that moves is no rectangle
+    return is_block
 
 
 def _plausible(sigmas: Array, growth: tuple[float, float, float]) -> Array:

@@ -13,7 +13,8 @@ from . import flow
 _SIZE = (96, 54)
 _SMOOTHING = 4.0  # pixels of the picture
 _NOISE, _TOLERANCE = 4.0, 0.1  # levels; and a share of the brightness
-_BAR = 12  # levels
+_BAR, _STILL = 12, 3  # levels
+_LEAST_CAMERA = 0.08  # of the frame
 _CHANGED = 0.5  # of the picture
 
 
@@ -57,13 +58,25 @@ def _is_relit(a: Array, b: Array) -> bool:
     return bool(min(first.std(), second.std()) > 1 and np.corrcoef(first.ravel(), second.ravel())[0, 1] > 0.75)
 
 
-def is_cut(a: Array, b: Array) -> bool:
-    """Between two thumbnails: whether much of the picture has changed, in a way that no motion explains."""
+def _picture_in(a: Array, b: Array) -> tuple[slice, slice]:
+    """Its rows and columns: those between bars, or those of a camera beside a slide that stands still."""
     is_lit = (_largest_channel(cv2.max(a, b)) > _BAR).view(np.uint8)
     left, top, width, height = cv2.boundingRect(is_lit)
     across, down = min(left, _SIZE[0] - left - width), min(top, _SIZE[1] - top - height)
-    if (across or down) and is_lit[down : _SIZE[1] - down, across : _SIZE[0] - across].mean() > 0.5:  # between bars
-        a, b = (np.ascontiguousarray(each[down : _SIZE[1] - down, across : _SIZE[0] - across]) for each in (a, b))
+    between_bars = np.s_[down : _SIZE[1] - down, across : _SIZE[0] - across]
+    if (across or down) and is_lit[between_bars].mean() > 0.5:
+        return between_bars
+    differs = (_largest_channel(cv2.absdiff(a, b)) > _STILL).view(np.uint8)
+    left, top, width, height = cv2.boundingRect(differs)
+    camera = np.s_[top : top + height, left : left + width]
+    is_camera = width * height >= _LEAST_CAMERA * differs.size and differs[camera].mean() > 0.93
+    return camera if is_camera and min(width, height) >= 12 else np.s_[:, :]
+
+
+def is_cut(a: Array, b: Array) -> bool:
+    """Between two thumbnails: whether much of the picture has changed, in a way that no motion explains."""
+    part = _picture_in(a, b)
+    a, b = np.ascontiguousarray(a[part]), np.ascontiguousarray(b[part])
     if not _has_changed(a, b) or _is_relit(a, b):
         return False
     aligned = flow.warped(b, flow.between(flow.grey(a), flow.grey(b)))

@@ -194,3 +194,36 @@ def test_hair_and_motion_blur_are_keyed_with_under_half_the_error_of_ffmpeg(scre
     assert np.abs(alpha - matte).mean() < 0.5 * best_of_ffmpeg(frame, matte)
     is_partial = (matte > 0.1) & (matte < 0.9)
     assert np.abs(keyed[..., :3] * alpha[..., None] - light)[is_partial].mean() < 12
+
+
+def beside_a_slide(camera, place):
+    slide = flat((245, 245, 240), 360, 640).copy()
+    for n, line in enumerate(["Third quarter", "- more of this", "- less of that", "- and so on"]):
+        cv2.putText(slide, line, (200, 60 + 60 * n), cv2.FONT_HERSHEY_SIMPLEX, 0.9, (20, 20, 60), 2, cv2.LINE_AA)
+    slide[place[1] : place[1] + len(camera), place[0] : place[0] + camera.shape[1]] = camera
+    return slide
+
+
+CAMERAS = {"a column": ((0, 0), (180, 360)), "a corner": ((440, 210), (200, 150))}
+
+
+@pytest.mark.parametrize("layout", CAMERAS)
+def test_a_cut_shows_beside_a_slide_and_a_pan_is_none(layout):
+    place, size = CAMERAS[layout]
+    cameras = [view(130 + 6 * n, 10, size=size) for n in range(3)]
+    cameras += [picture("rocket.jpg")[50:, 200 + 6 * n :][: size[1], : size[0]] for n in range(3)]
+    assert cuts_in([beside_a_slide(camera, place) for camera in cameras]) == [3]
+
+
+@pytest.mark.parametrize("layout", CAMERAS)
+def test_denoise_cleans_a_camera_beside_a_slide_and_leaves_the_slide(layout):
+    (left, top), (width, height) = place, size = CAMERAS[layout]
+    clean, rng, camera = (
+        view(130, 10, size=size),
+        np.random.default_rng(0),
+        np.s_[top : top + height, left : left + width],
+    )
+    frames = [beside_a_slide(np.uint8((clean + rng.normal(0, 8, clean.shape)).clip(0, 255)), place) for _ in range(7)]
+    result = on_a_file(Denoise(), frames)[3]
+    assert psnr(result[camera], clean) > psnr(frames[3][camera], clean) + 5
+    assert psnr(result[:200, 190:], frames[3][:200, 190:]) > 40
