@@ -22,6 +22,8 @@ _MODULES = {"list": "listing", "check": "listing", "demo": "render", "batch": "r
 def run(arguments: list[str]) -> int:
     options = parse(arguments)
     try:
+        if options.command == "render" and (options.effects or options.chains) and not options.jobs:
+            importlib.import_module("postfx.gl.drivers").begin_opening()
         module = importlib.import_module(f"{__package__}.{_MODULES.get(options.command, options.command)}")
         status: int = getattr(module, f"run_{options.command}")(options)
         sys.stdout.flush()

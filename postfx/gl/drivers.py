@@ -1,12 +1,14 @@
 """Making an OpenGL 3.3 core context with no help from the user."""
 
 import ctypes
+import importlib
 import logging
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,6 +44,18 @@ def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
+_begun: list["Future[Driver]"] = []
+
+
+def begin_opening() -> None:
+    """On another thread, for a command that will surely draw. A GPU's driver takes as long to start as our imports."""
+    if sys.platform == "linux" and not os.path.exists(_WSL_GPU):
+        with suppress(Exception):  # `open_driver` meets it again
+            importlib.import_module("numpy")  # two threads must not import it at once
+            importlib.import_module("OpenGL.EGL.devices")
+            _begun.append(ThreadPoolExecutor(1, "driver").submit(_open_egl))
+
+
 def open_driver() -> Driver:
     """The first way to a context that works here."""
     is_main = threading.current_thread() is threading.main_thread()  # GLFW wants its windows made there
@@ -53,7 +67,7 @@ def open_driver() -> Driver:
     elif is_main and os.path.exists(_WSL_GPU) and not os.environ.keys() & {"POSTFX_DEVICE", WORKER_NUMBER}:
         ways = [*[_open_glfw] * has_display(), _open_egl]
     else:  # a window of GLFW's would go when the program calls glfw.terminate()
-        ways = [_open_egl, *[_open_glfw] * has_display()]
+        ways = [_begun.pop().result if _begun else _open_egl, *[_open_glfw] * has_display()]
     reasons = []
     for way in ways:
         try:

@@ -172,22 +172,30 @@ class LargeFaces(_FindsFaces):
 
 
 @dataclass(frozen=True)
+class _LargeFacesIfDue(Signal):
+    def inputs(self) -> tuple[Input, ...]:
+        return Input(_Due()), Input(LargeFaces(), is_optional=True)
+
+    def value(self, frame: Frame) -> list["Face"] | None:
+        return LargeFaces()(frame) if _Due()(frame) else None
+
+
+@dataclass(frozen=True)
 class _RoughFaces(_FindsFaces):
     """The same, but between two searches that find the same faces, those are only followed."""
 
     time_range = (-_SEARCH_EVERY, _SEARCH_EVERY)
 
     def inputs(self) -> tuple[Input, ...]:
-        searched, due = (Input(each, None, is_optional=True) for each in (LargeFaces(), _Due()))
-        return Input(Decoded()), searched, due
+        return Input(Decoded()), Input(_LargeFacesIfDue(), None), Input(LargeFaces(), is_optional=True)
 
     def value(self, frame: Frame) -> list["Face"]:
         from ..vision import detection
 
-        due = [each for each in frame.around(*self.time_range) if _Due()(each)]
+        due = [each for each in frame.around(*self.time_range) if _LargeFacesIfDue()(each) is not None]
         before, after = [each for each in due if each.index < frame.index], [e for e in due if e.index > frame.index]
         if before and after and frame not in due:
-            first, last = (sorted(LargeFaces()(each)) for each in (before[-1], after[0]))
+            first, last = (sorted(_LargeFacesIfDue()(each)) for each in (before[-1], after[0]))
             share = (frame.index - before[-1].index) / (after[0].index - before[-1].index)
             seen = [detection.followed(Decoded()(frame), *pair, share) for pair in zip(first, last, strict=False)]
             if len(first) == len(last) and all(seen):

@@ -1,14 +1,18 @@
 """Working signals out on a pool of threads, ahead of the drawing.
 
 A value depends only on its inputs, so it makes no difference which thread works it out, or when. The thread that draws
-takes on whatever it needs that no other has begun.
+takes on whatever it needs that no other has begun. A task is given a thread only once its inputs are done, since one
+that waited for them would keep a core idle.
 """
 
 import functools
+import itertools
 import os
+import queue
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -22,11 +26,21 @@ if TYPE_CHECKING:
     from .store import FrameStore
 
 _BYTES_A_PIXEL = 8  # of a frame that is read ahead, as decoded and as signals see it
+_FRAMES_A_THREAD = 3  # a search of a whole frame lasts as long as several frames' other work
 
 
 @functools.cache
 def _pool(process: int, threads: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, "postfx-analysis")
+
+
+def _when_done(tasks: list["Future[float]"], then: Callable[[], None]) -> None:
+    while tasks and tasks[-1].done():
+        tasks.pop()
+    if tasks:
+        tasks.pop().add_done_callback(lambda _: _when_done(tasks, then))
+    else:
+        then()
 
 
 @dataclass
@@ -44,7 +58,10 @@ class Scheduler:
         self._wanted: dict[Hashable, _Wanted] = {}
         self._next: dict[Hashable, int] = {}
         """For each signal, the first frame that has not been submitted."""
-        self._tasks: dict[int, list[Future[float]]] = {}
+        self._tasks: dict[int, dict[Hashable, Future[float]]] = {}
+        """By frame, and then by signal. Each gives the moment at which it was done."""
+        self._ready: queue.PriorityQueue[tuple[int, Step, FrameStore, int, Future[float]]] = queue.PriorityQueue()
+        self._numbers = itertools.count()
         self._has_failed = False
 
     @property
@@ -54,7 +71,7 @@ class Scheduler:
     def frames_ahead(self, width: int, height: int) -> int:
         """How many more frames a film should have at hand than its signals read, to keep every thread at work."""
         affordable = limits.STORE_BYTES // 2 // (_BYTES_A_PIXEL * width * height)
-        return min(self._threads + 1, affordable) if self.is_busy else 0
+        return min(_FRAMES_A_THREAD * self._threads, affordable) if self.is_busy else 0
 
     def want(self, signal: Signal, frame: "Frame") -> None:
         """A pass asks for it. It is likely to do so in the next frames too."""
@@ -78,24 +95,40 @@ class Scheduler:
                 self._next[step.key] = max(start, stop)
         for frame in store.frames.values() if due else ():
             frame.prepare_for_threads()
-        pool = _pool(os.getpid(), self._threads)
         for _, step, index in sorted(due, key=lambda task: task[0]):
             store.result(step.signal, index)  # so that a signal with state finds the frame before it
-            self._tasks.setdefault(index, []).append(pool.submit(self._run, step, store.frames[index]))
+            self._add_task(step, store, index)
 
-    def _run(self, step: Step, frame: "Frame") -> float:
-        """Gives the moment at which it was done."""
-        is_still_needed = frame.index in frame.store.results.get(step.key, ())
-        if is_still_needed and not self._has_failed:
-            try:
+    def _add_task(self, step: Step, store: "FrameStore", index: int) -> None:
+        reads = [(edge.source.key, offset) for edge in step.edges for offset in range(edge.first, edge.last + 1)]
+        if step.signal.run_up != 0:
+            reads.append((step.key, -1))
+        inputs = [task for key, offset in reads if (task := self._tasks.get(index + offset, {}).get(key))]
+        task = self._tasks.setdefault(index, {})[step.key] = Future()
+        number = next(self._numbers)
+
+        def make_ready() -> None:
+            self._ready.put((number, step, store, index, task))
+            with suppress(RuntimeError):  # Python is exiting
+                _pool(os.getpid(), self._threads).submit(self._run_oldest)
+
+        _when_done(inputs, make_ready)
+
+    def _run_oldest(self) -> None:
+        _, step, store, index, task = self._ready.get()
+        if not task.set_running_or_notify_cancel():
+            return
+        try:
+            if (frame := store.frames.get(index)) and index in store.results.get(step.key, ()) and not self._has_failed:
                 frame.worked_out(step.signal)
-            except Exception:  # drawing the frame tries it again, and says what is wrong
-                self._has_failed = True
-        return time.perf_counter()
+        except Exception:  # drawing the frame tries it again, and says what is wrong
+            self._has_failed = True
+        finally:
+            task.set_result(time.perf_counter())
 
     def wait(self, index: int, timeout: float | None) -> float | None:
         """The moment at which all that was submitted for a frame was done; None if that is not by the deadline."""
-        done, running = wait(self._tasks.get(index, []), timeout)
+        done, running = wait(self._tasks.get(index, {}).values(), timeout)
         return None if running else max((task.result() for task in done if not task.cancelled()), default=0.0)
 
     def finish(self, index: int) -> None:
@@ -108,5 +141,5 @@ class Scheduler:
     def cancel(self) -> None:
         self._wanted.clear()
         for tasks in self._tasks.values():
-            for task in tasks:
+            for task in tasks.values():
                 task.cancel()

@@ -117,6 +117,35 @@ def test_frames_are_worked_out_side_by_side_and_not_on_the_thread_that_draws(mon
     assert threads - {threading.get_ident()}
 
 
+def test_no_thread_is_held_by_a_signal_that_waits_for_its_inputs(monkeypatch):
+    monkeypatch.setenv("POSTFX_THREADS", "4")
+    all_at_work = threading.Barrier(4, timeout=20)
+
+    @dataclass(frozen=True)
+    class Slow(Signal):
+        def inputs(self):
+            return []
+
+        def value(self, frame):
+            if 4 <= frame.index < 8:
+                all_at_work.wait()
+            return frame.index / 20
+
+    @dataclass(frozen=True)
+    class Reading(Signal):
+        inner: Signal
+
+        def inputs(self):
+            return [self.inner]
+
+        def value(self, frame):
+            return self.inner(frame)
+
+    grey = ShaderPass("uniform float level; vec4 effect(vec4 c, vec2 uv) { return vec4(vec3(level), 1); }")
+    grey.level = Reading(Reading(Reading(Slow())))
+    assert difference(on_a_file(grey, LEVELS)[:, 0, 0, 0], np.arange(20) * 255 / 20) <= 1
+
+
 def test_two_signals_that_choose_one_key_do_not_clash():
     first, second = Eased(Level()), Eased(Mean(((Level(), -2),)))
     shader = "uniform float a, b; vec4 effect(vec4 c, vec2 uv) { return vec4(a, b, 0, 255) / 255.0; }"
