@@ -133,7 +133,7 @@ class BufferedTransfers:
 
     def _bind(self, target: int, buffer: int, size: int, usage: int) -> None:
         gl.BindBuffer(target, buffer)
-        if self._sizes.get(buffer) != size:
+        if self._sizes.get(buffer, 0) < size:  # it only grows, since planes and masks of several sizes take turns
             gl.BufferData(target, size, None, usage)
             self._sizes[buffer] = size
 

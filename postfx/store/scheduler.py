@@ -58,8 +58,8 @@ class Scheduler:
         self._wanted: dict[Hashable, _Wanted] = {}
         self._next: dict[Hashable, int] = {}
         """For each signal, the first frame that has not been submitted."""
-        self._tasks: dict[int, dict[Hashable, Future[float]]] = {}
-        """By frame, and then by signal. Each gives the moment at which it was done."""
+        self._tasks: dict[Hashable, dict[int, Future[float]]] = {}
+        """By signal, and then by frame. Each gives the moment at which it was done."""
         self._ready: queue.PriorityQueue[tuple[int, Step, FrameStore, int, Future[float]]] = queue.PriorityQueue()
         self._numbers = itertools.count()
         self._has_failed = False
@@ -100,11 +100,14 @@ class Scheduler:
             self._add_task(step, store, index)
 
     def _add_task(self, step: Step, store: "FrameStore", index: int) -> None:
-        reads = [(edge.source.key, offset) for edge in step.edges for offset in range(edge.first, edge.last + 1)]
+        reads = [(edge.source.key, edge.first, edge.last) for edge in step.edges]
         if step.signal.run_up != 0:
-            reads.append((step.key, -1))
-        inputs = [task for key, offset in reads if (task := self._tasks.get(index + offset, {}).get(key))]
-        task = self._tasks.setdefault(index, {})[step.key] = Future()
+            reads.append((step.key, -1, -1))
+        inputs: list[Future[float]] = []
+        for key, first, last in reads:
+            by_frame = self._tasks.get(key, {})
+            inputs += filter(None, map(by_frame.get, range(index + first, index + last + 1)))
+        task = self._tasks.setdefault(step.key, {})[index] = Future()
         number = next(self._numbers)
 
         def make_ready() -> None:
@@ -128,14 +131,15 @@ class Scheduler:
 
     def wait(self, index: int, timeout: float | None) -> float | None:
         """The moment at which all that was submitted for a frame was done; None if that is not by the deadline."""
-        done, running = wait(self._tasks.get(index, {}).values(), timeout)
+        done, running = wait([tasks[index] for tasks in self._tasks.values() if index in tasks], timeout)
         return None if running else max((task.result() for task in done if not task.cancelled()), default=0.0)
 
     def finish(self, index: int) -> None:
         self._wanted = {key: wanted for key, wanted in self._wanted.items() if wanted.asked_at >= index}
         in_use = {step.key for wanted in self._wanted.values() for step in wanted.steps}
         self._next = {key: start for key, start in self._next.items() if key in in_use}
-        self._tasks = {each: tasks for each, tasks in self._tasks.items() if each > index}
+        later = ((key, {n: task for n, task in tasks.items() if n > index}) for key, tasks in self._tasks.items())
+        self._tasks = {key: tasks for key, tasks in later if tasks}
         self._has_failed = False
 
     def cancel(self) -> None:

@@ -18,14 +18,15 @@ _TO_YCC = np.array([[0.299, 0.587, 0.114], [-0.1687, -0.3313, 0.5], [0.5, -0.418
 
 
 def _corners(width: int, height: int) -> Array:
+    """Of the tiles, by row and column."""
     spacing = max(math.sqrt(width * height / _TILES), _SIDE / 2)
     xs, ys = (np.linspace(0, n - _SIDE, max(round(n / spacing), 1)).astype(int) // 8 * 8 for n in (width, height))
-    return np.stack(np.meshgrid(xs, ys), axis=2).reshape(-1, 2)
+    return np.stack(np.meshgrid(xs, ys), axis=2)
 
 
 def _tiles(picture: Pixels, corners: Array) -> Array:
     """Of RGB, by tile, channel, row and column."""
-    x, y = corners.clip(0, np.subtract(size_of(picture), _SIDE)).T
+    x, y = corners.reshape(-1, 2).clip(0, np.subtract(size_of(picture), _SIDE)).T
     rows, columns = y[:, None, None] + np.arange(_SIDE)[:, None], x[:, None, None] + np.arange(_SIDE)
     return np.ascontiguousarray(rgb_of(picture, rows, columns).transpose(0, 3, 1, 2))
 
@@ -65,18 +66,18 @@ def _of_the_footage(tiles: Array, is_telling: Array, picture: Pixels, quantile: 
     sigmas = _sigmas(tiles[is_telling], quantile)
     if sigmas[0, 0] > _CLEAN:
         return sigmas
-    is_camera = _noisy_rectangle(tiles, _corners(*size_of(picture))) & is_telling
+    is_camera = _noisy_rectangle(tiles, rows=len(_corners(*size_of(picture)))) & is_telling
     if is_camera.sum() >= _FEWEST and (camera := _sigmas(tiles[is_camera], quantile))[0, 0] > 3 * sigmas[0, 0] + _CLEAN:
         return camera
     return sigmas
 
 
-def _noisy_rectangle(tiles: Array, corners: Array) -> Array:
+def _noisy_rectangle(tiles: Array, rows: int) -> Array:
     """Which tiles lie in the largest block of them in which every quarter of every tile has grain."""
     green = tiles[:, 1].astype(np.float32)
     grain = np.abs(green[:, ::2, ::2] + green[:, 1::2, 1::2] - green[:, ::2, 1::2] - green[:, 1::2, ::2])
     quietest = grain.reshape(len(tiles), 2, _SIDE // 4, 2, _SIDE // 4).mean(axis=(2, 4)).min(axis=(1, 2))
-    is_noisy = (quietest > _GRAIN).view(np.uint8).reshape(-1, np.count_nonzero(corners[:, 1] == corners[0, 1]))
+    is_noisy = (quietest > _GRAIN).view(np.uint8).reshape(rows, -1)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(is_noisy, connectivity=4)
     if len(stats) < 2:
         return np.zeros(len(tiles), bool)
@@ -108,7 +109,7 @@ def between_frames(picture: Pixels, other: Pixels, motion: Array) -> Array:
     width, height = size_of(picture)
     if min(width, height) < _SIDE:
         return np.zeros((SCALES, 3))
-    corners = _corners(width, height)
+    corners = _corners(width, height).reshape(-1, 2)
     x, y = ((corners + _SIDE / 2) / (width, height) * motion.shape[1::-1]).astype(int).T
     tiles, moved = _tiles(picture, corners), np.round(motion[y, x, :2] * (-width, height)).astype(int)
     differences = tiles.astype(np.int16) - _tiles(other, corners + moved)
