@@ -37,4 +37,6 @@ class Denoise(Effect):
         level = measured[0, 0] ** 2
         sigmas = np.maximum(measured * self.value("strength") * np.sqrt(level / (level + _SLIGHT**2)), 1e-5)
         others = [(self.source_at(offset), self.signal(Motion(-offset))) for offset in _OFFSETS if offset in shot]
-        return wiener_uniforms(averaged(src, others, sigmas), sigmas) | clipping_uniforms(measured)
+        is_averaged = bool(others) or src.format != "rgba8"  # that also clears floats of what is not a number
+        picture = averaged(src, others, sigmas) if is_averaged else src
+        return wiener_uniforms(picture, sigmas, is_averaged) | clipping_uniforms(measured)

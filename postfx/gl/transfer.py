@@ -20,6 +20,7 @@ from .arrays import Array
 from .texture import GLTexture, pixel_type, pointer
 
 _SECOND = 10**9
+_STRIP_PIXELS = 1 << 18  # so that a large picture is not held twice
 
 
 def _layout(array: Array, bgr: bool) -> tuple[int, int]:
@@ -30,9 +31,10 @@ def _layout(array: Array, bgr: bool) -> tuple[int, int]:
     return getattr(gl, name), pixel_type(array.dtype)
 
 
-def _write(texture: GLTexture, layout: tuple[int, int], data: ctypes.c_void_p) -> None:
+def _write(texture: GLTexture, layout: tuple[int, int], data: ctypes.c_void_p, rows: range | None = None) -> None:
+    rows = rows or range(texture.height)
     gl.BindTexture(gl.TEXTURE_2D, texture.name)
-    gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, texture.width, texture.height, *layout, data)
+    gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, rows.start, texture.width, len(rows), *layout, data)
 
 
 def _read(texture: GLTexture, layout: tuple[int, int], data: ctypes.c_void_p) -> None:
@@ -74,9 +76,11 @@ class DirectTransfers:
 
     def upload(self, array: Array, texture: GLTexture, bgr: bool = False) -> None:
         if _is_packed_rgb(array):
-            padded = self._scratch_of((*array.shape[:2], 4))
-            _add_alpha(array, padded)
-            _write(texture, _layout(padded, bgr), pointer(padded))
+            rows = max(_STRIP_PIXELS // array.shape[1], 1)
+            for first in range(0, len(array), rows):
+                strip = array[first : first + rows]
+                _add_alpha(strip, padded := self._scratch_of((*strip.shape[:2], 4)))
+                _write(texture, _layout(padded, bgr), pointer(padded), range(first, first + len(strip)))
         elif row_length := _row_length(array):
             gl.PixelStorei(gl.UNPACK_ROW_LENGTH, row_length)
             _write(texture, _layout(array, bgr), pointer(array))

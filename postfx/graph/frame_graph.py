@@ -91,6 +91,19 @@ class FrameGraph(Graph):
         chain = self.chain if self.root and self.root.role == "group" else _PLAIN_CHAIN
         return Mode(True, True, depth, is_extended).inside(chain, precision)
 
+    def _as_uploaded(self, out: Pixels | None, mode: Mode) -> Pixels:
+        """A software driver reads planes quickly only when one draw takes them all the way to planes."""
+        pixels, settings = self.pixels, self.settings
+        if not (self.is_software and isinstance(pixels, Planes) and pixels.encoding.bits == 8):
+            return pixels
+        keeps_whites = settings.hdr_in or not mode.clamps
+        is_one_draw = isinstance(out, Planes) and pixels.in_blocks and (not self.root or self.root.is_pointwise)
+        if keeps_whites or is_one_draw:
+            return pixels
+        from ..media.yuv import to_rgb  # planes come from a codec, which is loaded by now
+
+        return to_rgb(pixels, 4, bottom_up=True)  # it takes four channels much quicker than three
+
     def record(
         self, out: Pixels | None, is_hardware: bool = False, keeps_before: bool = False
     ) -> Generator[Condition, None, Downloads]:
@@ -99,9 +112,14 @@ class FrameGraph(Graph):
         conversions = Conversions(self.settings, mode)
         if isinstance(out, np.ndarray):
             self.output_form = out.dtype, out.shape[2]
-        picture = self.draw_input() if self.draw_input else conversions.from_input(self.pixels, self.order, out)
+        if self.draw_input:
+            picture = self.draw_input()
+        else:
+            picture = conversions.from_input(self._as_uploaded(out, mode), self.order, out)
         before = picture._drawn() if keeps_before else None
-        picture, warps, *_ = yield from record_all(self, self.nodes, Place(picture), mode)
+        passes = record_all(self, self.nodes, Place(picture), mode)
+        del picture  # so that a frame that waits part way along the chain does not hold its input too
+        picture, warps, *_ = yield from passes
         if not self.is_shown:
             return []
         if self.may_resize and isinstance(out, np.ndarray) and picture.size != size_of(out):

@@ -113,13 +113,11 @@ class Renderer:
         order: str = "rgb",
         reduced: Pixels | None = None,
         repeats: Frame | None = None,
-        planes: Planes | None = None,
         layers: Layers | None = None,
     ) -> Frame:
         """Puts the next frame in the store, where work on its signals may begin at once.
 
         `step` is by default the time since the last. `reduced` is a smaller copy, which is to be drawn in its place.
-        `planes` are those that `pixels` were converted from.
         """
         if self._context:
             self._context.check_process()
@@ -151,8 +149,8 @@ class Renderer:
             seconds=None if self.profile is None else {},
             store=self.store,
         )
-        if not (frame.reads_by_drawing or settings.has_alpha):
-            frame.planes = pixels if isinstance(pixels, Planes) else planes
+        if isinstance(pixels, Planes) and not (frame.reads_by_drawing or settings.has_alpha):
+            frame.planes, frame.reduced_planes = pixels, reduced if isinstance(reduced, Planes) else None
         if reduced is not None and not frame.reads_by_drawing:
             frame.read_reduced = functools.partial(self._converter.rgb, reduced, order, settings)
         if settings.sound:

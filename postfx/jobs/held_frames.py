@@ -16,7 +16,7 @@ _SAME = 5 / 255  # as far as a codec leaves two copies apart
 
 
 def _small(picture: Picture, converter: Converter) -> Array:
-    pixels = converter.drawable(picture.frame, lambda _: True)
+    pixels = converter.drawable(picture.frame)
     full = pixels.unpadded()[0] if isinstance(pixels, Planes) else pixels
     bits = pixels.encoding.bits if isinstance(pixels, Planes) else 8 * full.itemsize
     small = scaled(full, (max(full.shape[1] // 4, 1), max(len(full) // 4, 1)))
@@ -30,9 +30,10 @@ def with_holds_joined(items: Iterable[Item]) -> Iterator[Item]:
         if not isinstance(item, Picture):
             yield item
             continue
-        small, shown = shown, _small(item, converter)
-        if small.shape != shown.shape or np.abs(small - shown).max() > _SAME:
-            yield from (replace(first, duration=item.time - first.time) if run[1:] else first for first in run[:1])
+        before, shown = shown, _small(item, converter)
+        if before.shape != shown.shape or np.abs(before - shown).max() > _SAME:
+            if run:
+                yield replace(run[0], duration=item.time - run[0].time) if len(run) > 1 else run[0]
             run, is_long = [], False
         run.append(item)
         if is_long or len(run) > _LONGEST_HOLD:

@@ -11,13 +11,14 @@ from fractions import Fraction
 import numpy as np
 
 from ..chain.chain import Chain, new_renderer
-from ..gl.planes import Pixels, Planes, size_of
+from ..gl.planes import Pixels, size_of
 from ..graph import timing
 from ..graph.description import describe
 from ..graph.film import Moment, Role
 from ..graph.hiding import faces_hidden_by
 from ..graph.renderer import Renderer
-from ..media.convert import Converter, as_planes
+from ..graph.settings import InputSettings
+from ..media.convert import Converter
 from ..media.reading.given import FrameSource
 from ..media.sound.passing import overheard
 from ..media.source import Item, Picture
@@ -106,6 +107,15 @@ def write_frames(
     return count
 
 
+def _drawable(items: Iterable[Item]) -> Iterator[Item]:
+    converter = Converter()
+    for item in items:
+        if isinstance(item, Picture) and not item.between:
+            yield replace(item, drawable=converter.drawable(item.frame))
+        else:
+            yield item
+
+
 class _Pipeline:
     def __init__(self, job: Job, span: Span, tracks: bool, stack: ExitStack, shows: bool = True) -> None:
         self._job, self._span, self._tracks, self._stack, self._shows = job, span, tracks, stack, shows
@@ -115,12 +125,11 @@ class _Pipeline:
     def drawn(self, blank: Callable[[], Pixels], overlaps: bool) -> Iterator[Item]:
         job, span, renderer = self._job, self._span, self._renderer
         first_part, rest = job.sections
-        last = self._section(rest, self._role_of)
+        settings = replace(job.settings, is_size_open=job.is_size_open)
         if first_part is not None:
-            rolls_off = job.settings.rolls_off and not describe(first_part).maps_to_display
-            last.settings = replace(
-                last.settings, section="after retiming", has_alpha=job.info.alpha, rolls_off=rolls_off
-            )
+            rolls_off = settings.rolls_off and not describe(first_part).maps_to_display
+            settings = replace(settings, section="after retiming", has_alpha=job.info.alpha, rolls_off=rolls_off)
+        last = self._section(rest, settings, self._role_of)
         preroll, lookahead = (
             (0, 0) if self._selection.is_one_still else (last.preroll() if span.start else 0, last.lookahead)
         )
@@ -131,11 +140,11 @@ class _Pipeline:
         items: Iterable[Item]
         if first_part is None:
             items = self._selected(self._read(start), preroll, lookahead, job.source.sound_read)
-            items = self._decoded_ahead(self._drawable(items, blank, rest) if job.has_draws else items)
+            items = self._decoded_ahead(_drawable(items) if job.has_draws else items)
         else:
             # The decoder is far ahead by then, so how far it has read the sound says nothing.
             real = self._drawn_before_retiming(first_part, self._selection.real_span(start, span, lookahead))
-            items = self._drawable(self._selected(real, preroll, lookahead, lambda: Fraction(0)), blank, rest)
+            items = _drawable(self._selected(real, preroll, lookahead, lambda: Fraction(0)))
         if job.options.interpolate:
             from .interpolation import interpolated  # it loads OpenCV
 
@@ -146,23 +155,22 @@ class _Pipeline:
         in_flight = (2 if renderer.context.capabilities.hardware_path else 1) if overlaps else 0
         return self._stack.enter_context(closing(last.drawn(items, renderer, blank, in_flight)))
 
-    def _section(self, chain: Chain, role_of: Callable[[Picture], Role]) -> Section:
+    def _section(self, chain: Chain, settings: InputSettings, role_of: Callable[[Picture], Role]) -> Section:
         job, counts_faces = self._job, any(map(faces_hidden_by, describe(chain).parts()))
-        settings = replace(job.settings, is_cut=self._span.start > 0, counts_faces=counts_faces and self._shows)
-        settings = replace(settings, is_size_open=job.is_size_open)
+        settings = replace(settings, is_cut=self._span.start > 0, counts_faces=counts_faces and self._shows)
         return Section(chain, settings, role_of, self._note_faces, self._moment_of, job.handoff)
 
     def _drawn_before_retiming(self, chain: Chain, span: Span) -> Iterator[Item]:
         job, info = self._job, self._job.source.info
-        section = self._section(chain, self._selection.real_roles(span))
-        section.settings = replace(
-            section.settings,
+        settings = replace(
+            job.settings,
             is_size_open=True,
             section="before retiming",
             rate=float(info.rate),
             holds_alpha=True,
             dithers=False,
         )
+        section = self._section(chain, settings, self._selection.real_roles(span))
         width, height = chain.output_size(info.width, info.height)
         is_float = job.settings.is_extended or (job.settings.precision or chain.precision) == "float"
         dtype = np.float32 if is_float else np.uint16 if info.bits > 8 else np.uint8
@@ -172,7 +180,7 @@ class _Pipeline:
         items = self._selection.real_frames(self._read(start), span, preroll, section.lookahead)
         renderer = self._stack.enter_context(closing(Renderer(self._renderer.context)))
         renderer.assets.report = job.note_texture
-        decoded = self._decoded_ahead(self._drawable(items, blank, chain))
+        decoded = self._decoded_ahead(_drawable(items))
         return self._stack.enter_context(closing(section.drawn(decoded, renderer, blank, in_flight=0)))
 
     def _read(self, start: Fraction) -> Iterator[Item]:
@@ -200,27 +208,6 @@ class _Pipeline:
             if self._tracks and job.song and isinstance(item, Picture) and not span.is_over(item.time):
                 yield job.song.until((item.time + item.duration) / job.options.speed)
             yield replace(item, tags=job.allowed(item.tags)) if isinstance(item, Picture) and item.tags else item
-
-    def _drawable(self, items: Iterable[Item], blank: Callable[[], Pixels], chain: Chain) -> Iterator[Item]:
-        settings = self._job.settings
-        keeps_whites = bool(settings.hdr_in) or (settings.precision or chain.precision) == "float"
-        takes_any = self._renderer.context.capabilities.hardware_path or keeps_whites
-        # A software driver reads planes quickly only when one draw takes them all the way to planes.
-        is_one_draw = isinstance(blank(), Planes) and describe(chain).is_pointwise
-        converter = Converter()
-
-        def stays_yuv(planes: Planes) -> bool:
-            return takes_any or (is_one_draw and planes.in_blocks)
-
-        def made_drawable(item: Item) -> Item:
-            if not isinstance(item, Picture) or item.between:
-                return item
-            planes = None if isinstance(item.frame, np.ndarray) else as_planes(item.frame)
-            is_plain = planes and planes.encoding.bits == 8 and len(planes.planes) == 3
-            drawable = converter.drawable(item.frame, stays_yuv)
-            return replace(item, drawable=drawable, planes=planes if is_plain else None)
-
-        return map(made_drawable, items)
 
     def _decoded_ahead(self, items: Iterator[Item]) -> Iterable[Item]:
         job, timed = self._job, self._timed(items)

@@ -21,7 +21,7 @@ def frames_between(
             if picture.time >= end:
                 return
             if picture.time >= start:
-                pixels = converter.drawable(picture.frame, lambda _: True)
+                pixels = converter.drawable(picture.frame)
                 if isinstance(pixels, Planes) and pixels.encoding.bits > 8:
                     pixels = converter.array(picture.frame, deep=False, alpha=False)
                 yield float(picture.time), pixels if isinstance(pixels, Planes) else as_bytes(pixels)

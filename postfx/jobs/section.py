@@ -59,9 +59,9 @@ class Section:
             for item in items:
                 if isinstance(item, Picture):
                     time, step = float(item.effect_time), float(item.step)
-                    tag = replace(item, drawable=None, planes=None)
+                    tag = replace(item, drawable=None)
                     role, moment = self.role_of(item), self.moment_of(item)
-                    film.add(item.drawable, time, step, tag, role, moment, planes=item.planes, layers=item.layers)
+                    film.add(item.drawable, time, step, tag, role, moment, layers=item.layers)
                     yield from finished()
                 else:
                     yield item

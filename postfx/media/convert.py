@@ -1,7 +1,6 @@
 """Between FFmpeg's frames and what the engine draws: YUV planes where it can, RGB arrays otherwise."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 import av
@@ -67,16 +66,13 @@ class Converter:
     def __init__(self) -> None:
         self._reformatter = VideoReformatter()
 
-    def drawable(self, frame: av.VideoFrame | Array, wanted: Callable[[Planes], bool]) -> Planes | Array:
-        """Planes if they are `wanted`, or are deep; else an array."""
+    def drawable(self, frame: av.VideoFrame | Array) -> Planes | Array:
+        """Planes if it has them and no alpha; else an array."""
         if isinstance(frame, np.ndarray):
             return frame
-        deep, planes = bit_depth(frame.format) > 8, as_planes(frame)
-        if planes is None or has_alpha(frame.format):
-            return self.array(frame, deep=deep, alpha=has_alpha(frame.format))
-        if deep or wanted(planes):
+        if (planes := as_planes(frame)) and not has_alpha(frame.format):
             return planes
-        return to_rgb(planes, 4, bottom_up=True)  # a software driver takes four channels much quicker than three
+        return self.array(frame, deep=bit_depth(frame.format) > 8, alpha=has_alpha(frame.format))
 
     def array(self, frame: Any, *, deep: bool, alpha: bool) -> Array:
         """From a codec's frame; an array that the chain drew only loses a channel that is not wanted."""

@@ -158,8 +158,6 @@ class Picture:
     layers: Mapping[str, Any] = field(default_factory=dict)
     outputs: Sequence[Any] = ()
     """What the chain gave back besides the picture."""
-    planes: Any = None
-    """The 8-bit planes that `drawable` was converted from, if it was."""
 
     @property
     def effect_time(self) -> Fraction:

@@ -25,7 +25,7 @@ class Sighting(NamedTuple):
 
 
 class _Search(NamedTuple):
-    index: int
+    number: int
     time: float
     faces: list[TrackedFace]
 
@@ -67,7 +67,7 @@ def _brought_up_to_date(searches: Sequence[_Search], frame: Frame) -> list[_Sear
     if before is None or may_be_unrelated(before, frame):
         kept = []
     else:
-        kept = [search for search in searches if frame.index - search.index < _REMEMBERED]
+        kept = [search for search in searches if frame.index - search.number < _REMEMBERED]
         if _period_of(before) == _period_of(frame) and kept:
             return kept
     try:

@@ -5,11 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..gl.arrays import Array
+from ..gl.planes import Planes
 from ..store.frame import Frame
-from ..store.pictures import Packed
+from ..store.pictures import Decoded
 from ..store.signal import Signal
 
 _SIDE = 64
+
+
+def _grid(height: int, width: int) -> tuple[Array, ...]:
+    return np.ix_(*(((np.arange(_SIDE) + 0.5) * side / _SIDE).astype(int) for side in (height, width)))
 
 
 @dataclass(frozen=True)
@@ -22,16 +27,19 @@ class Samples(Signal):
     measured_after = "passes"
 
     def inputs(self) -> tuple[Signal, ...]:
-        return (Packed(),)
+        return (Decoded(),)
 
     def value(self, frame: Frame) -> Array:
-        return self.of(frame.packed[..., :3] if frame.opaque else frame.packed)
+        if isinstance(picture := Decoded()(frame), Planes):
+            from ..media.scaling import rgb_of  # it loads OpenCV
+
+            return self.of(rgb_of(picture, *_grid(picture.height, picture.width)))
+        return self.of(picture[..., :3] if frame.opaque else picture)
 
     @staticmethod
     def of(picture: Array) -> Array:
         """Of any RGB or RGBA array. What is transparent is left out, unless all is."""
-        rows, columns = (((np.arange(_SIDE) + 0.5) * side / _SIDE).astype(int) for side in picture.shape[:2])
         white = 1 if picture.dtype.kind == "f" else np.iinfo(picture.dtype).max
-        samples = np.nan_to_num(picture[np.ix_(rows, columns)].reshape(_SIDE * _SIDE, -1) / white).clip(0, 1)
+        samples = np.nan_to_num(picture[_grid(*picture.shape[:2])].reshape(_SIDE * _SIDE, -1) / white).clip(0, 1)
         is_shown = (samples[:, 3:] > 0.5).all(axis=1)
         return np.asarray(samples[is_shown, :3] if is_shown.any() else np.full((1, 3), 0.5))

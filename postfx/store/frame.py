@@ -58,6 +58,7 @@ class Frame:
     """Gives the smaller copy that a live run draws in its place."""
     planes: Planes | None = None
     """The same picture as it was decoded, if that is 8-bit YUV."""
+    reduced_planes: Planes | None = None
     read_again: Callable[[float, float], Iterable[tuple[float, Planes | Array]]] | None = None
     """If the input is a file: gives its own frames from one time up to another, for a signal that must go backward."""
     reads_by_drawing: bool = False

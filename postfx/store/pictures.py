@@ -43,8 +43,8 @@ class Decoded(Picture):
         return (Input(Packed(self.as_drawn), is_optional=True),)
 
     def value(self, frame: "Frame") -> Planes | Array:
-        if frame.planes and not (self.as_drawn and frame.read_reduced):
-            return frame.planes
+        if frame.planes:
+            return frame.reduced_planes if self.as_drawn and frame.reduced_planes else frame.planes
         pixels: Array = Packed(self.as_drawn)(frame)
         return pixels
 

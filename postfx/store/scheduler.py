@@ -71,7 +71,7 @@ class Scheduler:
     def frames_ahead(self, width: int, height: int) -> int:
         """How many more frames a film should have at hand than its signals read, to keep every thread at work."""
         affordable = limits.STORE_BYTES // 2 // (_BYTES_A_PIXEL * width * height)
-        return min(_FRAMES_A_THREAD * self._threads, affordable) if self.is_busy else 0
+        return min(max(_FRAMES_A_THREAD * (self._threads - 1), 2), affordable) if self.is_busy else 0
 
     def want(self, signal: Signal, frame: "Frame") -> None:
         """A pass asks for it. It is likely to do so in the next frames too."""

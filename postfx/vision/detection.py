@@ -29,7 +29,7 @@ _LEAST_DOUBTFUL = 20  # pixels
 _LEAST_TILTED = 24  # pixels; a smaller face is taken to be upright
 _TILE_OVERLAP = 96  # pixels; a larger face is found at the next scale
 _CORE = 160  # pixels a side, of a small tile without its overlap
-TILE = 1120  # pixels a side
+TILE = 704  # pixels a side; the model takes 70 bytes for each pixel, on each thread
 _BOX_TO_SIZE = 1.15  # BlazeFace's box begins at the brows
 _COARSEST = 160  # pixels along the shorter side, at which a face that fills the frame is found
 _LARGE_FACES_PIXELS = 512 * 288
@@ -61,12 +61,13 @@ class Face(NamedTuple):
 
 
 class Search(NamedTuple):
-    """A square tile of the picture at one scale."""
+    """A tile of the picture at one scale."""
 
     scale: float
     left: int = 0
     top: int = 0
-    side: int = 1 << 16
+    width: int = 1 << 16
+    height: int = 1 << 16
 
 
 Plan = Sequence[Search | blazeface.Square]
@@ -139,8 +140,15 @@ def _small_scales(width: int, height: int) -> Iterator[float]:
 
 
 def _tiles(width: int, height: int, scale: float, tile: int) -> list[Search]:
-    across, down = (range(0, max(round(n * scale) - _TILE_OVERLAP, 1), tile - _TILE_OVERLAP) for n in (width, height))
-    return [Search(scale, left, top, tile) for top in down for left in across]
+    """They are all of one size, so that one detector serves them."""
+
+    def spans(length: int) -> list[tuple[int, int]]:
+        count = max(math.ceil((length - _TILE_OVERLAP) / (tile - _TILE_OVERLAP)), 1)
+        side = math.ceil((length + (count - 1) * _TILE_OVERLAP) / count)
+        return [(round(start), side) for start in np.linspace(0, length - side, count)]
+
+    across, down = spans(math.ceil(width * scale)), spans(math.ceil(height * scale))
+    return [Search(scale, left, top, wide, high) for top, high in down for left, wide in across]
 
 
 def for_other_faces(width: int, height: int, tile: int = TILE) -> Plan:
@@ -163,13 +171,13 @@ def where_changed(change: Change, width: int, height: int) -> Plan:
             plan += _tiles(width, height, scale, TILE)
         else:
             corners = ([max(_CORE * n - _TILE_OVERLAP // 2, 0) for n in core] for core in cores)
-            plan += [Search(scale, left, top, _CORE + _TILE_OVERLAP) for left, top in corners]
+            plan += [Search(scale, left, top, *[_CORE + _TILE_OVERLAP] * 2) for left, top in corners]
     return plan
 
 
 def _searched(picture: Pixels, search: Search) -> Iterator[Face]:
-    scale, left, top, side = search
-    if part := _bgr_of(picture, np.divide([left, top, left + side, top + side], scale).tolist(), scale):
+    scale, left, top, width, height = search
+    if part := _bgr_of(picture, np.divide([left, top, left + width, top + height], scale).tolist(), scale):
         yield from _detected(*part)
 
 

@@ -12,11 +12,16 @@ import pytest
 from postfx.errors import ParameterError
 from postfx.live.sources.feed import Feed
 from postfx.media.capture.devices import camera_of
+from postfx.media.convert import Converter
 from postfx.media.source import Framing
 from support import difference, pictures, run, start, wait_for
 
 BARS = np.array([(1, 1, 1), (1, 1, 0), (0, 1, 1), (0, 1, 0), (1, 0, 1), (1, 0, 0), (0, 0, 1), (0, 0, 0)], bool)
 VIVID = Path("/sys/bus/platform/drivers/vivid")
+
+
+def rgb(captured):
+    return Converter().array(captured.picture.frame, deep=False, alpha=False)
 
 
 def shell(command):
@@ -73,7 +78,7 @@ def test_doctor_lists_the_camera_and_not_its_metadata_or_an_idle_loopback():
 )
 def test_the_nearest_format_is_agreed(framing, rate, given, size):
     with closing(Feed("camera:0", framing, rate)) as feed:
-        assert wait_for(lambda: feed.take(0.1), 60).picture.drawable.shape[:2] == size
+        assert rgb(wait_for(lambda: feed.take(0.1), 60)).shape[:2] == size
         state = shell("v4l2-ctl -d0 --get-fmt-video --get-parm")
     assert given in state
     assert rate is None or f"second: {rate}.000" in state
@@ -86,7 +91,7 @@ def test_a_camera_that_sends_jpeg(caplog):
     with running(f"ffmpeg -v error {source} -c:v mjpeg -pix_fmt yuvj422p -f v4l2 /dev/video6"):
         wait_for(lambda: "Video Capture" in shell("v4l2-ctl -d6 --info"), 60)
         with closing(Feed("camera:loop", Framing(), None)) as feed:
-            assert difference(wait_for(lambda: feed.take(0.1), 60).picture.drawable[9, 9, :3], (0x20, 0xC0, 0x60)) <= 4
+            assert difference(rgb(wait_for(lambda: feed.take(0.1), 60))[9, 9, :3], (0x20, 0xC0, 0x60)) <= 4
     assert "800x600" in caplog.text
     assert "JPG" in caplog.text or "JPEG" in caplog.text
 
@@ -109,7 +114,7 @@ def test_a_camera_that_is_unplugged_comes_back(name):
         (VIVID / "bind").write_text("vivid.0")
         after = wait_for(lambda: feed.take(0.1), 60)
     assert after.picture.time > before.picture.time + 3
-    assert np.array_equal(bars(after.picture.drawable), BARS)
+    assert np.array_equal(bars(rgb(after)), BARS)
 
 
 def test_the_virtual_camera_shows_the_chains_result_and_names_why_it_cannot():

@@ -5,15 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from ...gl.layers import LayerFeed, Layers
-from ...gl.planes import Pixels, Planes, size_of
+from ...gl.planes import Pixels, size_of
 from ...graph.frame_graph import FrameGraph
 from ...graph.renderer import Renderer
 from ...graph.settings import InputSettings
 from ...media.scaling import resized
-from ...media.yuv import to_rgb
 from ...store.frame import Frame
 from ..quality import Level
 from ..sources.feed import CapturedFrame
@@ -104,6 +101,4 @@ def _reduced(captured: CapturedFrame, level: Level) -> Pixels | None:
     if level.scale == 1:
         return None
     pixels = captured.picture.drawable
-    smaller = resized(pixels, level.size(size_of(pixels)))
-    is_plain = isinstance(smaller, Planes) and smaller.planes[0].dtype == np.uint8 and not captured.settings.tone_map
-    return to_rgb(smaller, 4, bottom_up=True) if isinstance(smaller, Planes) and is_plain else smaller
+    return resized(pixels, level.size(size_of(pixels)))

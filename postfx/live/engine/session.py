@@ -148,7 +148,6 @@ class Session:
     def step(self, timeout: float, stale: bool = False) -> bool:
         """Draws the next frame, or the same one if it is `stale` or a file changed. Returns whether it drew."""
         self._intake.level = self._sides.level = self.pacer.level
-        self.feed.is_reduced = self.pacer.level.scale < 1
         is_new = self._intake.advance(timeout)
         if self._intake.current is None:
             return False

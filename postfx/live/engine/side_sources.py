@@ -107,7 +107,6 @@ class SideSources:
         if is_new:
             reader.feed = Feed(address, Framing(), None)
         if feed := reader.feed:
-            feed.is_reduced = self.level.scale < 1
             reader.newest = feed.take(_FIRST_WAIT if is_new and not self.has_begun else 0) or reader.newest
         return reader.newest
 

@@ -61,8 +61,6 @@ class Feed:
         self.name = without_secrets(name)
         self.rate = rate or Fraction(30)
         self.last_arrival = time.perf_counter()
-        self.is_reduced = False
-        """Whether its frames will be made smaller, which is quickest while they are YUV."""
         self.address, self._framing, self._asked_rate = name, framing, rate
         self._camera = camera_of(name)
         self._identities: dict[int, str] = {}
@@ -178,7 +176,7 @@ class Feed:
         if self._asked_rate:
             items = (thinned if source.is_live else at_rate)(items, self._asked_rate)
         pictures = (
-            replace(item, drawable=converter.drawable(item.frame, lambda _: self.is_reduced))
+            replace(item, drawable=converter.drawable(item.frame))
             for item in items
             if isinstance(item, Picture) and (not start or item.time + item.duration > start)
         )

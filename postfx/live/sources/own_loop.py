@@ -17,7 +17,7 @@ from .feed import CapturedFrame, EndOfFeed
 
 class OwnLoop:
     duration = None
-    name, address, fault, patient_until, is_reduced = NAME, None, "", math.inf, False
+    name, address, fault, patient_until = NAME, None, "", math.inf
 
     def __init__(self, source: MediaSource, microphone: RingBuffer | None) -> None:
         self.ring_buffer, self.rate, self.last_arrival = microphone, source.info.rate, time.perf_counter()
@@ -51,7 +51,7 @@ class OwnLoop:
             self._late += 0 if self._has_times else Fraction(-wait)
         self._next, now = None, time.perf_counter()
         settings = replace(self._settings, sound_time=now) if self.ring_buffer else self._settings
-        drawable = self._converter.drawable(picture.frame, lambda _: False)
+        drawable = self._converter.drawable(picture.frame)
         return CapturedFrame(replace(picture, time=picture.time + self._late, drawable=drawable), settings, now)
 
     def close(self) -> None:
