@@ -119,6 +119,10 @@ class Subtitles(Lettered):
             return _Script(Cues(()), np.zeros((0, 2)), "")
         return read_asset(self.file, _script, self.encoding, self.track)
 
+    def burnt_track(self) -> tuple[Path, int] | None:
+        number = self._read().read.track
+        return None if number is None else (self.value("file"), number)
+
     def _characters(self) -> str:
         return self._read().characters
 

@@ -58,8 +58,8 @@ def _add_chain(command: argparse.ArgumentParser) -> None:
 def _add_output(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--size", metavar="WxH", help="scale before the effects; Wx or xH keeps the shape")
-    add("--fit", choices=("stretch", "contain", "cover"), type=str.lower,
-        help="how --size treats another shape: contain (default) adds bars, and cover crops")  # fmt: skip
+    add("--fit", choices=("stretch", "contain", "cover", "blur"), type=str.lower,
+        help="for --size of another shape: contain (default) adds bars, blur fills them, cover crops")  # fmt: skip
     add("--fps", metavar="RATE", help="frames a second")
     _add_manners(command)
 
@@ -82,6 +82,9 @@ def _add_rendering(command: argparse.ArgumentParser) -> None:
     add("--sound", metavar="FILE", help="replace the sound; a still becomes a video of that length")
     add("--codec", metavar="NAME", help="h264, hevc, vp9, av1, prores, ffv1 or any FFmpeg encoder")
     add("--crf", type=float, metavar="N", help="quality: lower is better, and 0 is lossless")
+    add("--bitrate", metavar="RATE", help="of the picture, in place of --crf, such as 6M or 800k")
+    add("--max-size", metavar="BYTES", help="the most that the file may take, such as 10M")
+    add("--mute", action="store_true", help="leave out the sound")
     add("--preset", metavar="NAME", help="encoder effort, from ultrafast to veryslow (default: veryfast)")
     add("--hdr", choices=("tonemap", "keep"), type=str.lower, default="tonemap", help="what to do with HLG and PQ")
     add("--metadata", choices=("keep", "private", "none"), type=str.lower,
@@ -104,6 +107,7 @@ def _add_live(command: argparse.ArgumentParser) -> None:
     add("--look", metavar="NAME", help="the one of --looks to start on, or none (default: the first)")
     add("--fade", type=float, metavar="SECONDS", help="from one look to the next (default: 0.4)")
     add("--mirror", action=switch, help="flip the camera left to right")
+    add("--mirror-preview", action=switch, help="flip only what you see, and not what is sent or recorded")
     add("--window", action=switch, help="--no-window runs without a display")
     add("--fullscreen", action=switch, help="start in full screen")
     add("--monitor", metavar="N", help="start in full screen on this one: a number from 0, or part of a name")
@@ -114,7 +118,9 @@ def _add_live(command: argparse.ArgumentParser) -> None:
     add("--no-record", action="store_const", const="", dest="record", help="leave out a show's recording")
     add("--output", action="append", metavar="URL", help="send the result as a stream; repeat it for several")
     add("--no-output", action="store_const", const=[], dest="output", help="leave out a show's streams")
+    add("--bitrate", metavar="RATE", help="of a stream's picture, such as 4.5M (default: one that suits the size)")
     add("--virtual-camera", action=switch, help="offer the result as a camera, for calls and OBS")
+    add("--on-demand", action=switch, help="open the real camera only while a program reads the virtual one (Linux)")
     add("--serve", nargs="?", const=True, metavar="[HOST:]PORT",
         help="serve a page that controls the run; only to this machine, unless a host is given")  # fmt: skip
     add("--no-serve", action="store_false", dest="serve", default=None, help="leave out a show's page")

@@ -6,7 +6,7 @@ import secrets
 import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,6 +81,11 @@ def staged(target: Path, guard: Guard = Guard(overwrite=True)) -> Iterator[Path]
                 shutil.copymode(real, part)
             guard.record(part)
             _rename(part, real)
+
+
+def scratch_folder(beside: Path) -> AbstractContextManager[Path]:
+    """A hidden one, on the same disk."""
+    return _hidden_beside(beside, Path.mkdir, beside)
 
 
 @contextmanager

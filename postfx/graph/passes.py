@@ -178,6 +178,10 @@ class Pass(BasePass, metaclass=_PassType):
         """Whether it conceals someone or somewhere. It is `masked` if a mask limits it, or a chain that it is in."""
         return False
 
+    def burnt_track(self) -> tuple[Path, int] | None:
+        """A video, and the number of its subtitle track that the pass draws. A render of that video leaves it out."""
+        return None
+
     def output_size(self, width: int, height: int) -> tuple[int, int]:
         """The size of the result, for an input of this size. It is asked before the first frame."""
         return width, height

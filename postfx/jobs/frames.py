@@ -53,8 +53,7 @@ def read_frames(
     )
     with ExitStack() as stack:
         spool = stack.enter_context(Spool())
-        job = Job(whole, os.fspath(spool.input(input)), options)
-        job.layers = feed
+        job = Job(whole, os.fspath(spool.input(input)), options, layers=feed)
         stack.pop_all()
     info, converter = job.keep_linear_light() if job.info.is_linear else job.info, Converter()
     if info.still and not (options.duration or sound):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..chain.chain import Chain
+from ..chain.sizing import sized
 from ..errors import MediaError, ParameterError
 from ..files.addresses import is_url
 from ..files.pattern import files_named
@@ -36,7 +37,7 @@ from ..media.source import BT2020, PQ, ColorTags, Framing, MediaSource, VideoInf
 from ..media.stills.exr import CHANNELS, PRIMARIES
 from ..media.timeline import Span
 from ..media.writing.formats import Output, kind_of, plan_output
-from ..media.writing.outputs import staged_sink
+from ..media.writing.outputs import Rework, staged_sink
 from ..media.writing.sinks import Sink
 from ..metadata.photos import allowed_tags
 from ..metadata.rules import Metadata, note_of
@@ -58,9 +59,18 @@ def metadata_for(chain: Chain, options: Options) -> Metadata:
     return options.metadata or default_metadata(describe(chain))
 
 
+def framing_for(chain: Chain, options: Options) -> Framing:
+    return Framing(options.size, options.fit, result_size=chain.output_size)
+
+
 class Job:
     def __init__(
-        self, chain: Chain, input: str | MediaSource, options: Options, renderer: Renderer | None = None
+        self,
+        chain: Chain,
+        input: str | MediaSource,
+        options: Options,
+        renderer: Renderer | None = None,
+        layers: LayerFeed | None = None,
     ) -> None:
         """Opens the input. `renderer` is one to share with other jobs, which spares compiling again."""
         self.chain, self.options, self.is_named = chain, options, isinstance(input, str)
@@ -72,7 +82,7 @@ class Job:
         self._damaged_textures: dict[Path, str] = {}
         self.faces = FaceReport()
         self.handoff: Handoff | None = None
-        self.layers = LayerFeed(options.layers)
+        self.layers = layers or LayerFeed(options.layers)
         self.is_size_open = any(part.class_setting("sizes_late") for part in whole.parts())
         """Whether a pass may yet give another size, so that only the first frame tells."""
         self._source_users, self._closing = 1, threading.Lock()
@@ -83,7 +93,7 @@ class Job:
         length = self.span.end or (
             self.song.length * options.speed if self.song else (options.time or options.start) + 5
         )
-        framing = Framing(options.size, options.fit, rate=options.fps, speed=options.speed)
+        framing = replace(framing_for(chain, options), rate=options.fps, speed=options.speed)
         self.source = open_source(input, framing, options.fps, length) if isinstance(input, str) else input
         self._still_at: Fraction | None = None
         self.settings = replace(input_settings(self.source, options.precision), holds_alpha=True)
@@ -96,13 +106,15 @@ class Job:
         """The frames for each second of the input; None if they are the input's own."""
         self.settings = replace(self.settings, rate=float(self._rate or self.source.info.rate))
         try:
-            extras = replace(self.source.extras(), speed=options.speed)
+            extras = replace(self.source.extras(), speed=options.speed, sound_bitrate=options.sound_bitrate)
             self.extras = extras.with_sound(self.song.track) if self.song else extras
             if (track := self.extras.sound) and whole.uses_audio:
                 sound = SoundFile(track.file) if os.path.isfile(track.file) else RingBuffer()
                 sound_speed = float(options.speed / self.extras.speed_of(track.number))
                 self.settings = replace(self.settings, sound=sound, sound_speed=sound_speed)
             size = self.source.info.width, self.source.info.height
+            whole = describe(chain := sized(chain, size, framing))
+            self.chain = chain
             width, height = size if whole.is_off else whole.output_size(size)
             timing.lookahead(whole, self.settings.rate)  # which refuses a window that is too long
         except BaseException:
@@ -182,7 +194,10 @@ class Job:
             )
         if format == "avi" and not self._rate:
             info = replace(info, steady=self.source.is_steady())
-        output = plan_output(kind, format, info, options.encoder, to_pipe=name == "-")
+        is_float = (options.precision or self.chain.precision) == "float"
+        output = plan_output(kind, format, info, options.encoder, to_pipe=name == "-", is_float=is_float)
+        if kind == "video":
+            self._drop_burnt_subtitles()
         self.source.profiles = "convert" if kind == "video" or format == "EXR" else "keep"
         self._metadata = metadata_for(self.chain, options)
         self.extras = allowed_extras(self.extras, self._metadata, self._dropped if kind == "video" else set())
@@ -191,9 +206,19 @@ class Job:
             self._notices.append(f"{name} cannot hold alpha, so transparent parts are black.")
         if lost := self.source.lost_in(format, output.codec == "libx264" and not self.has_draws):
             self._notices.append(f"{name} does not have the {' or the '.join(lost)} of {self.input}.")
-        if kind == "sequence" and any(track.is_sound for track in self.extras.tracks):
+        if kind == "sequence" and not options.mute and any(track.is_sound for track in self.extras.tracks):
             self._notices.append("The sound was dropped: pictures cannot hold it.")
         return output
+
+    def _drop_burnt_subtitles(self) -> None:
+        if not os.path.isfile(self.input):
+            return
+        tracks = filter(None, (type(part.each).burnt_track(part.each) for part in describe(self.chain).parts()))
+        burnt = {number for file, number in tracks if os.path.samefile(file, self.input)}
+        self.extras = self.extras.without(lambda track: track.number in burnt)
+        self._notices += [
+            f"Subtitle track {n} was burnt in, and left out so that it does not show twice." for n in burnt
+        ]
 
     def settle_size(self, size: tuple[int, int]) -> None:
         self.info, self.is_size_open = replace(self.info, width=size[0], height=size[1]), False
@@ -293,9 +318,12 @@ class Job:
         elif note not in self._notices:
             self._notices.append(note)
 
-    def staged_sink(self, name: str, output: Output, guard: Guard) -> AbstractContextManager[Sink]:
+    def staged_sink(
+        self, name: str, output: Output, guard: Guard, rework: Rework | None = None
+    ) -> AbstractContextManager[Sink]:
         speed, duration = self.options.speed, self.options.duration
-        return staged_sink(name, output, guard, self.extras, self.span.start / speed, duration and duration / speed)
+        extras = self.extras.without(lambda track: track.is_sound and self.options.mute)
+        return staged_sink(name, output, guard, extras, self.span.start / speed, duration and duration / speed, rework)
 
     def check_damage(self) -> None:
         for damage in filter(None, [self.source.damage(), *self._damaged_textures.values()]):

@@ -4,7 +4,7 @@ import functools
 import itertools
 import time as clock
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import replace
 from fractions import Fraction
 
@@ -70,16 +70,15 @@ def begun(job: Job, output: Output, tracks: bool = False) -> Iterator[Iterator[I
         yield itertools.chain(first, items)
 
 
+def drawn_for(job: Job, sink: Sink, span: Span, tracks: bool = False) -> AbstractContextManager[Iterator[Item]]:
+    """The frames of that span, in the form that the sink writes most cheaply."""
+    return closing(finished_frames(job, sink.blank, span, tracks=tracks, overlaps=True))
+
+
 def write_frames(
-    job: Job,
-    sink: Sink,
-    span: Span,
-    progress: Progress | None = None,
-    *,
-    tracks: bool = False,
-    drawn: Iterator[Item] | None = None,
+    job: Job, sink: Sink, items: Iterator[Item], progress: Progress | None = None, is_whole: bool = True
 ) -> int:
-    """Fills, finishes and closes the sink. Returns the number of frames. `drawn` is from `begun`."""
+    """Fills, finishes and closes the sink. Returns the number of frames, of which only a segment may have none."""
 
     def write(item: Item) -> None:
         if not isinstance(item, Picture):
@@ -91,17 +90,14 @@ def write_frames(
             job.profile.add("encode", clock.perf_counter() - start)
 
     count, total = 0, job.expected_frames
-    with (
-        Consumer(write, sink.finish, sink.close) as encoder,
-        closing(finished_frames(job, sink.blank, span, tracks=tracks, overlaps=True)) as items,
-    ):
-        for item in drawn or items:
+    with Consumer(write, sink.finish, sink.close) as encoder:
+        for item in items:
             encoder.put(item)
             count += isinstance(item, Picture)
             if progress:
                 progress(count, total)
         job.check_damage()
-        if span is job.span:
+        if is_whole:
             job.check_frames(count)
         encoder.finish()
     return count
@@ -189,6 +185,7 @@ class _Pipeline:
 
         def to_the_end() -> Iterator[Item]:
             first = Fraction(0) if job.layers.has_series else start
+            job.source.prepare_to_read(job.expected_frames)
             for item in job.source.read(first, tracks=self._tracks or bool(ring_buffer)):
                 layers = job.layers.following() if isinstance(item, Picture) else None
                 yield replace(item, layers={**item.layers, **layers}) if layers and isinstance(item, Picture) else item

@@ -1,5 +1,6 @@
 """Rendering one file."""
 
+import functools
 import logging
 import os
 import time as clock
@@ -23,13 +24,14 @@ from ..graph.profile import Profile
 from ..graph.renderer import Renderer
 from ..media.options import Options
 from ..media.reading.given import Floats, FrameSource, given_source
-from ..media.source import Fit, Framing, MediaSource, RequestedSize
+from ..media.source import Fit, MediaSource, RequestedSize
 from ..media.writing.formats import kind_of
 from ..media.writing.outputs import claimed
 from ..metadata.rules import Metadata
-from .job import Job, Progress
+from .job import Job, Progress, framing_for
+from .max_size import SizeLimit
 from .notebook_progress import notebook_progress
-from .pipeline import begun, write_frames
+from .pipeline import begun, drawn_for, write_frames
 from .showing import player
 
 Seconds = float | Fraction | str
@@ -69,6 +71,9 @@ def render(
     codec: str | None = None,
     crf: float | None = None,
     preset: str | None = None,
+    bitrate: int | str | None = None,
+    max_size: int | str | None = None,
+    mute: bool = False,
     precision: Precision | None = None,
     hdr: Literal["tonemap", "keep"] = "tonemap",
     strict: bool = False,
@@ -96,7 +101,7 @@ def render(
     options = Options.parse(
         time=time, size=size, start=start, duration=duration, fps=fps, codec=codec, crf=crf, preset=preset,
         precision=precision, hdr=hdr, strict=strict, fit=fit, sound=sound, metadata=metadata, speed=speed,
-        interpolate=interpolate, layers=feed.steady,
+        interpolate=interpolate, layers=feed.steady, bitrate=bitrate, max_size=max_size, mute=mute,
     )  # fmt: skip
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise ParameterError(f"'jobs' takes a whole number from 1, not {jobs!r}.")
@@ -111,7 +116,7 @@ def render(
         if isinstance(input, (str, bytes, os.PathLike)):
             source: str | MediaSource = os.fsdecode(input)
         else:
-            framing, floats = Framing(options.size, options.fit), _floats_for(name, options)
+            framing, floats = framing_for(as_chain(chain), options), _floats_for(name, options)
             source = given_source(input, framing, options.fps, order, note=note_settings, floats=floats)
         if isinstance(source, FrameSource) and source.first_time and options.time is None:
             options = replace(options, start=max(options.start, source.first_time))  # as a cut: no empty time first
@@ -138,6 +143,10 @@ class Split:
     resume: bool
 
 
+def _transcode(input: str, output: str, options: Options) -> tuple[str, ...]:
+    return render_file(Chain(), input, output, options, Guard(overwrite=True), one_file=True).notices
+
+
 def render_file(
     chain: Chain,
     input: str | MediaSource,
@@ -152,13 +161,13 @@ def render_file(
     layers: LayerFeed | None = None,
 ) -> Report:
     began = clock.perf_counter()
-    with Job(chain, input, options, renderer) as job, ExitStack() as stack:
-        job.profile, job.layers = profile, layers or job.layers
+    with Job(chain, input, options, renderer, layers) as job, ExitStack() as stack:
+        job.profile = profile
         output = job.plan(name, one_file)
         stack.enter_context(
             claimed(name, output.kind, guard, [*job.source_files, *job.other_files, *all_files(describe(chain))])
         )
-        notices = []
+        notices, limit = [], SizeLimit(job, output, name, _transcode) if options.max_size else None
         if split:
             from . import segments  # it brings multiprocessing, which most renders do without
             from .first_pass import OnePiece, worked_out_first
@@ -176,16 +185,18 @@ def render_file(
                 job.settle_size((trial.info.width, trial.info.height))
             output = job.plan(name, one_file)
         if split:
+            opened = functools.partial(job.staged_sink, name, output, guard, limit)
             frames, notices = segments.render_in_segments(
-                job, output, name, guard, handoff, split.jobs, split.executor, split.resume, progress
+                job, output, name, opened, handoff, split.jobs, split.executor, split.resume, progress
             )
         else:
             tracks, drawn = output.kind == "video", None
             if job.is_size_open:
                 drawn = stack.enter_context(begun(job, output, tracks))
                 output = job.plan(name, one_file)
-            with job.staged_sink(name, output, guard) as sink:
-                frames = write_frames(job, sink, job.span, progress, tracks=tracks, drawn=drawn)
+            with job.staged_sink(name, output, guard, limit) as sink:
+                items = drawn or stack.enter_context(drawn_for(job, sink, job.span, tracks))
+                frames = write_frames(job, sink, items, progress)
             notices += sink.notices
     said, written = (
         tuple(dict.fromkeys([*job.notices, *notices, *job.faces.notes()])),

@@ -4,9 +4,9 @@ import bisect
 import logging
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ..chain.chain import Chain
 from ..errors import MediaError
-from ..files.staging import Guard, staged
+from ..files.staging import staged
 from ..files.stamps import Stamp, stamp
 from ..graph import timing
 from ..graph.description import describe
@@ -25,6 +25,7 @@ from ..media.reading.video import VideoSource
 from ..media.timeline import Span
 from ..media.writing.formats import Output
 from ..media.writing.segment_file import SegmentSink, read_segment
+from ..media.writing.sinks import Sink
 from ..media.writing.video_sink import VideoSink
 from ..signals.face_report import FaceReport
 from ..store.handoff import Handoff, Recorded
@@ -32,12 +33,13 @@ from . import fingerprint
 from .cluster import WorkerError
 from .first_pass import OnePiece, handed_nodes
 from .job import Job, Progress
-from .pipeline import write_frames
+from .pipeline import drawn_for, write_frames
 from .store import Finished, Store
 from .workers import run_all
 
 _SEGMENTS_PER_JOB = 4  # so that the workers finish close together
 _SHORTEST, _LONGEST = Fraction(1), Fraction(30)  # seconds
+_TO_FIND_A_RATE = Fraction(8)  # seconds; in fewer, an encoder misses a bit rate by far
 _log = logging.getLogger("postfx")
 
 
@@ -66,6 +68,8 @@ def _cuts(job: Job, jobs: int, preroll: int) -> list[Fraction]:
     keyframes, info, start = job.source.keyframes(), job.info, job.span.start
     end = job.span.end or info.duration or (max(keyframes) + _SHORTEST if keyframes else start)
     length = min(max((end - start) / (jobs * _SEGMENTS_PER_JOB), _SHORTEST), _LONGEST)
+    if job.options.encoder.bitrate:
+        length = max(length, _TO_FIND_A_RATE)
     length = max(length, min(2 * preroll / info.rate, (end - start) / jobs))  # each draws its run-up again
     if isinstance(job.source, VideoSource) and not job.source.seekable:  # each segment decodes from the beginning
         length = max((end - start) / max(jobs, _SEGMENTS_PER_JOB), _SHORTEST)
@@ -93,7 +97,8 @@ class _Segment:
             sink = SegmentSink(self.name, job.plan(self.name), part)
             header = sink.header.hex()
             job.handoff = Handoff(handed_nodes(chain, job.info.alpha), self.recorded)
-            frames = write_frames(job, sink, self.span)
+            with drawn_for(job, sink, self.span) as items:
+                frames = write_frames(job, sink, items, is_whole=False)
         finished = Finished(frames, path.stat().st_size, header, [*job.notices, *sink.notices], asdict(job.faces))
         self.store.mark_finished(self.index, finished)
         return finished
@@ -114,7 +119,7 @@ def render_in_segments(
     job: Job,
     output: Output,
     name: str,
-    guard: Guard,
+    staged_sink: Callable[[], AbstractContextManager[Sink]],
     handoff: Handoff,
     jobs: int | None,
     executor: Executor | None,
@@ -176,7 +181,7 @@ def render_in_segments(
                     progress(sum(finished.frames for finished in done.values()), job.expected_frames)
         frames = sum(finished.frames for finished in done.values())
         job.check_frames(frames)
-        with job.staged_sink(name, output, guard) as sink, closing(sink):
+        with staged_sink() as sink, closing(sink):
             assert isinstance(sink, VideoSink)
             _join(job, sink, [store.packets(index) for index in range(len(spans))])
             _check_unchanged(stamps)

@@ -81,7 +81,7 @@ class Converter:
         if not is_yuv(frame.format):
             format = ("rgba64le" if alpha else "rgb48le") if deep else ("rgba" if alpha else "rgb24")
             return self._reformatter.reformat(frame, format=format, interpolation=_EXACT, threads=1).to_ndarray()
-        planes = as_planes(frame) or self._unpacked(frame)
+        planes = as_planes(frame) or self.unpacked(frame)
         if deep or planes.encoding.bits > 8:
             array = to_deep_rgb(planes, 3 + alpha)
             array = array if deep else as_bytes(array)
@@ -91,7 +91,7 @@ class Converter:
             array[..., 3] = alpha_of(planes, array.dtype)
         return array
 
-    def _unpacked(self, frame: av.VideoFrame) -> Planes:
+    def unpacked(self, frame: av.VideoFrame) -> Planes:
         """Packed or semi-planar YUV, such as UYVY and P010, with the same samples in a plane each."""
         bits, color = bit_depth(frame.format), ColorTags.of(frame)
         shifts = int(frame.format.chroma_width(2) == 1), int(frame.format.chroma_height(2) == 1)
@@ -114,7 +114,10 @@ class Converter:
             array = np.pad(frame, extra, "edge") if any(after for _, after in extra) else frame
             if _PLANAR.fullmatch(format) and bit_depth(av.VideoFormat(format)) > 8:
                 return _deep_frame(array, format, color)
-            frame = from_array(as_bytes(array) if bit_depth(av.VideoFormat(format)) == 8 else as_words(array))
+            if format == "yuv420p" and array.dtype != np.uint8:  # swscale dithers on the way down
+                frame = _deep_frame(array, "yuv420p16le", color)
+            else:
+                frame = from_array(as_bytes(array) if bit_depth(av.VideoFormat(format)) == 8 else as_words(array))
         is_rgb = av.VideoFormat(format).is_rgb
         keeps_matrix = is_rgb or frame.colorspace == color.matrix
         result = self._reformatter.reformat(

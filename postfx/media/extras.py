@@ -1,5 +1,6 @@
 """All that a file holds besides its picture, described so that a sink needs no source."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
@@ -52,6 +53,8 @@ class Extras:
     """The one that a timecode counts in."""
     speed: Fraction = Fraction(1)
     """Of the output. A track that was added keeps its own."""
+    sound_bitrate: int | None = None
+    """If given, each sound track is encoded again, with at most two channels."""
 
     def speed_of(self, track: int) -> Fraction:
         return Fraction(1) if track == ADDED else self.speed
@@ -64,6 +67,9 @@ class Extras:
             return track.stream.codec_context.channels > 0, bool(track.stream.disposition & Disposition.default)
 
         return max((t for t in self.tracks if t.is_sound and t.stream.codec_context), key=preference, default=None)
+
+    def without(self, is_dropped: Callable[[Track], bool]) -> Self:
+        return replace(self, tracks=tuple(track for track in self.tracks if not is_dropped(track)))
 
     def with_sound(self, track: Track) -> Self:
         """In place of all its own."""

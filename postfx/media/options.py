@@ -17,6 +17,8 @@ from .source import Fit, Framing, RequestedSize
 from .writing.encoders import Encoder
 
 _LONGEST = 10**7  # seconds
+_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
+_MOST = {"bitrate": 10**9, "max_size": 10**12}
 
 
 def parse_size(size: Any) -> RequestedSize | None:
@@ -82,6 +84,17 @@ def parse_speed(value: Any) -> Fraction:
     raise ParameterError(f"'speed' takes a number from 0.1 to 10, such as 2 or 0.25, not {value!r}.")
 
 
+def parse_amount(value: Any, name: str) -> int | None:
+    """Bits a second or bytes, from a number or text such as "2.5M". k is a thousand, M a million and G a billion."""
+    if value is None:
+        return None
+    match = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]{1,9})?) ?([kmg]?)(b|bps|bit/s)?", str(value).strip().lower())
+    if match and 1000 <= (amount := round(Fraction(match[1]) * _MULTIPLES[match[2]])) <= _MOST[name]:
+        return amount
+    example = "bits a second, such as 6M or 800k" if name == "bitrate" else "bytes, such as 10M or 500k"
+    raise ParameterError(f"'{name}' takes {example}, from 1k to {_MOST[name] // 10**9}G, not {value!r}.")
+
+
 def _sound_file(value: Any) -> Path:
     try:
         return existing(value)
@@ -111,6 +124,10 @@ class Options:
     interpolate: bool = False
     layers: Mapping[str, Any] | None = None
     """Those that serve every frame: files, and single pictures."""
+    max_size: int | None = None
+    mute: bool = False
+    sound_bitrate: int | None = None
+    """For each sound track, which is then encoded again."""
 
     @classmethod
     def parse(
@@ -133,7 +150,12 @@ class Options:
         speed: Any = None,
         interpolate: bool = False,
         layers: Mapping[str, Any] | None = None,
+        bitrate: Any = None,
+        max_size: Any = None,
+        mute: bool = False,
     ) -> Self:
+        if bitrate is not None and (crf, max_size) != (None, None):
+            raise ParameterError(f"Give --bitrate or {'--max-size' if crf is None else '--crf'}, but not both.")
         check_choice("precision", precision, (None, "8bit", "float"))
         check_choice("hdr", hdr, ("tonemap", "keep"))
         check_choice("metadata", metadata, (*get_args(Metadata), None))
@@ -144,7 +166,7 @@ class Options:
             parse_seconds(start, "start") or Fraction(0),
             parse_seconds(duration, "duration"),
             parse_rate(fps),
-            Encoder(codec, crf, preset),
+            Encoder(codec, crf, preset, parse_amount(bitrate, "bitrate")),
             precision,
             hdr,
             strict,
@@ -154,4 +176,6 @@ class Options:
             parse_speed(speed),
             bool(interpolate),
             LayerFeed(layers).steady or None,
+            parse_amount(max_size, "max_size"),
+            bool(mute),
         )

@@ -1,7 +1,7 @@
 """What every source of frames has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, Self
@@ -13,7 +13,9 @@ from .extras import Extras, TrackPacket
 
 RequestedSize = tuple[int | None, int | None]
 """Width and height; None follows from the other and the picture's shape."""
-Fit = Literal["stretch", "contain", "cover"]
+Fit = Literal["stretch", "contain", "cover", "blur"]
+
+SAME_SHAPE = 0.02
 
 # FFmpeg's numbers for colour tags, which are those of ITU-T H.273.
 RGB, BT709, UNSPECIFIED, BT470BG, SMPTE170M, BT2020 = 0, 1, 2, 5, 6, 9
@@ -121,11 +123,24 @@ class Framing:
 
     size: RequestedSize | None = None
     fit: str | None = None
-    """How `size` treats another shape: stretch, contain or cover. None is contain, unless the shapes nearly agree."""
+    """How `size` treats another shape. None is contain, unless the shapes nearly agree."""
     mirror: bool = False
     rate: Fraction | None = None
     speed: Fraction = Fraction(1)
     """With the `rate` of the output, if that is not its own, it tells whether each field is wanted as a frame."""
+    result_size: Callable[[int, int], tuple[int, int]] | None = None
+    """That the passes make of a frame's."""
+
+    def is_for_result(self, shown: tuple[int, int]) -> bool:
+        """Whether `size` has the shape that the passes cut such a frame to. It is then applied after they have."""
+        if not (self.size and self.size[0] and self.size[1] and self.result_size) or self.fit:
+            return False
+        size = self.size[0], self.size[1]
+        return not is_same_shape(shown, size) and is_same_shape(self.result_size(*shown), size)
+
+
+def is_same_shape(a: tuple[int, int], b: tuple[int, int]) -> bool:
+    return abs(a[0] * b[1] / (a[1] * b[0]) - 1) <= SAME_SHAPE
 
 
 def fit_size(size: RequestedSize | None, width: float, height: float) -> tuple[int, int]:
@@ -187,6 +202,9 @@ class MediaSource(ABC):
     @abstractmethod
     def read(self, start: Fraction = Fraction(0), *, tracks: bool = False) -> Iterator[Item]:
         """Everything in order, from the frame that shows at `start` or an earlier one. Call it once."""
+
+    def prepare_to_read(self, frames: int | None) -> None:  # noqa: B027
+        """Before `read`: about how many will be."""
 
     def extras(self) -> Extras:
         return Extras()

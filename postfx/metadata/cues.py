@@ -37,6 +37,8 @@ class Cues:
     """In the order of their starts."""
     ignored: tuple[str, ...] = ()
     """What the file asks for, and these do not have."""
+    track: int | None = None
+    """The number of the video's stream that they are from."""
 
     @classmethod
     def of(cls, cues: list[Cue], ignored: set[str]) -> "Cues":

@@ -14,12 +14,11 @@ from PIL import Image
 from ...gl.arrays import Array
 from ..convert import has_alpha
 from ..light import to_light, to_working
-from ..source import Framing, Picture, fit_size
+from ..source import SAME_SHAPE, Framing, Picture, fit_size
+from . import blurred_sides
 from .side_data import Crop
 
 Filter = tuple[str, str]
-
-_SAME_SHAPE = 0.02
 
 
 def upright_filters(frame: av.VideoFrame) -> list[Filter]:
@@ -56,6 +55,8 @@ class Conformer:
         self, shown: tuple[int, int], framing: Framing, upright: Sequence[Filter] = (), crop: Crop = (0, 0, 0, 0)
     ) -> None:
         """`shown` is the size at which a player would show the first frame."""
+        if framing.is_for_result(shown):
+            framing = replace(framing, size=None)
         self.size = fit_size(framing.size, *shown)
         self.splits_fields = False
         """Set it to get two pictures for each that is interlaced."""
@@ -64,8 +65,11 @@ class Conformer:
         widening = shown[0] * self.size[1] / (shown[1] * self.size[0])
         # A side that follows the shape is rounded, which is no reason for bars.
         fit = framing.fit if framing.size and all(framing.size) else "stretch"
-        self.has_bars = fit is None and abs(widening - 1) > _SAME_SHAPE
-        self._fit = fit or ("contain" if self.has_bars else "stretch")
+        self.has_bars = fit is None and abs(widening - 1) > SAME_SHAPE
+        self._fit = "contain" if self.has_bars or fit == "blur" else fit or "stretch"
+        self._blurs_sides = fit == "blur"
+        self._inner = self.size
+        """Of the picture between the bars."""
         self._mirror = framing.mirror
         self._widening = 1.0 if self._fit == "stretch" else widening
         self._upright = upright
@@ -82,7 +86,7 @@ class Conformer:
         happened = {
             "is interlaced; it was deinterlaced": self._deinterlaces,
             "changes size; every frame was fitted to the first": self._size_changed,
-            "has another shape than --size, so it lies between bars. --fit cover crops it instead": self.has_bars,
+            "has another shape than --size, so it lies between bars. See --fit cover and --fit blur": self.has_bars,
         }
         return [notice for notice in happened if happened[notice]]
 
@@ -133,7 +137,10 @@ class Conformer:
         images = (Image.fromarray(each.copy()).resize(inner, Image.Resampling.BILINEAR) for each in planes)
         scaled = np.dstack([np.asarray(image) for image in images])
         bars = [((outer - side) // 2, (outer - side + 1) // 2) for outer, side in zip(self.size, inner, strict=True)]
-        return to_working(np.pad(scaled, [bars[1], bars[0], (0, 0)]))
+        padded = np.pad(scaled, [bars[1], bars[0], (0, 0)])
+        if self._blurs_sides:
+            blurred_sides.fill(padded, bars[0][0], bars[1][0], *inner)
+        return to_working(padded)
 
     def flush(self) -> Iterator[Picture]:
         if self._graph and self._waiting:
@@ -146,6 +153,8 @@ class Conformer:
                 frame = self._graph.pull()
             except (BlockingIOError, EOFError):
                 return
+            if self._blurs_sides and self._inner != self.size:
+                frame = blurred_sides.filled(frame, self._inner)
             yield replace(self._waiting.popleft(), frame=frame)
 
     def _build(self, frame: av.VideoFrame) -> av.filter.Graph | None:
@@ -183,12 +192,13 @@ class Conformer:
         if self._fit == "cover":
             across, down = _part(width, 1 / widening), _part(height, widening)
             return ((width - across) // 2, (height - down) // 2, across, down), self.size
-        if self._fit == "contain" or abs(widening - 1) > _SAME_SHAPE:
+        if self._fit == "contain" or abs(widening - 1) > SAME_SHAPE:
             return (0, 0, width, height), (_part(self.size[0], widening), _part(self.size[1], 1 / widening))
         return (0, 0, width, height), self.size
 
     def _fitting(self, width: int, height: int, format: av.VideoFormat) -> list[Filter]:
         (left, top, across, down), inner = self._placed(width, height)
+        self._inner = inner
         alpha, before, after = has_alpha(format), [], []
         if self._fit == "cover":
             if format.chroma_width(2) == 1:  # luma must not slip against chroma

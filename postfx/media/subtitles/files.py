@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -83,13 +84,14 @@ def _from_video(path: Path, track: str) -> Cues:
                 if each.pts is not None and each.duration
             ]
             if decoder.codec.canonical_name in ("subrip", "srt", "webvtt"):  # FFmpeg would drop inner times
-                return Cues.of([markup.cue_of(start, end, *_as_vtt(each)) for start, end, each in timed], set())
+                cues = Cues.of([markup.cue_of(start, end, *_as_vtt(each)) for start, end, each in timed], set())
+                return replace(cues, track=stream.index)
             decoder.open(strict=False)
             lines = [_dialogue(start, end, part.ass) for start, end, each in timed for part in decoder.decode(each)]
         except av.FFmpegError as error:
             raise MediaError(f"The subtitles of {path} are damaged: {reason(error)}.") from None
         header = bytes(decoder.subtitle_header or b"").decode(errors="replace").partition("[Events]")[0]
-    return ass.parse(header + _EVENTS + "\n".join(lines), str(path))
+        return replace(ass.parse(header + _EVENTS + "\n".join(lines), str(path)), track=stream.index)
 
 
 def _as_vtt(packet: Any) -> tuple[str, str]:

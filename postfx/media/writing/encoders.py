@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import av
 
@@ -24,6 +25,7 @@ _EFFORT = {
 }
 """By a part of the encoder's name: its option, and that option's value for each of PRESETS."""
 _ALWAYS_LOSSLESS = ("ffv1", "png", "apng", "rawvideo", "huffyuv", "ffvhuff", "utvideo", "magicyuv", "qtrle")
+_OF_QUALITY = ("crf", "cq", "rc", "qp_i", "qp_p", "qp_b", "qmin", "qmax", "global_quality", "quality", "rate_control")
 _LOSSLESS_AT_ZERO = ("libx264", "libx264rgb", "libx265", "libvpx-vp9", "libsvtav1")
 
 
@@ -34,6 +36,13 @@ class Encoder:
     codec: str | None = None
     crf: float | None = None
     preset: str | None = None
+    bitrate: int | None = None
+    """Bits a second, on average."""
+
+
+class CrfScale(NamedTuple):
+    usual: int
+    highest: int
 
 
 def find_encoder(name: str) -> av.Codec:
@@ -58,7 +67,27 @@ def is_lossless_at_zero(codec: str) -> bool:
 
 
 def encoder_options(codec: str, pixel_format: str, asked: Encoder, note: Callable[[str], None]) -> dict[str, str]:
-    return _quality(codec, pixel_format, asked.crf) | _effort(codec, asked.preset, note) | hardware_options(codec)
+    quality = _quality(codec, pixel_format, asked.crf)
+    if asked.bitrate:
+        quality = _at_bitrate(codec, quality, asked.bitrate)
+    return quality | _effort(codec, asked.preset, note) | hardware_options(codec)
+
+
+def _at_bitrate(codec: str, usual: dict[str, str], bitrate: int) -> dict[str, str]:
+    if codec in (*_ALWAYS_LOSSLESS, "prores_ks"):
+        raise ParameterError(f"{codec} has no --bitrate.")
+    options = {key: value for key, value in usual.items() if key not in _OF_QUALITY} | {"b": str(bitrate)}
+    if codec == "libsvtav1":  # it takes a ceiling only with a quality
+        return options
+    return options | {"maxrate": str(3 * bitrate // 2), "bufsize": str(min(2 * bitrate, 2**31 - 1))}
+
+
+def crf_scale(codec: str) -> CrfScale | None:
+    if codec.startswith(("libvpx", "libsvt")):
+        return CrfScale(28 if codec == "libsvtav1" else 24, 63)
+    if codec.startswith("libx26") or (codec.endswith(HARDWARE) and not codec.startswith("prores")):
+        return CrfScale(18 if codec.startswith("libx264") else 20, 51)
+    return None
 
 
 def hardware_options(codec: str) -> dict[str, str]:
@@ -82,37 +111,37 @@ def _effort(codec: str, preset: str | None, note: Callable[[str], None]) -> dict
 
 
 def _quality(codec: str, pixel_format: str, crf: float | None) -> dict[str, str]:
-    highest = 63 if codec.startswith(("libvpx", "libsvt")) else 51
+    usual, highest = crf_scale(codec) or (0, 51)
     if crf is not None and not 0 <= crf <= highest:
         raise ParameterError(f"--crf takes a number from 0 to {highest} for {codec}, not {crf:g}.")
 
-    def level(default: int, least: int = 0) -> str:
-        return f"{max(default if crf is None else crf, least):g}"
+    def level(least: int = 0) -> str:
+        return f"{max(usual if crf is None else crf, least):g}"
 
     if codec.startswith("libx264"):  # with "stitchable", segments that were encoded apart share one header
-        return {"qp" if crf == 0 else "crf": level(18), "x264-params": "stitchable=1"}
+        return {"qp" if crf == 0 else "crf": level(), "x264-params": "stitchable=1"}
     if codec == "libx265":
         parameters = "log-level=none:info=0" + (":lossless=1" if crf == 0 else "")
-        return {"crf": level(20), "x265-params": parameters, "forced-idr": "1"}
+        return {"crf": level(), "x265-params": parameters, "forced-idr": "1"}
     if codec == "libvpx-vp9":
-        return {"crf": level(24), "b": "0", "lossless": str(int(crf == 0))}
+        return {"crf": level(), "b": "0", "lossless": str(int(crf == 0))}
     if codec == "libvpx":
-        return {"crf": level(24, least=4), "b": "20M"}
+        return {"crf": level(least=4), "b": "20M"}
     # To the rest, 0 means that nothing was asked for.
     if codec == "libsvtav1":
-        return {"svtav1-params": "lossless=1"} if crf == 0 else {"crf": level(28, least=1)}
+        return {"svtav1-params": "lossless=1"} if crf == 0 else {"crf": level(least=1)}
     if codec.endswith("nvenc"):
-        return {"rc": "vbr", "cq": level(20, least=1)}
+        return {"rc": "vbr", "cq": level(least=1)}
     if codec.endswith("amf"):  # it ignores global_quality, and its AV1 counts to 255
-        step = str(round(float(level(20, least=1)) * (5 if codec.startswith("av1") else 1)))
+        step = str(round(float(level(least=1)) * (5 if codec.startswith("av1") else 1)))
         return {"rc": "cqp", "qp_i": step, "qp_p": step} | ({"qp_b": step} if codec.startswith("h264") else {})
     if codec.endswith(("videotoolbox", "_mf")) and not codec.startswith(
         "prores"
     ):  # from 1 to 100, and higher is better
-        quality = str(min(round(110 - 2 * float(level(20))), 100))
+        quality = str(min(round(110 - 2 * float(level())), 100))
         return {"rate_control": "quality", "quality": quality} if codec.endswith("_mf") else {"global_quality": quality}
     if codec.endswith(HARDWARE) and not codec.startswith("prores"):
-        return {"global_quality": level(20, least=1)}
+        return {"global_quality": level(least=1)}
     if crf:
         raise ParameterError(f"{codec} has no --crf.")
     if codec == "prores_ks":

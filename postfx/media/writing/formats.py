@@ -28,6 +28,7 @@ _SIDES = {
 }  # fmt: skip
 _AV1_PIXELS, _AV1_HEIGHT = 256, 8704  # with fewer pixels, SVT-AV1 writes past its buffer
 _IN_TRANSPORT_STREAMS = ("h264", "hevc", "vvc", "mpeg4", "mpeg1video", "mpeg2video", "dirac", "jpeg2000")
+_TO_KEEP_DEPTH = "--codec hevc or --precision float keeps 10."
 _NO_ALPHA_IN = ("mp4", "avi", "mpegts")
 
 
@@ -48,6 +49,8 @@ class Output:
     time_base: Fraction = Fraction(1, 90_000)
     options: dict[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
+    keyframe_seconds: int | None = None
+    """By the clock, whatever the rate."""
 
     @property
     def is_float(self) -> bool:
@@ -86,10 +89,15 @@ def kind_of(name: str, several_frames: bool) -> tuple[str, str]:
     return ("video", "webp") if suffix == ".webp" and several_frames else ("still", WRITTEN[suffix])
 
 
-def plan_output(kind: str, format: str, info: VideoInfo, encoder: Encoder, *, to_pipe: bool = False) -> Output:
+def plan_output(
+    kind: str, format: str, info: VideoInfo, encoder: Encoder, *, to_pipe: bool = False, is_float: bool = False
+) -> Output:
+    """It `is_float` if the user asked for float precision."""
     if kind != "video" or format in ("gif", "webp"):
         if encoder != Encoder():
-            raise ParameterError(f"--codec, --crf and --preset are for video; {format.upper()} has no such choice.")
+            raise ParameterError(
+                f"--codec, --crf, --bitrate and --preset are for video; {format.upper()} has no such choice."
+            )
         _check_size(format.lower(), info.width, info.height)
         deep, alpha = info.bits > 8 and format in ("PNG", "TIFF"), info.alpha and format != "JPEG"
         output = Output(kind, format, info.width, info.height, deep, alpha, info, time_base=Fraction(1, 1000))
@@ -109,6 +117,11 @@ def plan_output(kind: str, format: str, info: VideoInfo, encoder: Encoder, *, to
     ):
         raise cannot_hold(format, codec.name)
     for_players = codec.canonical_name in _FOR_PLAYERS and encoder.crf != 0
+    notices = []
+    is_for_phones = for_players and (format, codec.name) == ("mp4", "libx264") and not (is_float or info.color.is_hdr)
+    if is_for_phones and info.bits > 8:
+        notices.append(f"The {info.bits} bits were dithered to 8, which phones and browsers play. {_TO_KEEP_DEPTH}")
+        info = replace(info, bits=8)
     # Most hardware encoders take BGRA, and then drop its alpha.
     drops_alpha = format in _NO_ALPHA_IN or (codec.name.endswith(HARDWARE) and "videotoolbox" not in codec.name)
     pixels = _pixel_format(codec, info, for_players, info.alpha and not drops_alpha)
@@ -118,7 +131,6 @@ def plan_output(kind: str, format: str, info: VideoInfo, encoder: Encoder, *, to
         2 if side(64) < 64 and codec.name != "ffv1" else 1 for side in (pixels.chroma_width, pixels.chroma_height)
     )
     width, height = info.width + info.width % across, info.height + info.height % down
-    notices = []
     if (width, height) != (info.width, info.height):
         notices.append(f"{pixels.name} needs even sides: a pixel was added to make the odd size {width}x{height}.")
     if bit_depth(pixels) > 8 and codec.canonical_name == "h264":

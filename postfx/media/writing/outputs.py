@@ -1,7 +1,7 @@
 """Opening the sink for an output's name, so that the name appears only when the output is complete."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from fractions import Fraction
 from pathlib import Path
@@ -16,6 +16,9 @@ from .gif_sink import GifSink
 from .sinks import PictureSink, Sink
 from .video_sink import VideoSink
 from .webp_sink import WebpSink
+
+Rework = Callable[[Path], list[str]]
+"""May change a finished file before it gets its name. It gives notices."""
 
 
 def check_target(name: str, kind: str, guard: Guard, inputs: Iterable[Path] = ()) -> None:
@@ -65,6 +68,7 @@ def staged_sink(
     extras: Extras = Extras(),
     start: Fraction = Fraction(0),
     duration: Fraction | None = None,
+    rework: Rework | None = None,
 ) -> Iterator[Sink]:
     """The block must finish and close the sink. If it raises, whatever had the name before still does."""
     if name == "-":
@@ -75,13 +79,15 @@ def staged_sink(
     else:
         with staged(Path(name), guard) as part:
             if output.kind == "still":
-                yield PictureSink(name, output, part)
+                sink = PictureSink(name, output, part)
             elif output.format == "gif":
-                yield GifSink(name, output, part, extras, start)
+                sink = GifSink(name, output, part, extras, start)
             else:
-                yield (WebpSink if output.format == "webp" else VideoSink)(
-                    name, output, f"file:{part}", extras, start, duration
-                )
+                kind = WebpSink if output.format == "webp" else VideoSink
+                sink = kind(name, output, f"file:{part}", extras, start, duration)
+            yield sink
+            if rework:
+                sink.notices += rework(part)
 
 
 @contextmanager

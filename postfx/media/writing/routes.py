@@ -91,7 +91,9 @@ class Transcode:
         self.stream = cast(
             Any, container.add_stream(codec, rate, sound.options, layout=sound.layout, time_base=Fraction(1, rate))
         )
-        if codec == decoder.codec.canonical_name:
+        if sound.bitrate:
+            self.stream.codec_context.bit_rate = sound.bitrate
+        elif codec == decoder.codec.canonical_name:
             self.stream.codec_context.format = decoder.format.name
         elif not codec.startswith(LOSSLESS_SOUND):
             self.stream.codec_context.bit_rate = min(96_000 * decoder.channels, 4 * rate * decoder.channels)

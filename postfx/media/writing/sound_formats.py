@@ -25,6 +25,7 @@ class Sound:
     in_order: bool = False
     """Whether the channels keep their order, and are not mixed by their places. Any left over go round again."""
     options: dict[str, str] = field(default_factory=dict)
+    bitrate: int | None = None
 
 
 def as_it_is(codec: str, layout: av.AudioLayout) -> Sound:

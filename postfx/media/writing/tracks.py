@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -18,6 +19,7 @@ from .tags import kept_tags
 Route = Copy | Transcode | Encode
 
 _UNLABELLED = (("1 channels", "mono"), ("2 channels", "stereo"))  # as a plain WAV file has them
+_LEAST_STEREO = 48_000  # bits a second
 _TEXT_SUBTITLES = ("subrip", "srt", "ass", "ssa", "mov_text", "webvtt", "text")
 _SUBTITLE_CODEC = {"mp4": "mov_text", "mov": "mov_text", "matroska": "subrip", "webm": "webvtt"}
 
@@ -81,7 +83,15 @@ class Tracks:
         speed = self._extras.speed_of(track.number)
         route: Route
         if stream.type == "audio" and can_decode and format not in ("gif", "webp"):
-            if speed != 1 and copies and name.startswith(LOSSLESS_SOUND):
+            if bitrate := self._extras.sound_bitrate:
+                is_mono = stream.codec_context.channels == 1 or bitrate < _LEAST_STEREO
+                sound = replace(to_fit(format, av.AudioLayout("mono" if is_mono else "stereo")), bitrate=bitrate)
+                route = Transcode(stream, self._container, sound, speed)
+                self._notice(
+                    f"Sound track {stream.index} was re-encoded as {sound.layout} {sound.codec} at "
+                    f"{bitrate // 1000} kbit/s, to fit --max-size."
+                )
+            elif speed != 1 and copies and name.startswith(LOSSLESS_SOUND):
                 route = Transcode(stream, self._container, as_it_is(name, stream.codec_context.layout), speed)
             elif speed != 1 or not copies:
                 sound = to_fit(format, layout := stream.codec_context.layout)

@@ -149,13 +149,20 @@ class VideoSink(Sink):
         tick = self.output.time_base
         pts = round(picture.time / tick)
         after_rest = self._last_pts is not None and (pts - self._last_pts) * tick > _LONG_REST
+        is_key_due = self._is_keyframe_due(pts)
         self._last_pts = pts = pts if self._last_pts is None else max(pts, self._last_pts + 1)
         self._check_rounding(picture.time - pts * tick)
         self._durations[pts] = frame.duration = max(round((picture.time + picture.duration) / tick) - pts, 1)
         frame.pts, frame.time_base = pts, tick
-        frame.pict_type = PictureType.I if after_rest else PictureType.NONE
+        frame.pict_type = PictureType.I if after_rest or is_key_due else PictureType.NONE
         with self._writing():
             return self._timed(self._stream.encode(frame))
+
+    def _is_keyframe_due(self, pts: int) -> bool:
+        if not self.output.keyframe_seconds or self._last_pts is None:
+            return False
+        ticks = self.output.keyframe_seconds / self.output.time_base
+        return pts // ticks != self._last_pts // ticks
 
     def _check_rounding(self, error: Fraction) -> None:
         self._first_error = error if self._first_error is None else self._first_error
