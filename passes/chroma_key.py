@@ -35,6 +35,7 @@ class ChromaKey(Effect):
     """Cut out a green or blue screen."""
 
     purpose = "People and green screens"
+    kind = "filter"
     light_range = "display"
 
     key: Color = param(None, "The colour of the screen. With none, it is found in the picture.", main=True)

@@ -16,5 +16,5 @@ vec4 effect(vec4 color, vec2 uv) {
     }
     // Where the two mix, the lean changes from pixel to pixel. Of the subject, what leans least is the purest.
     float pure = is_screen ? exp(-20.0 * uneven) : exp(-6.0 * max(leaning + uneven, 0.0));
-    return vec4(c, sure * max(pure, 0.01));
+    return vec4(c, sure * max(pure, 0.01) * color.a);
 }

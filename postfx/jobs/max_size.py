@@ -22,7 +22,7 @@ Transcode = Callable[[str, str, Options], tuple[str, ...]]
 
 _AIM, _ENOUGH = 0.95, 0.86  # of the limit
 _SOUND_SHARE = 0.25  # of the limit, beyond which the sound is encoded again
-_LEAST_SOUND, _MOST_SOUND, _LEAST_PICTURE = 24_000, 128_000, 12_000  # bits a second
+_LEAST_SOUND, _MOST_SOUND, _LEAST_PICTURE = 24_000, 256_000, 12_000  # bits a second
 _FRAME_BYTES, _HEADER_BYTES = 30, 2000
 _STEPS_TO_HALVE = 6  # of crf, about
 _BLOCKY = 0.8  # of the highest crf; from there on, a smaller frame looks better
@@ -104,9 +104,10 @@ class SizeLimit:
                 sizes[packet.stream_index] += packet.size
         if sizes.total() <= _SOUND_SHARE * self._limit or not seconds:
             return None, sizes.total(), 0
-        share = 8 * _SOUND_SHARE * self._limit / seconds / len(sizes)
-        bitrate = min(max(int(share) // 8000 * 8000, _LEAST_SOUND), _MOST_SOUND)
-        if (size := round(bitrate * seconds * len(sizes) / 8)) > 0.9 * sizes.total():
+        left_by_picture = _AIM * self._limit - (file.stat().st_size - sizes.total())
+        share = 8 * max(_SOUND_SHARE * self._limit, left_by_picture) / seconds / len(sizes)
+        bitrate = min(max(int(share) // 4000 * 4000, _LEAST_SOUND), _MOST_SOUND)
+        if (size := round(bitrate * seconds * len(sizes) / 8)) >= sizes.total():
             return None, sizes.total(), 0
         return bitrate, size, sizes.total() - size
 

@@ -15,7 +15,7 @@ from ..graph.files_used import all_files
 from ..graph.notes import reaching_back
 from ..media.capture.microphones import Microphone
 from ..media.capture.midi import MidiInputs
-from ..media.options import parse_framing, parse_rate
+from ..media.options import parse_amount, parse_rate
 from ..media.reading.given import given_source
 from ..media.source import fit_size
 from ..media.writing import live_sinks
@@ -27,6 +27,7 @@ from .control.remote import Remote
 from .control.saving import Saver
 from .engine.session import Session
 from .messages import Messages
+from .on_demand import OnDemand
 from .outputs.destination import Destination
 from .outputs.kinds import destination, virtual_camera
 from .outputs.outputs import Outputs
@@ -50,6 +51,8 @@ def run_show(show: Show, remote: Remote | None = None, is_announced: bool = Fals
 
 def _run(show: Show, remote: Remote, is_announced: bool) -> int:
     show.check()
+    if show.on_demand:
+        show.check_on_demand()
     looks, layers = Looks(show.looks, show.fade), LayerFeed(show.layers, show.order)
     if show.look is not None:
         looks.choose(looks.key_of(show.look), at_once=True)
@@ -68,26 +71,29 @@ def _run(show: Show, remote: Remote, is_announced: bool) -> int:
         if listener:
             listener.wait_until_listening()
         feed, messages = _open_feed(show, stack), Messages()
-        if show.window:
+        if show.has_window:
             from .window.controls import Controls  # these load GLFW, which a server may not be able to
             from .window.window import Window
 
-            size = fit_size(parse_framing(show.size, show.fit).size, 960, 540)
-            window = stack.enter_context(closing(Window(size, show.monitor)))
-        is_watched = show.window or bool(show.endpoints[0])
-        outputs = Outputs(feed, messages, destinations, is_watched)
-        context = window_context() if show.window else shared_context()
+            size = fit_size(show.framing.size, 960, 540)
+            window = stack.enter_context(closing(Window(size, show.monitor, show.mirror_preview)))
+        is_watched = show.has_window or bool(show.endpoints[0])
+        outputs = Outputs(feed, messages, destinations, is_watched, parse_amount(show.bitrate, "bitrate"))
+        context = window_context() if show.has_window else shared_context()
         session = Session(show.chain, feed, context, outputs, looks, show.quality, messages, knobs, layers)
-        stack.callback(session.close, hold_last_frame=show.window)
+        session.framing = show.framing
+        stack.callback(session.close, hold_last_frame=show.has_window)
         commands = Commands(show, session)
         saver = Saver(show, commands.editor, looks)
         stack.callback(saver.keep_unsaved_edits)
         if show.record:
             outputs.start_recording(os.fspath(show.record), Guard(show.overwrite), is_required=True)
-        if show.window:
+        if show.has_window:
             step = stack.enter_context(closing(Controls(window, commands, saver))).step
             if show.fullscreen or show.monitor is not None:
                 window.toggle_full_screen()
+        elif show.on_demand:
+            step = stack.enter_context(closing(OnDemand(session, destinations[-1]))).step
         else:
             step = _Unseen(session, gives_up=show.frames is not None).step
         remote.address = listener.page.url(listener.key) if listener and listener.page else None
@@ -114,7 +120,7 @@ def _checked_outputs(show: Show, looks: Looks) -> list[Destination]:
 
 
 def _open_feed(show: Show, stack: ExitStack) -> Feed | OwnLoop:
-    framing, rate, ring_buffer = parse_framing(show.size, show.fit, show.mirror), parse_rate(show.fps), None
+    framing, rate, ring_buffer = show.framing, parse_rate(show.fps), None
     if show.has_microphone:
         microphone = stack.enter_context(closing(Microphone("" if show.mic is True else str(show.mic))))
         _log.info(f"Listening to the microphone '{microphone.name}'")
@@ -123,7 +129,7 @@ def _open_feed(show: Show, stack: ExitStack) -> Feed | OwnLoop:
     if show.address is None:
         feed = OwnLoop(given_source(show.source, framing, rate, show.order, is_live=True), ring_buffer)
     else:
-        feed = Feed(show.address, framing, rate, ring_buffer)
+        feed = Feed(show.address, framing, rate, ring_buffer, is_wanted=not show.on_demand)
     stack.callback(feed.close)
     return feed
 

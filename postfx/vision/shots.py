@@ -70,7 +70,11 @@ def _picture_in(a: Array, b: Array) -> tuple[slice, slice]:
     left, top, width, height = cv2.boundingRect(differs)
     camera = np.s_[top : top + height, left : left + width]
     is_camera = width * height >= _LEAST_CAMERA * differs.size and differs[camera].mean() > 0.93
-    return camera if is_camera and min(width, height) >= 12 else np.s_[:, :]
+    if not is_camera or min(width, height) < 12 or width * height > 0.7 * differs.size:
+        return np.s_[:, :]
+    rest = a[differs == 0]
+    is_slide = (np.abs(rest - np.median(rest, axis=0)).max(axis=1) < _BAR).mean() > 0.5  # most of one is plain paper
+    return camera if is_slide else np.s_[:, :]
 
 
 def is_cut(a: Array, b: Array) -> bool:

@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 from postfx.errors import ParameterError
@@ -14,7 +16,7 @@ from postfx.live.sources.feed import Feed
 from postfx.media.capture.devices import camera_of
 from postfx.media.convert import Converter
 from postfx.media.source import Framing
-from support import difference, pictures, run, start, wait_for
+from support import difference, ffmpeg, pictures, run, start, wait_for
 
 BARS = np.array([(1, 1, 1), (1, 1, 0), (0, 1, 1), (0, 1, 0), (1, 0, 1), (1, 0, 0), (0, 0, 1), (0, 0, 0)], bool)
 VIVID = Path("/sys/bus/platform/drivers/vivid")
@@ -126,3 +128,39 @@ def test_the_virtual_camera_shows_the_chains_result_and_names_why_it_cannot():
     finally:
         process.kill()
     assert np.array_equal(bars(pictures("seen.png")[0]), ~BARS)
+
+
+def test_on_demand_the_camera_is_open_only_while_the_virtual_one_is_read():
+    process = start("live camera:0 --size 320x180 -e invert --virtual-camera --on-demand")
+    run_of = psutil.Process(process.pid)
+
+    def is_on():
+        return any(os.path.realpath(link) == "/dev/video0" for link in Path(f"/proc/{process.pid}/fd").iterdir())
+
+    def share_of_a_core():
+        before = sum(run_of.cpu_times()[:2])
+        time.sleep(10)
+        return (sum(run_of.cpu_times()[:2]) - before) / 10
+
+    try:
+        wait_for(lambda: "Video Capture" in shell("v4l2-ctl -d5 --info"), 120)
+        for _ in range(2):
+            time.sleep(6)
+            assert not is_on()
+            print("idle", idle := share_of_a_core())
+            assert idle < 0.03  # the machine is emulated, at about a twentieth of the speed
+            with running("v4l2-ctl -d5 --stream-mmap --stream-to=seen --silent"):
+                began = time.monotonic()
+                wait_for(is_on, 20)
+                print("on after", time.monotonic() - began)
+                time.sleep(10)
+            wait_for(lambda: not is_on(), 20)
+            ffmpeg("-y -f rawvideo -pix_fmt yuv420p -s 320x180 -i seen -c:v ffv1 seen.mkv")
+            seen = pictures("seen.mkv")
+            is_blank = seen.min(axis=(1, 2, 3)) > 240
+            print("blank frames", is_blank.sum(), "of", len(seen))
+            assert is_blank[0]
+            assert not is_blank[-1]
+            assert all(np.array_equal(bars(frame), ~BARS) for frame in seen[~is_blank])
+    finally:
+        process.kill()

@@ -36,6 +36,13 @@ def test_mirror_and_full_screen(live):
         window.quit()
 
 
+def test_mirror_preview_flips_the_window_and_not_what_is_sent(live):
+    with live("--mirror-preview --record out.mkv") as window:
+        window.shows(CORNERS[:, ::-1])
+        window.quit()
+    assert difference(corners(pictures("out.mkv")[0]), CORNERS) <= 5
+
+
 def test_the_keys(live, display):
     with live("-e invert") as window:
         window.shows(255 - CORNERS)

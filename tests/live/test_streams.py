@@ -3,14 +3,18 @@
 import socket
 import subprocess
 import threading
+import time
 from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
-from support import difference, ffmpeg, finish, pictures, run, start, wait_for, words
+from postfx import ArrayPass, Chain, preview
+from postfx.passes import Grain
+from support import difference, duration, ffmpeg, finish, pictures, probe, run, sound, start, streams, wait_for, words
 
 COLOUR = (200, 40, 60)
 FLAT = "-f lavfi -i color=0xc8283c:s=160x90:r=25"
@@ -73,3 +77,31 @@ def test_a_server_that_never_answers_ends_the_run():
         readers = [start("render", url, f"{url[:4]}.mp4") for url in urls]
         assert all("server is running and answers" in finish(process, 1) for process in writers)
         assert all("Cannot read rt" in finish(process, 1) for process in readers)
+
+
+@pytest.mark.parametrize("rate", [30, 11], ids=["keeping up", "falling behind"])
+def test_a_service_gets_a_constant_rate_keyframes_by_the_clock_and_silence(rate):
+    url = f"rtmp://127.0.0.1:{free_port()}/live/key"
+    slow = ArrayPass(lambda frame, _: time.sleep(1 / rate * (rate < 30)) or frame)
+    with peer("-listen 1 -i", url, "-c copy got.flv") as server:
+        options = {"size": "480x270", "quality": "full", "window": False}
+        preview(Chain(Grain(0.3), slow), "testcard", output=url, frames=9 * rate, **options)
+        server.wait(30)
+    packets = probe("got.flv", "-select_streams v -show_packets")["packets"]
+    stamps, sizes = (np.array([float(each[key]) for each in packets]) for key in ("pts_time", "size"))
+    for first in (2, 4, 6):
+        assert 8 * sizes[(first <= stamps) & (stamps < first + 2)].sum() / 2 == pytest.approx(1_100_000, rel=0.2)
+    keyframes = stamps[["K" in each["flags"] for each in packets]]
+    assert np.diff(keyframes) == pytest.approx(2, abs=0.3)
+    assert streams("got.flv", "audio")[0]["codec_name"] == "aac"
+    assert len(sound("got.flv")) > 0
+    assert not sound("got.flv").any()
+
+
+def test_a_still_picture_is_streamed_at_the_bitrate_that_was_asked_for():
+    ffmpeg(FLAT, "-t 1 in.mkv")
+    url = f"rtmp://127.0.0.1:{free_port()}/live/key"
+    with peer("-listen 1 -i", url, "-map 0:v -c copy got.flv") as server:
+        run("live in.mkv --no-window --frames 125 --bitrate 2M --output", url)
+        server.wait(30)
+    assert 8 * Path("got.flv").stat().st_size / duration("got.flv") == pytest.approx(2e6, rel=0.1)

@@ -128,6 +128,7 @@ class Link:
             "can_undo": commands.editor.can_undo,
             "can_redo": commands.editor.can_redo,
             "has_knobs": session.knobs.has_midi or session.knobs.has_osc,
+            "is_mirrored": commands.show.mirror_preview,
             "learning": commands.learning,
             "message": session.messages.current,
         }

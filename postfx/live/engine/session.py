@@ -10,16 +10,19 @@ from pathlib import Path
 import numpy as np
 
 from ...chain.chain import Chain
+from ...chain.sizing import sized
 from ...errors import PostFXError
 from ...files.staging import Guard, staged
 from ...gl.arrays import Array
 from ...gl.context import Context
 from ...gl.layers import LayerFeed
+from ...gl.planes import size_of
 from ...graph.description import describe
 from ...graph.draw import RenderTexture, array_texture
 from ...graph.notes import idle_settings, unsupplied
 from ...graph.passes import Pass
 from ...graph.renderer import Renderer
+from ...media.source import Framing
 from ...media.stills.encode import encode_picture
 from ...store.assets import Assets
 from ...store.frame import Frame
@@ -63,6 +66,7 @@ class Session:
         self.outputs = outputs or Outputs(feed, self.messages)
         self.renderer = Renderer(context, Assets(self.messages.complain))
         self.pacer = Pacer(quality)
+        self.framing = Framing()
         self.frames = 0
         self.is_hidden = False
         self.shows_before = False
@@ -222,8 +226,9 @@ class Session:
 
     def _draw(self, chain: Chain) -> None:
         """Only a frame that has been through the whole chain ever becomes `after`."""
-        began, graph = time.perf_counter(), self._intake.graph(chain)
-        input_size = graph.frame.width, graph.frame.height
+        assert self._intake.current
+        began, input_size = time.perf_counter(), size_of(self._intake.current.captured.picture.drawable)
+        graph = self._intake.graph(chain := sized(chain, input_size, self.framing))
         size = graph.size if graph.settings.scale == 1 else chain.output_size(*input_size)
         self.after = self.renderer.draw(graph, self.shows_before)
         self.before, self.drawn, self.size, self._shows_card = graph.before, graph.frame, size, self.is_hidden

@@ -14,6 +14,8 @@ class Destination(ABC):
     name: str
     """For messages. It holds no key."""
     has_sound: ClassVar[bool] = True
+    needs_sound = False
+    """Whether it gets silence from a run that has no sound."""
     is_fallback: ClassVar[bool] = False
     """Whether it takes a target only if no other kind does."""
 
@@ -26,7 +28,7 @@ class Destination(ABC):
         """Whether a value of `--output` is of this kind."""
 
     @abstractmethod
-    def plan(self, size: Size, rate: Fraction) -> Output: ...
+    def plan(self, size: Size, rate: Fraction, bitrate: int | None) -> Output: ...
 
     @abstractmethod
     def open(self, name: str, output: Output, extras: Extras) -> Sink:

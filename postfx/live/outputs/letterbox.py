@@ -27,6 +27,8 @@ def present(
     size: tuple[int, int],
     before: RenderTexture | None = None,
     split: float = 0.0,
+    is_mirrored: bool = False,
 ) -> None:
-    uniforms = {"box": letterbox(picture.size if picture else size, size), "before": before, "split": split}
+    box = letterbox(picture.size if picture else size, size)
+    uniforms = {"box": box, "before": before, "split": split, "is_mirrored": is_mirrored}
     draw_material(_SPLIT if before else _WHOLE, picture, target, size, uniforms)

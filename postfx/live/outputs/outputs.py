@@ -11,8 +11,10 @@ from ...errors import MediaError
 from ...files.staging import Guard
 from ...graph.draw import RenderTexture, Size
 from ...graph.renderer import Renderer
+from ...media.sound.playback import Silence
 from ...media.writing import live_sinks
 from ...media.writing.outputs import claimed
+from ...sound.ring_buffer import RingBuffer
 from ..messages import Messages
 from ..sources.feed import Feed
 from ..sources.own_loop import OwnLoop
@@ -36,9 +38,10 @@ class Outputs:
         messages: Messages,
         destinations: Sequence[Destination] = (),
         is_watched: bool = False,
+        bitrate: int | None = None,
     ) -> None:
         """It `is_watched` if the picture is shown as well. Each output is opened with the first frame."""
-        self._feed, self._messages = feed, messages
+        self._feed, self._messages, self._bitrate = feed, messages, bitrate
         self._has_others = bool(destinations or is_watched)
         self._unopened = list(destinations)
         self._senders: list[Sender] = []
@@ -48,10 +51,10 @@ class Outputs:
         self._must_record = False
 
     def _sender(self, destination: Destination, size: Size) -> Sender:
-        output, sound = (
-            destination.plan(size, self._feed.rate),
-            self._feed.ring_buffer if destination.has_sound else None,
-        )
+        output = destination.plan(size, self._feed.rate, self._bitrate)
+        sound: RingBuffer | Silence | None = self._feed.ring_buffer if destination.has_sound else None
+        if sound is None and destination.needs_sound:
+            sound = Silence()
         return ReconnectingSender(destination.name, output, destination.open, sound, self._messages.complain)
 
     @property
@@ -90,7 +93,7 @@ class Outputs:
         format, opener = live_sinks.recording_format(name), functools.partial(live_sinks.open_recording, guard=guard)
         feed, self._must_record = self._feed, is_required
         self._record = lambda size: Sender(
-            name, live_sinks.plan_live(format, size, feed.rate), opener, feed.ring_buffer
+            name, live_sinks.plan_recording(format, size, feed.rate), opener, feed.ring_buffer
         )
 
     def stop_recording(self, hold_until: float | None) -> str | None:

@@ -2,9 +2,11 @@
 uniform vec4 box;  // left, bottom, width and height, in pixels
 uniform sampler2D before;
 uniform float split;
+uniform bool is_mirrored;
 
 vec4 effect(vec4 color, vec2 uv) {
     vec2 p = (gl_FragCoord.xy - box.xy) / box.zw;
+    p.x = is_mirrored ? 1.0 - p.x : p.x;
     vec4 picture = source(p);
 #ifdef SPLIT
     picture = p.x < split ? textureLod(before, p, 0.0) : picture;

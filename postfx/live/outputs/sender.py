@@ -14,7 +14,7 @@ from ...graph.graph import temporary
 from ...graph.renderer import Renderer
 from ...media.extras import ADDED, Extras, Track
 from ...media.scaling import enlarge_into, resized
-from ...media.sound.playback import Playback
+from ...media.sound.playback import Playback, Silence
 from ...media.source import Picture
 from ...media.threads import Consumer
 from ...media.writing.formats import Output
@@ -39,7 +39,7 @@ class Sender:
         name: str,
         output: Output,
         open: Callable[[str, Output, Extras], Sink],
-        ring_buffer: RingBuffer | None = None,
+        ring_buffer: RingBuffer | Silence | None = None,
     ) -> None:
         self.name = name
         self._output, self._open, self._ring_buffer = output, open, ring_buffer
@@ -123,7 +123,7 @@ class ReconnectingSender(Sender):
         name: str,
         output: Output,
         open: Callable[[str, Output, Extras], Sink],
-        ring_buffer: RingBuffer | None,
+        ring_buffer: RingBuffer | Silence | None,
         complain: Callable[[str], None],
     ) -> None:
         self._complain = complain

@@ -2,7 +2,8 @@
 
 import numbers
 import os
-from dataclasses import dataclass, field
+import sys
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, get_args
@@ -12,7 +13,8 @@ from ...errors import ParameterError, check_choice
 from ...files.addresses import without_secrets
 from ...graph.description import describe
 from ...graph.passes import Pass
-from ...media.source import Fit, RequestedSize
+from ...media.options import parse_amount, parse_framing
+from ...media.source import Fit, Framing, RequestedSize
 from ...remote.endpoints import Endpoint, parse_endpoint
 from ...signals.live_source import LiveSource
 from ..messages import printable
@@ -20,6 +22,7 @@ from ..quality import Quality
 from .looks import FADE_SECONDS, Looks
 
 _LONGEST_FADE = 60  # seconds
+_USUAL_SIZE = 1280, 720
 
 
 @dataclass
@@ -32,6 +35,7 @@ class Show:
     fit: Fit | None = None
     fps: float | Fraction | str | None = None
     mirror: bool = False
+    mirror_preview: bool = False
     mic: bool | str | None = False
     quality: Quality = "auto"
     looks: Any = ()
@@ -43,7 +47,9 @@ class Show:
     monitor: int | str | None = None
     record: str | os.PathLike[str] | None = None
     output: Any = ()
+    bitrate: int | str | None = None
     virtual_camera: bool = False
+    on_demand: bool = False
     serve: bool | int | str | None = False
     osc: bool | int | str | None = None
     midi: bool | str | None = False
@@ -64,6 +70,16 @@ class Show:
         return [url for url in ([self.output] if isinstance(self.output, str) else self.output or ()) if url]
 
     @property
+    def has_window(self) -> bool:
+        return self.window and not self.on_demand
+
+    @property
+    def framing(self) -> Framing:
+        """The virtual camera has a size before the real one is opened, so on demand there is always one."""
+        size = self.size or (_USUAL_SIZE if self.on_demand else None)
+        return replace(parse_framing(size, self.fit, self.mirror), result_size=self.chain.output_size)
+
+    @property
     def has_microphone(self) -> bool:
         return self.mic is not None and self.mic is not False
 
@@ -80,6 +96,17 @@ class Show:
             raise ParameterError(f"'frames' takes a whole number from 1, not {self.frames!r}.")
         if not (isinstance(self.fade, numbers.Real) and 0 <= self.fade <= _LONGEST_FADE):
             raise ParameterError(f"'fade' takes seconds from 0 to {_LONGEST_FADE}, not {self.fade!r}.")
+        parse_amount(self.bitrate, "bitrate")
+
+    def check_on_demand(self) -> None:
+        if sys.platform != "linux":
+            raise ParameterError("--on-demand is only for Linux, where the virtual camera can tell that it is read.")
+        if not self.virtual_camera:
+            raise ParameterError("--on-demand waits for a program to read the virtual camera. Add --virtual-camera.")
+        if self.record or self.streams or self.has_microphone or self.address is None:
+            raise ParameterError(
+                "--on-demand takes no recording, stream, microphone or frames from a program, which would keep running."
+            )
 
     def summary(self, looks: Looks) -> list[str]:
         """All that it opens, and everywhere that it sends."""
@@ -87,7 +114,7 @@ class Show:
         sources += map(repr, live_sources(looks.all))
         microphone = "the microphone" if self.mic is True else f"the microphone '{self.mic}'"
         targets = {
-            "full screen" if self.fullscreen or self.monitor is not None else "a window": self.window,
+            "full screen" if self.fullscreen or self.monitor is not None else "a window": self.has_window,
             f"the file {self.record}": self.record,
             "the virtual camera": self.virtual_camera,
         }

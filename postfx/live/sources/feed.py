@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+import numpy as np
+
 from ...errors import MediaError, ParameterError
 from ...files.addresses import is_url, screen_of, without_secrets
 from ...graph.settings import InputSettings, input_settings, light_notes
@@ -20,12 +22,13 @@ from ...media.reading.video import VideoSource
 from ...media.sound.passing import overheard
 from ...media.sound.samples import Decoder
 from ...media.sound.song import Song
-from ...media.source import Framing, Item, MediaSource, Picture
+from ...media.source import Framing, Item, MediaSource, Picture, fit_size
 from ...media.timeline import at_rate, thinned
 from ...sound.audio_source import RATE
 from ...sound.ring_buffer import RingBuffer
 
 _RETRY_SECONDS = 0.5
+_RESTING_POLL = 0.1  # seconds
 _PERMISSION_SECONDS = 30
 _SOUND_AHEAD = Fraction(1, 5)  # seconds
 _BEHIND = 0.25  # seconds that a file may make up for
@@ -52,9 +55,16 @@ class CapturedFrame:
 
 class Feed:
     def __init__(
-        self, name: str, framing: Framing, rate: Fraction | None, microphone: RingBuffer | None = None
+        self,
+        name: str,
+        framing: Framing,
+        rate: Fraction | None,
+        microphone: RingBuffer | None = None,
+        is_wanted: bool = True,
     ) -> None:
         """A microphone takes the place of the source's own sound."""
+        self.is_wanted = self._is_always_wanted = is_wanted
+        """While it is not, the source is closed, and one black frame stands for it."""
         self.ring_buffer = microphone
         """Once there is a frame: its sound, if it has any."""
         self._has_microphone = microphone is not None
@@ -105,6 +115,10 @@ class Feed:
                 self._taken.set()
             return newest
 
+    @property
+    def has_frame(self) -> bool:
+        return self._newest is not None
+
     def _timed(self, frame: CapturedFrame, moment: float) -> CapturedFrame:
         heard_at = moment if self._has_microphone else frame.settings.sound_time
         return replace(frame, moment=moment, settings=replace(frame.settings, sound_time=heard_at))
@@ -119,13 +133,16 @@ class Feed:
 
     def _run(self) -> None:
         while not self._stop.is_set():
+            if not self.is_wanted:
+                self._rest()
+                continue
             try:
                 with self._open() as source:
                     self._play(source)
             except Exception as error:
                 # A stream may not be up yet, and a camera that has worked may be plugged in again.
                 is_device = self._camera is not None or self._screen is not None
-                may_return = is_url(self.address) or (is_device and self._delivered)
+                may_return = is_url(self.address) or (is_device and (self._delivered or not self._is_always_wanted))
                 if not (
                     isinstance(error, (MediaError, ParameterError))
                     and (may_return or time.perf_counter() < self.patient_until)
@@ -136,6 +153,20 @@ class Feed:
                     return
                 self.fault = str(error).replace(self.address, self.name)
                 self._stop.wait(_RETRY_SECONDS)
+
+    def _rest(self) -> None:
+        """Each side of it counts as a seek, so that no pass carries anything across."""
+        width, height = fit_size(self._framing.size, 16, 9)
+        if self._framing.is_for_result((1280, 720)):
+            width, height = 1280, 720
+        blank = Picture(None, Fraction(0), 1 / self.rate, drawable=np.zeros((height, width, 3), np.uint8))
+        with self._changed:
+            settings = InputSettings(specialized=True, is_live=True)
+            self._newest = CapturedFrame(blank, settings, time.perf_counter(), seeks=self._seeks + 1)
+            self._seeks += 2
+            self._changed.notify()
+        while not (self.is_wanted or self._stop.wait(_RESTING_POLL)):
+            pass
 
     def _open(self) -> MediaSource:
         if self._screen is not None:
@@ -194,7 +225,7 @@ class Feed:
                 captured = CapturedFrame(timed, heard, self.last_arrival, missed, self._seeks)
                 self._newest = self._timed(captured, self.last_arrival)
                 self._changed.notify()
-            if self._stop.is_set():
+            if self._stop.is_set() or not self.is_wanted:
                 return
         if self.address == "-":
             raise EndOfFeed

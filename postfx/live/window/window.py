@@ -32,11 +32,12 @@ _NAMED_KEYS = {glfw.KEY_ESCAPE: "escape", glfw.KEY_TAB: "tab", glfw.KEY_F11: "f1
 class Window:
     """Its context is current from when it opens until it closes."""
 
-    def __init__(self, size: tuple[int, int], monitor: int | str | None = None) -> None:
+    def __init__(self, size: tuple[int, int], monitor: int | str | None = None, is_mirrored: bool = False) -> None:
         """`monitor` is the one for full screen; by default, that on which the window lies."""
         if not has_display():
             raise DriverError("There is no display to open a window on. Pass --no-window, with --record or --output.")
         self._monitor = None if monitor is None else monitor_number(monitor)
+        self._is_mirrored = is_mirrored
         self._host = current_binding()
         self.handle: Any = create_window(*size, "postfx (press p for the panel, ? for the keys)", visible=True)
         if self._host:
@@ -158,7 +159,8 @@ class Window:
         if glfw.get_mouse_button(self.handle, glfw.MOUSE_BUTTON_LEFT) != glfw.PRESS:
             return None
         (x, y), height, scale = glfw.get_cursor_pos(self.handle), glfw.get_window_size(self.handle)[1], self.density
-        return (x * scale - self._box[0]) / self._box[2], ((height - y) * scale - self._box[1]) / self._box[3]
+        across = (x * scale - self._box[0]) / self._box[2]
+        return 1 - across if self._is_mirrored else across, ((height - y) * scale - self._box[1]) / self._box[3]
 
     def draw(self, picture: RenderTexture | None, before: RenderTexture | None, split: float, message: str) -> None:
         width, height = glfw.get_framebuffer_size(self.handle)
@@ -166,10 +168,10 @@ class Window:
         if not all(size):  # minimized
             return
         self._box = letterbox(picture.size if picture else size, size)
-        if picture and picture._storage and self._box == (0, 0, *size) and not before:
+        if picture and picture._storage and self._box == (0, 0, *size) and not (before or self._is_mirrored):
             Screen().copy(picture._storage, size)
         else:
-            present(picture, Screen(), size, before, split)
+            present(picture, Screen(), size, before, split, self._is_mirrored)
         if message:
             letter = round(17 * glfw.get_window_content_scale(self.handle)[0])
             text = caption(message, letter, size[0] - 2 * letter)

@@ -61,7 +61,8 @@ class CameraSource(MediaSource):
         super().__init__()
         self._name, self._device = name, device
         asked = fit_size(framing.size, 16, 9) if framing.size else None
-        if asked and framing.fit == "cover":  # a camera has no upright sizes, so ask for one to cut this from
+        # A camera has no upright sizes, so ask for one to cut this from.
+        if asked and (framing.fit == "cover" or framing.is_for_result((1280, 720))):
             asked = max(asked[0], asked[1] * 16 // 9), max(asked[1], asked[0] * 9 // 16)
         self._capture = _open_camera(name, device, asked, rate)
         try:

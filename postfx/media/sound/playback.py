@@ -1,10 +1,13 @@
 """Taking every sample off a tape, in order, for an encoder."""
 
+import sys
 import time as clock
 from fractions import Fraction
 
 import av
+import numpy as np
 
+from ...gl.arrays import Array
 from ...sound.audio_source import RATE
 from ...sound.ring_buffer import RingBuffer
 from ..extras import ADDED, TrackPacket
@@ -12,8 +15,20 @@ from ..extras import ADDED, TrackPacket
 _PATIENCE = 0.3  # seconds for the last samples to arrive
 
 
+class Silence:
+    """In place of a tape. All of it has arrived."""
+
+    end = sys.maxsize
+
+    def settled(self, stop: int) -> int:
+        return stop
+
+    def samples(self, start: int, stop: int) -> Array:
+        return np.zeros((stop - start, 2), np.float32)
+
+
 class Playback:
-    def __init__(self, ring_buffer: RingBuffer, start: float) -> None:
+    def __init__(self, ring_buffer: RingBuffer | Silence, start: float) -> None:
         """Times count from `start` on the tape's clock."""
         self._ring_buffer = ring_buffer
         self._first = self._next = round(start * RATE)

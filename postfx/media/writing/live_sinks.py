@@ -1,5 +1,6 @@
 """Sinks for frames as they happen: a recording, a stream, a virtual camera."""
 
+import math
 import os
 import sys
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ import numpy as np
 from ...errors import MediaError, ParameterError
 from ...files.addresses import is_url, without_secrets
 from ...files.staging import Guard
+from ...system.cores import thread_count
 from ...system.extras import advice
 from ..extras import Extras
 from ..network import certificate_advice, network_options
@@ -28,6 +30,8 @@ _CLUSTERS = {"cluster_time_limit": "500"}
 _RECORDING = {"mp4": _FRAGMENTS, "mov": _FRAGMENTS, "matroska": _CLUSTERS, "webm": _CLUSTERS, "mpegts": {}}
 """Muxer options with which all but the last moment of a file plays, however the writer ended."""
 _PROMPT = {"flush_packets": "1"}
+# Bits a second. With its sound, the most is within the 6 million that Twitch takes.
+_LEAST_RATE, _RATE_OF_720P, _MOST_RATE = 500_000, 3_000_000, 5_800_000
 _STREAM_FORMATS = {"rtmp": "flv", "rtmps": "flv", "rtsp": "rtsp", "rtsps": "rtsp", "rtp": "rtp_mpegts"}
 
 
@@ -47,13 +51,29 @@ def stream_format(url: str) -> str:
     return _STREAM_FORMATS.get(url.partition(":")[0].lower(), "mpegts")
 
 
-def plan_live(format: str, size: tuple[int, int], rate: Fraction) -> Output:
-    """An encoder that holds no frame back and leaves the processor to the effects."""
-    output = plan_output("video", format, VideoInfo(*size, rate, Fraction(1, 90_000)), Encoder(preset="ultrafast"))
+def plan_recording(format: str, size: tuple[int, int], rate: Fraction) -> Output:
     prompt = (
         {"deadline": "realtime", "lag-in-frames": "0"} if format == "webm" else {"tune": "zerolatency", "crf": "20"}
     )
-    return replace(output, options={**output.options, **prompt, "g": str(max(round(2 * rate), 1))})
+    return _plan(format, size, rate, Encoder(preset="ultrafast"), prompt)
+
+
+def plan_stream(format: str, size: tuple[int, int], rate: Fraction, bitrate: int | None) -> Output:
+    """At a constant rate, as streaming services ask."""
+    suited = _RATE_OF_720P * math.sqrt(size[0] * size[1] * rate / (1280 * 720 * 30))
+    bitrate = bitrate or min(max(round(suited / 100_000) * 100_000, _LEAST_RATE), _MOST_RATE)
+    # Counting by the stamps keeps the rate when frames are dropped. It delays each by one, which only RTMP can spare.
+    parameters = "nal-hrd=cbr:scenecut=0" + (":force-cfr=0" if format == "flv" else "")
+    constant = {"tune": "zerolatency", "maxrate": str(bitrate), "bufsize": str(bitrate), "x264-params": parameters}
+    preset = "superfast" if thread_count() >= 4 else "ultrafast"  # which shows blocks at such rates
+    return _plan(format, size, rate, Encoder(preset=preset, bitrate=bitrate), constant)
+
+
+def _plan(format: str, size: tuple[int, int], rate: Fraction, encoder: Encoder, options: dict[str, str]) -> Output:
+    """An encoder that holds no frame back and leaves the processor to the effects."""
+    output = plan_output("video", format, VideoInfo(*size, rate, Fraction(1, 90_000)), encoder)
+    keyframes = {"g": "1000"} if format == "webm" else {"g": "1000", "forced-idr": "1"}
+    return replace(output, options=output.options | options | keyframes, keyframe_seconds=2)
 
 
 class _Recording(VideoSink):
@@ -134,6 +154,10 @@ class VirtualCamera(Sink):
                 )
             cause = " ".join(str(error).split()).rstrip(".")
             raise MediaError(f"The virtual camera did not start: {cause}. {remedy}.") from None
+
+    @property
+    def device(self) -> str:
+        return str(self._camera.device)
 
     def write(self, picture: Picture) -> None:
         with self._writing():

@@ -17,13 +17,14 @@ class Stream(Destination):
     def __init__(self, target: str) -> None:
         self._url, self._format = target, live_sinks.stream_format(target)
         self.name = f"the stream at {without_secrets(target)}"
+        self.needs_sound = self._format == "flv"  # YouTube shows no stream that has none
 
     @classmethod
     def takes(cls, target: str) -> bool:
         return True
 
-    def plan(self, size: Size, rate: Fraction) -> Output:
-        return live_sinks.plan_live(self._format, size, rate)
+    def plan(self, size: Size, rate: Fraction, bitrate: int | None) -> Output:
+        return live_sinks.plan_stream(self._format, size, rate, bitrate)
 
     def open(self, name: str, output: Output, extras: Extras) -> Sink:
         return live_sinks.open_stream(self._url, name, output, extras)

@@ -16,14 +16,18 @@ class VirtualCamera(Destination):
 
     def __init__(self, target: str) -> None:
         live_sinks.virtual_camera_module()
+        self.device: str | None = None
+        """Once it has been opened."""
 
     @classmethod
     def takes(cls, target: str) -> bool:
         return target == TARGET
 
-    def plan(self, size: Size, rate: Fraction) -> Output:
+    def plan(self, size: Size, rate: Fraction, bitrate: int | None) -> Output:
         width, height = (max(side - side % 2, 2) for side in size)
         return Output("video", "rgb", width, height, deep=False, alpha=False, info=VideoInfo(width, height, rate))
 
     def open(self, name: str, output: Output, extras: Extras) -> Sink:
-        return live_sinks.VirtualCamera(name, output, extras)
+        sink = live_sinks.VirtualCamera(name, output, extras)
+        self.device = sink.device
+        return sink
