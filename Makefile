@@ -53,7 +53,7 @@ run-packages:
 test-packages: run-packages
 	@sh scripts/system-packages.sh ffmpeg git xvfb xdotool jwm weston libglx-mesa0 libsm6 libxext6 glslang-tools \
 		spirv-cross mesa-vulkan-drivers fonts-dejavu-core fonts-noto-color-emoji fonts-wqy-microhei fonts-lohit-deva libfribidi0 \
-		pulseaudio pulseaudio-utils libportaudio2 libasound2-plugins chromium jackd2 openssl
+		pulseaudio pulseaudio-utils libportaudio2 libasound2-plugins chromium webkit2gtk-driver jackd2 openssl
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/system-packages.sh python3 python3-venv

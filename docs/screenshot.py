@@ -40,7 +40,7 @@ def main() -> None:
                 page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
                 page.set_viewport_size({"width": _LAPTOP, "height": _HEIGHT})
                 page.goto(run.stderr.readline().strip(), wait_until="domcontentloaded")
-                page.locator(".tile img[src]").nth(12).wait_for(state="attached", timeout=300_000)
+                page.locator(".tile canvas.drawn").nth(12).wait_for(state="attached", timeout=300_000)
                 page.wait_for_timeout(8000)
                 laptop = _picture(page)
                 page.set_viewport_size({"width": _PHONE, "height": _HEIGHT})

@@ -38,7 +38,7 @@ class ChromaKey(Effect):
     kind = "filter"
     light_range = "display"
 
-    key: Color = param(None, "The colour of the screen. With none, it is found in the picture.", main=True)
+    key: Color = param(None, "The colour of the screen. With none, it is found in the picture.", main=True, picked=True)
     tolerance: Number = param(0.27, 0, 1, "Colours this near the key vanish, in light or in shadow.")
     softness: Number = param(0.15, 0, 1, "Width of the partly transparent range beyond that.")
     spill: Number = param(1.0, 0, 1, "How much of the key's cast is removed from what is left.")

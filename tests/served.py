@@ -5,6 +5,7 @@ import json
 import re
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import urlencode
 
 import cv2
 import numpy as np
@@ -47,6 +48,14 @@ class Served:
         answer = self.ask(command, *arguments)
         assert "error" not in answer, answer
         return answer["result"]
+
+    def upload(self, name, data=None, route="uploads", **headers):
+        data = Path(name).read_bytes() if data is None else data
+        return json.loads(self.request(f"{route}?{urlencode({'name': name})}", data, **headers).data)
+
+    @property
+    def osc_port(self):
+        return int(wait_for(lambda: re.search(r"OSC.*?:(\d+)", self.said))[1])
 
     def value(self, target):
         name, parameter = target.split(".")

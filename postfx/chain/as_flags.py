@@ -1,6 +1,5 @@
 """A chain as the `-e` flags that give it."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,9 +14,9 @@ from .names import effects, looks
 from .registry import parse_effect
 
 
-def as_flags(chain: Chain, fixed: Callable[[Any], Any] = lambda value: value) -> list[str] | None:
-    """None if only a chain file can hold it. `fixed` gives a value to write in place of one."""
-    specs = _specs(describe(chain), fixed) if chain.fuse and describe(chain).is_plain else None
+def as_flags(chain: Chain) -> list[str] | None:
+    """None if only a chain file can hold it."""
+    specs = _specs(describe(chain)) if chain.fuse and describe(chain).is_plain else None
     if specs is None:
         return None
     return [
@@ -26,13 +25,13 @@ def as_flags(chain: Chain, fixed: Callable[[Any], Any] = lambda value: value) ->
     ]
 
 
-def _specs(chain: Description, fixed: Callable[[Any], Any]) -> list[str] | None:
+def _specs(chain: Description) -> list[str] | None:
     found = []
     for each in map(describe, chain.each.passes):
         if not each.common("enabled"):
             continue
         is_alike = each.role == "group" and each.is_plain and each.each.precision == chain.each.precision
-        specs = [spec] if (spec := _spec(each, fixed)) else _specs(each, fixed) if is_alike else None
+        specs = [spec] if (spec := _spec(each)) else _specs(each) if is_alike else None
         if specs is None:
             return None
         found += specs
@@ -44,14 +43,13 @@ def _name(each: Description) -> str:
     return each.label if is_built_in else str(each.declared.path or "")
 
 
-def _spec(each: Description, fixed: Callable[[Any], Any]) -> str | None:
+def _spec(each: Description) -> str | None:
     """It is read back, since a text may hold what looks like another parameter, and a file may have been changed."""
-    values = {name: fixed(value) for name, value in each.changed().items()}
+    values = each.changed()
     spec = f"{_name(each)}:{','.join(f'{name}={_text(value)}' for name, value in values.items())}".removesuffix(":")
     with suppress(PostFXError):
         ours, read = (pass_table(described, Path.cwd()) for described in (each, describe(parse_effect(spec))))
-        replaced = {name for name, value in values.items() if value is not getattr(each.each, name)}
-        if all(ours.get(key) == read.get(key) for key in (ours.keys() | read.keys()) - replaced):
+        if ours == read:
             return spec
     return None
 

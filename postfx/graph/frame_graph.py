@@ -15,7 +15,7 @@ from .conversions import Conversions
 from .draw import RenderTexture, Size
 from .graph import Graph, recording
 from .node import Node
-from .placement import shown_region
+from .placement import Warp, shown_region
 from .record import Condition, Mode, Place, record_all
 from .settings import InputSettings
 from .virtual import WHOLE, VirtualTexture, as_virtual, plane_format, region_of
@@ -41,6 +41,8 @@ class FrameGraph(Graph):
         """Of the result."""
         self.before: RenderTexture | None = None
         """The input, lined up with the result, if that was asked for."""
+        self.warps: tuple[Warp, ...] = ()
+        """In a live run: from the input to the result."""
         self.out: Pixels | None = None
         """What is being filled."""
         self.may_resize = False
@@ -124,6 +126,7 @@ class FrameGraph(Graph):
             return []
         if self.may_resize and isinstance(out, np.ndarray) and picture.size != size_of(out):
             out = np.empty((picture.height, picture.width, out.shape[2]), out.dtype)
+        self.warps = warps if self.settings.is_live else ()
         self.out, self.size = out, picture.size if out is None else size_of(out)
         self.grabs.clear()
         self.uploads.clear()

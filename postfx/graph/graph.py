@@ -69,6 +69,8 @@ class Graph:
         """The dtype and the channels of a picture among those."""
         self.uses: dict[Hashable, int] = {}
         """How often each pass has come up."""
+        self.warps_around: dict[int, tuple[int, int]] = {}
+        """By a pass's serial number: how many warps come before it, and how many with its own."""
 
     def use(self, executor: Executor) -> None:
         self.executor, self.compiles = executor, functools.partial(executor.resources.compiles, FULL_SCREEN)

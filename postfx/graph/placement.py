@@ -137,6 +137,25 @@ def _mover(graph: Graph, warps: Sequence[Warp], aspect_before: float, aspect_aft
     return move
 
 
+def moved_on(graph: Graph, warps: Sequence[Warp], x: float, y: float) -> tuple[float, float]:
+    """Where the warps put a place."""
+    return _mover(graph, warps, 1, 1)(x, y)[0]
+
+
+def moved_back(graph: Graph, warps: Sequence[Warp], x: float, y: float) -> tuple[float, float]:
+    """Where they took it from."""
+    point = np.array([x, y], float)
+    for warp in reversed(warps):
+        if warp.region:
+            point = warp.region[:2] + point * np.subtract(warp.region[2:], warp.region[:2])
+        elif warp.code:
+            grid, place = _map_of(graph, warp), point * _MAP_SIDE - 0.5
+            column, row = cell = place.astype(int).clip(0, _MAP_SIDE - 2)
+            slope = np.column_stack([grid[row, column + 1], grid[row + 1, column]]) - grid[row, column][:, None]
+            point = grid[row, column] + slope @ (place - cell)
+    return float(point[0]), float(point[1])
+
+
 def _map_of(graph: Graph, warp: Warp) -> Array:
     """`source_uv()` on a grid, bottom row first."""
 

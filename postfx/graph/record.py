@@ -80,8 +80,10 @@ def record_all(graph: Graph, nodes: Sequence[Node], place: Place, mode: Mode) ->
         if node.input_size != place.texture.size:  # a pass in Python has given another size
             node.size = node.output_size(place.texture.size)
         try:
+            warps_before = len(place.warps)
             is_clipped = mode.is_extended and node.light_range != "any"
             place = yield from (_record_clipped if is_clipped else _record)(graph, node, place, mode)
+            graph.warps_around[key[1]] = warps_before, len(place.warps)
         finally:
             graph.node, graph.format = outer, outer_format
             node.outer = node.input = node.window = node.frame_here = None  # so that their textures are free

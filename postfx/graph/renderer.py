@@ -286,9 +286,9 @@ class Renderer:
         return texture
 
     @contextmanager
-    def drawing(self) -> Iterator[Graph]:
-        """For draws that belong to no frame. They run when the block ends."""
-        graph = Graph(Frame(1, 1, opaque=True))
+    def drawing(self, frame: Frame | None = None) -> Iterator[Graph]:
+        """For draws that are no part of a frame's graph. They run when the block ends."""
+        graph = Graph(frame or Frame(1, 1, opaque=True))
         graph.use(self.executor)
         with self.context.active(), recording(graph):
             yield graph

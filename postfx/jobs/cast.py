@@ -42,17 +42,6 @@ def _quality(face: Face) -> float:
     return float(min(face.size, 160) * face.score**4 / (1 + 8 * turned / face.size))
 
 
-def _cut_out(frame: Array, face: Face, others: list[Face]) -> Array:
-    """With any other face filled in, so that the picture is of one person."""
-    left, top = (max(round(middle - face.size), 0) for middle in face[:2])
-    picture = frame[top : round(face.y + face.size), left : round(face.x + face.size)].copy()
-    y, x = np.indices(picture.shape[:2]) + np.array([top, left])[:, None, None]
-    is_own = np.hypot(x - face.x, y - face.y) < 0.55 * face.size
-    for other in others:
-        picture[(np.hypot(x - other.x, y - other.y) < 0.6 * other.size) & ~is_own] = 128
-    return picture
-
-
 def people_in(input: str) -> list[Person]:
     """In the order in which they appear."""
     people: list[Person] = []
@@ -68,7 +57,10 @@ def people_in(input: str) -> list[Person]:
                 person.views.append(view)
             person.times.append(time)
             if (quality := _quality(face)) > person.quality:
-                person.quality, person.picture = quality, _cut_out(frame, face, [f for f in faces if f is not face])
+                person.quality, person.picture = (
+                    quality,
+                    identity.cut_out(frame, face, [f for f in faces if f is not face]),
+                )
     return _merged(people)
 
 

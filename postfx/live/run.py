@@ -84,7 +84,8 @@ def _run(show: Show, remote: Remote, is_announced: bool) -> int:
         session.framing = show.framing
         stack.callback(session.close, hold_last_frame=show.has_window)
         commands = Commands(show, session)
-        saver = Saver(show, commands.editor, looks)
+        stack.callback(commands.own_files.uploads.close)
+        saver = Saver(show, commands.editor, looks, commands.own_files.uploads)
         stack.callback(saver.keep_unsaved_edits)
         if show.record:
             outputs.start_recording(os.fspath(show.record), Guard(show.overwrite), is_required=True)

@@ -100,6 +100,8 @@ class Parameter:
     """For a texture that is a mask: whether it marks where the pass does its work, or what the pass leaves in view."""
     is_point: bool = False
     """Whether it is a place on the picture, in uv."""
+    is_picked: bool = False
+    """For a colour: whether it is one of the picture's, to be chosen with a tap."""
     is_common: bool = False
     """Whether it is one that every pass has, and not a uniform that has taken the name."""
     is_main: bool = False
@@ -255,6 +257,10 @@ class Parameter:
         shown = "those keyframes" if isinstance(value, Keyframes) else repr(value)[:80]
         return ParameterError(f"{owner}: '{self.name}' takes {self.expects()}, not {shown}.")
 
+    @property
+    def takes_files(self) -> bool:
+        return self.kind in ("file", "font", "texture") or self.may_be_person
+
     def names_a_person(self, value: Any, folder: Path = Path()) -> bool:
         """Anything that looks like a path does, and so does a plain word that is a file or a folder."""
         if not (self.may_be_person and isinstance(value, (str, os.PathLike))):
@@ -356,18 +362,19 @@ def param(
     point: bool = False,
     mask: Literal["covers", "keeps"] | None = None,
     person: bool = False,
+    picked: bool = False,
 ) -> Any:
     """A dataclass field that is a parameter: `param(default, minimum, maximum, help)` or `param(default, help)`.
 
     `slider` is the useful range, which the panel spans; with `log`, logarithmically. A number that is in `pixels`
     shrinks with the picture when a live run draws smaller. The `main` parameter needs no name in `-e`. A `point` is a
     place in uv. A `mask` says where the pass "covers" the picture, or what it "keeps" in view. With `person`
-    it also takes a picture of one, or a folder of such pictures.
+    it also takes a picture of one, or a folder of such pictures. A colour that is `picked` is one of the picture's.
     """
     if len(details) not in (1, 3):
         raise TypeError("Write param(default, minimum, maximum, help) or param(default, help).")
     minimum, maximum, help = (None, None, *details)[-3:]
-    facts = {"minimum": minimum, "maximum": maximum, "help": help, "slider": slider, "log": log}
+    facts = {"minimum": minimum, "maximum": maximum, "help": help, "slider": slider, "log": log, "is_picked": picked}
     facts |= {"in_pixels": pixels, "is_main": main, "is_point": point, "mask": mask, "may_be_person": person}
     return dataclasses.field(default=default, metadata={"postfx": facts})
 

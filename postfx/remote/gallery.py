@@ -23,7 +23,7 @@ def _thumbnails() -> Any:
 class Gallery:
     def __init__(self, run: RunEnd) -> None:
         self._run, self._thread, self._turn = run, ThreadPoolExecutor(1), asyncio.Lock()
-        self._entries: list[dict[str, str]] = []
+        self._entries: list[dict[str, Any]] = []
         self._picture: Any = None
         self._version, self._taken_at = None, 0.0
         self._drawn: dict[str, bytes] = {}
@@ -31,20 +31,37 @@ class Gallery:
     async def _work(self, function: str, *arguments: Any) -> Any:
         return await asyncio.wrap_future(self._thread.submit(lambda: getattr(_thumbnails(), function)(*arguments)))
 
-    async def entries(self) -> list[dict[str, str]]:
+    async def entries(self) -> list[dict[str, Any]]:
         self._entries = self._entries or await self._work("entries")
         return self._entries
 
+    async def search(self, query: str) -> list[str]:
+        """The names that match, the best first."""
+        names: list[str] = await self._work("names_for", query, (await self._run.current())["looks"])
+        return names
+
+    def forget_picture(self) -> None:
+        self._version = None
+
     async def thumbnail(self, name: str) -> bytes:
-        if name not in ("none", *(entry["name"] for entry in await self.entries())):
+        is_own = name in (await self._run.current())["looks"]
+        if not is_own and name not in ("none", *(entry["name"] for entry in await self.entries())):
             raise web.HTTPNotFound
         async with self._turn:
             await self._renew_picture()
             if name not in self._drawn:
-                self._drawn[name] = await self._work("thumbnail", name, self._picture)
+                self._drawn[name] = await (
+                    self._of_own_look(name) if is_own else self._work("thumbnail", name, self._picture)
+                )
             drawn = self._drawn[name]
         blank: bytes = await self._work("thumbnail", name, None) if self._run.state["hidden"] else b""
         return blank or drawn
+
+    async def _of_own_look(self, name: str) -> Any:
+        look = None
+        with suppress(PostFXError):  # no file can hold a program's own pass
+            look = await self._run.ask("command", "own_look", [name])
+        return await self._work("thumbnail_of_file", look, self._picture)
 
     async def _renew_picture(self) -> None:
         """One from before a change may show what that has hidden."""

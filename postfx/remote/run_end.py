@@ -7,12 +7,15 @@ from typing import IO, Any
 from ..errors import PostFXError
 from .protocol import Message, send
 
+_MAY_PREPARE = ("look", "add", "set", "upload", "undo", "redo", "tap", "draw")
+
 
 class RunEnd:
     def __init__(self, pipe: IO[bytes]) -> None:
         self.state: dict[str, Any] = {}
         self._pipe, self._numbers = pipe, itertools.count()
         self._answers: dict[int, asyncio.Future[Any]] = {}
+        self._slow: set[int] = set()
         self._next_state: asyncio.Future[None] = asyncio.Future()
         self._next_frame: asyncio.Future[bytes] | None = None
 
@@ -35,8 +38,15 @@ class RunEnd:
     async def ask(self, kind: str, *details: Any) -> Any:
         number = next(self._numbers)
         answer = self._answers[number] = asyncio.Future()
+        if kind == "command" and details[0] in _MAY_PREPARE:
+            self._slow = {*self._slow & self._answers.keys(), number}
         send(self._pipe, (kind, number, *details))
         return await answer
+
+    @property
+    def is_preparing(self) -> bool:
+        """Whether it has yet to answer a command that may need a shader or a model."""
+        return not self._slow.isdisjoint(self._answers)
 
     async def changed(self) -> None:
         await asyncio.shield(self._next_state)

@@ -4,12 +4,13 @@ import asyncio
 import functools
 import json
 import socket
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from aiohttp import WSMsgType, web
+from aiohttp.typedefs import Handler
 
 from ..errors import PostFXError, suggestion
 from .endpoints import Endpoint
@@ -25,10 +26,12 @@ from .protocol import (
     REQUESTS_A_SECOND,
 )
 from .run_end import RunEnd
+from .transfers import Transfers
 
 _PAGE = Path(__file__).with_name("page")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _SEND_BUFFER = 128 << 10  # bytes; a slow viewer gets fewer frames, and not older ones
+_FRAMES_AHEAD = 2  # of those that the page has shown, so that the network's delay costs no frames
 _PART = b"--frame\r\nContent-Type: image/jpeg\r\n"
 
 
@@ -71,6 +74,39 @@ class _Routes:
         if request.transport:
             request.transport.abort()
         return response
+
+    async def frames(self, request: web.Request) -> web.WebSocketResponse:
+        """The same for the page. Safari never lets go of a stream's connection, and has only six."""
+        response = web.WebSocketResponse(max_msg_size=64, compress=False)
+        with self._viewing(), suppress(ConnectionError, TimeoutError):
+            await response.prepare(request)
+            for _ in range(_FRAMES_AHEAD):
+                await response.send_bytes(await self._run.next_frame())
+            async for _ in response:  # the page says when it has shown one
+                await response.send_bytes(await self._run.next_frame())
+        return response
+
+    def answered(self, work: Callable[[web.Request], Awaitable[Any]]) -> Handler:
+        """A route that gives a result or an error, as a command does; or else a file."""
+
+        async def route(request: web.Request) -> web.StreamResponse:
+            await self._heavy.wait()
+            try:
+                result = await work(request)
+            except (PostFXError, OSError) as error:
+                said = getattr(error, "strerror", None) or str(error) or "The file stopped coming."
+                refusal = web.json_response({"error": said}, status=400)
+                refusal.force_close()
+                return refusal
+            return result if isinstance(result, web.StreamResponse) else web.json_response({"result": result})
+
+        return route
+
+    async def search(self, request: web.Request) -> web.Response:
+        return web.json_response(await self._gallery.search(request.query.get("for", "")[:100]))
+
+    async def refresh(self, request: web.Request) -> None:
+        self._gallery.forget_picture()
 
     async def catalog(self, request: web.Request) -> web.Response:
         return web.json_response(await self._gallery.entries())
@@ -125,7 +161,17 @@ class _Routes:
                 is_same, passes = state["passes"] == passes, state["passes"]
                 await response.send_json({"state": state | {"passes": None} if is_same else state})
                 if state is self._run.state:
-                    await self._run.changed()
+                    await self._until_changed(response)
+
+    async def _until_changed(self, response: web.WebSocketResponse) -> None:
+        """A run that is compiling a look says nothing for seconds, and has not gone."""
+        changed = asyncio.ensure_future(self._run.changed())
+        try:
+            while not (await asyncio.wait([changed], timeout=1))[0]:
+                if self._run.is_preparing:
+                    await response.send_json({"is_preparing": True})
+        finally:
+            changed.cancel()
 
 
 def _status(state: dict[str, Any]) -> dict[str, Any]:
@@ -135,7 +181,7 @@ def _status(state: dict[str, Any]) -> dict[str, Any]:
 
 
 async def serve(run: RunEnd, listening: socket.socket, endpoint: Endpoint, key: str) -> asyncio.Server:
-    guard, routes = Guard(endpoint, key), _Routes(run)
+    guard, routes, transfers = Guard(endpoint, key), _Routes(run), Transfers(run)
     app = web.Application(middlewares=[guard.check], client_max_size=MOST_BYTES)
     app.on_response_prepare.append(guard.add_headers)
 
@@ -147,6 +193,13 @@ async def serve(run: RunEnd, listening: socket.socket, endpoint: Endpoint, key: 
             web.get(f"/{key}", with_slash),
             web.get(f"/{key}/frame.jpg", routes.frame),
             web.get(f"/{key}/stream.mjpg", routes.stream, allow_head=False),
+            web.get(f"/{key}/frames", routes.frames),
+            web.post(f"/{key}/uploads", routes.answered(transfers.upload)),
+            web.post(f"/{key}/chain", routes.answered(transfers.upload_chain)),
+            web.get(f"/{key}/chain", routes.answered(transfers.download_chain)),
+            web.get(f"/{key}/saved/{{number:[0-9]{{1,6}}}}", transfers.saved),
+            web.get(f"/{key}/search.json", routes.search),
+            web.post(f"/{key}/thumbnails", routes.answered(routes.refresh)),
             web.get(f"/{key}/catalog.json", routes.catalog),
             web.get(f"/{key}/thumbnails/{{name}}.jpg", routes.thumbnail),
             web.get(f"/{key}/socket", routes.conversation),

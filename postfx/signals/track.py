@@ -166,6 +166,11 @@ class Track(Signal):
     def as_point(self) -> Signal:
         return _Centre(self._box, self.at)
 
+    def box_in(self, frame: Frame) -> tuple[float, float, float, float]:
+        """Its centre and size in a frame that has been drawn."""
+        box: Box | None = frame.known(_Covered(self._box, self.at))
+        return (float(box.x), float(box.y), float(box.width), float(box.height)) if box else self._box
+
     def __iter__(self) -> Iterator[Operation]:
         """Its centre, as two numbers."""
         return iter((Operation("x", self), Operation("y", self)))

@@ -44,6 +44,12 @@ class Knobs:
         self._moves[knob] = _Move(start if start.shape in ((), end.shape) else end, end, time.perf_counter())
         self.last_turned = knob
 
+    @property
+    def is_moving(self) -> bool:
+        """Whether one that a signal reads has yet to come to rest."""
+        since = time.perf_counter() - 10 * _EASING
+        return any(move.moment > since for knob, move in self._moves.copy().items() if knob in self.in_use)
+
     def value(self, knob: Knob) -> Array:
         """0 until it is first turned. Then it eases, so that a controller's 128 steps do not show."""
         move = self._moves.get(knob)

@@ -73,3 +73,14 @@ def resemblance(a: Array, b: Array) -> float:
 
     first, second = features(a), features(b)
     return float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-6))
+
+
+def cut_out(frame: Array, face: Face, others: list[Face]) -> Array:
+    """With any other face filled in, so that the picture is of one person."""
+    left, top = (max(round(middle - face.size), 0) for middle in face[:2])
+    picture = frame[top : round(face.y + face.size), left : round(face.x + face.size)].copy()
+    y, x = np.indices(picture.shape[:2]) + np.array([top, left])[:, None, None]
+    is_own = np.hypot(x - face.x, y - face.y) < 0.55 * face.size
+    for other in others:
+        picture[(np.hypot(x - other.x, y - other.y) < 0.6 * other.size) & ~is_own] = 128
+    return picture

@@ -143,12 +143,13 @@ def test_on_demand_the_camera_is_open_only_while_the_virtual_one_is_read():
         return (sum(run_of.cpu_times()[:2]) - before) / 10
 
     try:
-        wait_for(lambda: "Video Capture" in shell("v4l2-ctl -d5 --info"), 120)
+        wait_for(lambda: process.poll() is not None or "Video Capture" in shell("v4l2-ctl -d5 --info"), 120)
+        assert process.poll() is None, process.stderr.read()
         for _ in range(2):
             time.sleep(6)
             assert not is_on()
             print("idle", idle := share_of_a_core())
-            assert idle < 0.03  # the machine is emulated, at about a twentieth of the speed
+            assert idle < 0.03  # the machine is emulated, and many times slower than a real one
             with running("v4l2-ctl -d5 --stream-mmap --stream-to=seen --silent"):
                 began = time.monotonic()
                 wait_for(is_on, 20)

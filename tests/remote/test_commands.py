@@ -84,7 +84,7 @@ def test_the_downloaded_chain_and_the_render_command_give_the_picture(serve):
     served.do("set", "text.text", 'It\'s "$HOME" `x` <b>')
     served.do("set", "grain.amount", 0)
     Path("look.toml").write_text(served.do("download"))
-    command = shlex.split(served.do("render_command")["command"])
+    command = shlex.split(served.do("render_command"))
     assert command[:4] == ["postfx", "render", "input.mp4", "output.mp4"]
     run("render in.png out.png", *map(Path, command[4:]))
     expected = look("look.toml")(PICTURE[:, ::-1])

@@ -70,7 +70,7 @@ def test_osc_sets_parameters_looks_and_signals_and_nothing_else(serve):
         send("/other", 0.5)
         wait_for(lambda: served.value("vignette.softness") == "@osc:/other")
     assert not served.do("status")["hidden"]
-    assert "@osc" not in served.do("render_command")["command"]
+    assert "@osc" not in served.do("render_command")
 
 
 @given(st.binary(max_size=40), st.integers(0, 40))

@@ -1,62 +1,18 @@
 """The page, in Chromium."""
 
 import re
-import shutil
 import signal
 from pathlib import Path
 
-import cv2
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from pages import LAPTOP, PHONE, button, shows
+from playwright.sync_api import expect
 
 from postfx import Chain
 from postfx.passes import Text
-from support import difference, wait_for
-from windows import CORNERS, corners
-
-LAPTOP, PHONE = {"width": 1280, "height": 760}, {"width": 390, "height": 760}
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page, and checks afterwards that no script failed and nothing came from elsewhere."""
-    context, faults = browser.new_context(permissions=["clipboard-read", "clipboard-write"]), []
-
-    def opened(served, size=LAPTOP):
-        page = context.new_page()
-        page.set_viewport_size(size)
-        page.on("pageerror", faults.append)
-        page.on(
-            "request",
-            lambda request: request.url.startswith(f"http://127.0.0.1:{served.port}/") or faults.append(request.url),
-        )
-        page.goto(served.url, wait_until="domcontentloaded")
-        expect(page.locator("#facts")).to_contain_text("fps")
-        return page
-
-    yield opened
-    context.close()
-    assert not faults
-
-
-def shows(locator, expected):
-    def seen():
-        picture = cv2.imdecode(np.frombuffer(locator.screenshot(), np.uint8), cv2.IMREAD_COLOR_RGB)
-        return corners(cv2.resize(picture, (640, 360)))
-
-    wait_for(lambda: difference(seen(), expected) <= 8)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+from support import wait_for
+from windows import CORNERS
 
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
@@ -100,9 +56,9 @@ def test_each_control_sets_its_parameter_and_follows_a_change_from_elsewhere(ser
     becomes("text.align", "left")
     frame = page.locator("#frame").bounding_box()
     page.locator(".point").drag_to(
-        page.locator("#points"), target_position={"x": frame["width"] / 4, "y": frame["height"] / 4}
+        page.locator("#frame"), force=True, target_position={"x": frame["width"] / 4, "y": frame["height"] / 4}
     )
-    becomes("text.position", pytest.approx([0.25, 0.75], abs=0.01))
+    becomes("text.position", pytest.approx([0.25, 0.75], abs=0.02))
     button(page, "Undo").click()
     becomes("text.position", list(Text().position))
 

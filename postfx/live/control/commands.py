@@ -5,21 +5,18 @@ They are for the thread that draws, between two frames.
 
 import math
 import numbers
-import shlex
-import subprocess
-import sys
-from pathlib import Path
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...chain.as_flags import as_flags
 from ...chain.chain import Chain
 from ...chain.files import chain_from_text, chain_text
 from ...chain.names import effects, looks
 from ...chain.registry import new_pass, typed_value
 from ...errors import ParameterError, PostFXError, suggestion
-from ...files.confinement import check_file
+from ...files.confinement import check_file, confined
 from ...graph.description import describe
-from ...graph.files_used import all_files
+from ...graph.files_used import all_files, source_files
 from ...graph.passes import Pass
 from ...parameters.parameter import ANIMATED, Parameter
 from ...signals.controllers import Midi, Osc
@@ -31,6 +28,8 @@ from .editor import Editor
 from .offers import offers
 from .own_files import OwnFiles
 from .pass_names import PassNames, Placed, find, walk
+from .pointing import Pointing, checked_numbers
+from .render_command import RenderCommand
 
 _CHAIN_FILE = "look.toml"
 _MOST_LOOKS = 64
@@ -41,6 +40,8 @@ class Commands:
         self.show, self.session = show, session
         self.editor = Editor(session.chain, session.check, session.looks)
         self.own_files = OwnFiles(show, session.looks)
+        self.pointing = Pointing(session, self.own_files.uploads)
+        self._render_command = RenderCommand(show, session, self.own_files.uploads)
         self.is_quitting = False
         self.learning: str | None = None
         """The parameter that gets the next knob to be turned."""
@@ -68,6 +69,12 @@ class Commands:
         """A shader or a chain file names further files."""
         for path in all_files(describe(each)):
             check_file(path)
+        if any(
+            self.own_files.uploads.holds(path)
+            for part in describe(each).parts(off_too=True)
+            for path in source_files(part)
+        ):
+            raise ParameterError("A file that was uploaded is data, and is never run as a shader or read as a chain.")
         return each
 
     def _in_chain(self, name: str | int) -> tuple[Chain, int]:
@@ -117,21 +124,23 @@ class Commands:
         if len(on_hand.names) >= _MOST_LOOKS:
             raise ParameterError(f"A run holds at most {_MOST_LOOKS} looks.")
         look = self._checked(new_pass(registered_name(name) if is_built_in else self.own_files.located(name)))
-        if not is_built_in:
-            self.session.try_out(look)
+        self.session.try_out(look)  # so that the answer comes when it is ready
         return on_hand.add(look)
 
     # The chain
 
-    def set(self, target: str, value: Any, is_dragged: bool = False) -> None:
-        """A text means what it does on the command line. Values that are dragged are undone together."""
-        each, parameter = self._parameter(target)
+    def _typed(self, each: Pass, parameter: Parameter, value: Any) -> Any:
         label = describe(each).label
         if isinstance(value, str):
             is_file = parameter.kind in ("file", "font", "texture") or parameter.names_a_person(value)
             text = self.own_files.located(value) if is_file else value
             value = typed_value(parameter, text, label) if value else parameter.default
-        value = parameter.check(self._checked(value) if isinstance(value, Pass) else value, label)
+        return parameter.check(self._checked(value) if isinstance(value, Pass) else value, label)
+
+    def set(self, target: str, value: Any, is_dragged: bool = False) -> None:
+        """A text means what it does on the command line. Values that are dragged are undone together."""
+        each, parameter = self._parameter(target)
+        value = self._typed(each, parameter, value)
         is_number = parameter.kind in ANIMATED and not callable(value)  # which needs no trial draw
         self.editor.set(each, parameter.name, value, is_dragged=is_number)
         if not is_dragged:
@@ -155,10 +164,13 @@ class Commands:
             each, parameter = self._parameter(target)
             self.editor.reset(each, parameter.name)
 
-    def add(self, name: str) -> None:
+    def add(self, name: str, settings: Mapping[str, str] | None = None) -> None:
         """At the end of the chain: an effect, a look, a shader or a chain file."""
         is_named = registered_name(name) in (*effects(), *looks())
-        self.editor.add(self._checked(new_pass(name if is_named else self.own_files.located(name))))
+        made = new_pass(name if is_named else self.own_files.located(name))
+        for key, text in (settings or {}).items():
+            setattr(made, key, self._typed(made, describe(made).declared.parameter(key), text))
+        self.editor.add(self._checked(made))
 
     def remove(self, name: str | int) -> None:
         self.editor.remove(*self._in_chain(name))
@@ -178,10 +190,46 @@ class Commands:
     def replace(self, chain: Chain) -> None:
         self.editor.replace(chain)
 
-    def upload(self, text: str) -> None:
-        """A chain file's text."""
-        self._checked(chain := chain_from_text(text.removeprefix("\ufeff"), self.own_files.folder / _CHAIN_FILE, Chain))
+    def upload(self, text: str, name: str = "That") -> None:
+        """A chain file's text, and what the client calls it."""
+        path = self.own_files.folder / _CHAIN_FILE
+        if not re.search(r"^\W*version\W*=", text, re.MULTILINE):
+            raise ParameterError(f"{name[:80]} is not a chain file.")
+        try:
+            chain = chain_from_text(text.removeprefix("\ufeff"), path, Chain)
+        except PostFXError as error:
+            raise type(error)(str(error).replace(str(path), name[:80])) from None
+        self._checked(chain)
         self.replace(chain)
+
+    def clear(self) -> None:
+        if kept := self.editor.clear():
+            self.session.messages.say(f"Cleared, but for what hides: {', '.join(kept)}")
+
+    # Pointing at the picture, in its uv
+
+    def tap(self, target: str, place: Sequence[float]) -> None:
+        """Gives a parameter the person, the colour or the place that is there."""
+        each, parameter = self._parameter(target)
+        value = self.pointing.tapped(each, parameter, checked_numbers(place, 2))
+        with confined(None), self.editor.change(f"setting {target}"):  # a portrait is newer than the command
+            for other in describe(each).parameters.values():
+                if other.may_be_person and parameter.may_be_person:  # a pass has one use for a person at a time
+                    setattr(each, other.name, other.default)
+            setattr(each, parameter.name, value)
+
+    def drag(self, target: str, place: Sequence[float], is_dragged: bool = False) -> None:
+        """Moves a point or a shape."""
+        each, parameter = self._parameter(target)
+        self.editor.set(each, parameter.name, self.pointing.dragged(each, parameter, checked_numbers(place, 2)), True)
+        if not is_dragged:
+            self.editor.end_gesture()
+
+    def draw(self, target: str, shape: str, box: Sequence[float]) -> None:
+        """A "rect", an "ellipse" or a "track", by its centre and size."""
+        each, parameter = self._parameter(target)
+        old = getattr(each, parameter.name)
+        self.editor.set(each, parameter.name, self.pointing.shape(each, old, shape, checked_numbers(box, 4)))
 
     # Knobs
 
@@ -211,23 +259,9 @@ class Commands:
     # What it has come to
 
     def download(self) -> str:
-        """A chain file's text, with the look that is on."""
-        whole = self.session.looks.with_current(self.session.chain)
-        return chain_text(whole, self.own_files.folder / _CHAIN_FILE, Chain)
+        """A chain file's text, with the look that is on. It takes uploads to lie beside it."""
+        whole, folder = self.session.looks.with_current(self.session.chain), self.own_files.folder
+        return self.own_files.uploads.renamed_in(chain_text(whole, folder / _CHAIN_FILE, Chain), folder, "")
 
-    def render_command(self) -> dict[str, Any]:
-        """With whether it needs the downloaded file. A knob is written as the number that it gives now."""
-        show, frame = self.show, self.session.drawn
-
-        def fixed(value: Any) -> Any:
-            return value.value(frame) if isinstance(value, (Midi, Osc)) and frame else value
-
-        flags = as_flags(self.session.looks.with_current(self.session.chain), fixed)
-        if flags is None:
-            self.download()  # which says so if no file can hold it either
-        source = str(Path(show.address).absolute()) if show.address and self.session.feed.duration else "input.mp4"
-        words = ["postfx", "render", source, "output.mp4", *["-e", "transform:mirror=true"] * show.mirror]
-        if flags is None:
-            flags = ["-e", _CHAIN_FILE, *["--precision", "float"] * (self.session.chain.precision == "float")]
-        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-        return {"command": join([*words, *flags]), "needs_file": _CHAIN_FILE in flags}
+    def render_command(self) -> str:
+        return self._render_command.text()

@@ -9,7 +9,8 @@ from ...chain.chain import Chain
 from ...chain.names import PASS_FILES, effect_class
 from ...chain.registry import new_pass
 from ...chain.snapshot import Snapshot
-from ...graph.description import describe
+from ...graph.description import Description, describe, serial
+from ...graph.hiding import hides
 from ...graph.passes import Pass
 from ...parameters.declaration import declaration_of
 from ..engine.reload import adopt
@@ -39,6 +40,19 @@ class Editor:
         self._undone: list[_Step] = []
         self._gesture: Any = None
         self._edition = self._saved_edition = object()
+        self._own_values: dict[int, dict[str, Any]] = {}
+        """By serial number, for each pass of a look or a chain file: the values that it came with."""
+        self.note_own_values()
+
+    def note_own_values(self) -> None:
+        for whole in describe(Chain(self.chain, self._looks.all)).parts(off_too=True):
+            if isinstance(whole.each, Chain) and whole.declared.path:
+                for part in whole.parts(off_too=True):
+                    self._own_values.setdefault(serial(part.each), part.settings())
+
+    def own_value(self, each: Pass, name: str) -> Any:
+        """That which `reset` gives."""
+        return self._own_values.get(serial(each), {}).get(name, declaration_of(each).parameters[name].default)
 
     def _now(self, name: str) -> _Step:
         return _Step(name, Snapshot(self.chain, *self._looks.all.passes), self._looks.key, self._edition)
@@ -69,6 +83,7 @@ class Editor:
             self._go_back_to(before)
             raise
         self._remember(before, gesture)
+        self.note_own_values()
         self._edition = object()
 
     def _remember(self, before: _Step, gesture: Any = None) -> None:
@@ -105,7 +120,12 @@ class Editor:
         return step.name
 
     def choose_look(self, key: int) -> None:
-        """It can be undone, but it is no edit that wants saving."""
+        """It can be undone, but wants no saving. One that was switched off comes back as it first was."""
+        self.note_own_values()
+        if not (look := describe(self._looks.all.passes[key])).common("enabled"):
+            with self.change(f"resetting {look.label}"):
+                for part in look.parts(off_too=True):
+                    vars(part.each).update({name: self.own_value(part.each, name) for name in part.parameters})
         if key != self._looks.key:
             self._remember(self._now(f"choosing the look {['none', *self._looks.names][key]}"))
             self._looks.choose(key)
@@ -116,7 +136,7 @@ class Editor:
 
     def reset(self, each: Pass, *names: str) -> None:
         with self.change(f"resetting {_label(each)}"):
-            vars(each).update({name: declaration_of(each).parameters[name].default for name in names})
+            vars(each).update({name: self.own_value(each, name) for name in names})
 
     def add(self, each: Pass) -> None:
         with self.change(f"adding {_label(each)}"):
@@ -137,6 +157,15 @@ class Editor:
             adopt(self.chain, chain)
             self._looks.choose(0, at_once=True)
 
+    def clear(self) -> list[str]:
+        """Gives the names of the passes that stay, since they hide something."""
+        whole = describe(self._looks.with_current(self.chain))
+        kept = [part for each in whole.members() for part in _hiding_members(each)]
+        with self.change("clearing the chain"):
+            self.chain.passes = [part.each for part in kept]
+            self._looks.choose(0, at_once=True)
+        return [part.label for part in kept]
+
     def drop(self, path: Path) -> str:
         """Puts a file to the use that suits it, and says which. It only adds, so it never uncovers a face or a room."""
         suffix, parts = path.suffix.lower(), describe(self.chain).parts()
@@ -152,6 +181,12 @@ class Editor:
             return f"{path.name} is the background"
         self.add(added)
         return f"Added {path.name}"
+
+
+def _hiding_members(each: Description) -> list[Description]:
+    if each.is_group and each.is_plain:
+        return [part for member in each.members() for part in _hiding_members(member)]
+    return [each] if hides(each) else []
 
 
 def _label(each: Pass) -> str:

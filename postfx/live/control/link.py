@@ -25,11 +25,12 @@ from ...media.jpeg import jpeg
 from ...media.scaling import scaled
 from ...remote import runs
 from ...remote.endpoints import Endpoint, announce
-from ...remote.protocol import COMMANDS, THUMBNAIL_SIDE, Message, receive, send
+from ...remote.protocol import COMMANDS, Message, receive, send
 from ..messages import printable
 from .commands import Commands
+from .for_server import REQUESTS
 from .remote import Remote
-from .status import passes_of, status_of
+from .status import handles_of, passes_of, status_of
 
 _STATE_INTERVAL, _PASSES_INTERVAL = 0.2, 1.0  # seconds
 _MOST_COMPLAINTS = 20  # about OSC messages
@@ -129,6 +130,10 @@ class Link:
             "can_redo": commands.editor.can_redo,
             "has_knobs": session.knobs.has_midi or session.knobs.has_osc,
             "is_mirrored": commands.show.mirror_preview,
+            "handles": handles_of(commands),
+            "uploads": list(commands.own_files.uploads.names),
+            "saved": [path.name for path in session.saved],
+            "frame_seconds": float(1 / session.feed.rate),
             "learning": commands.learning,
             "message": session.messages.current,
         }
@@ -144,8 +149,8 @@ class Link:
             self._has_work.set()
 
     def _command(self, name: str, arguments: list[Any], commands: Commands) -> Any:
-        if name == "gallery_picture":
-            return commands.session.small_picture(THUMBNAIL_SIDE, commands.session.looks.may_hide)
+        if name in REQUESTS:
+            return REQUESTS[name](commands, *arguments)
         assert name in COMMANDS
         with confined(None if name in ("download", "render_command") else commands.own_files.allowed):
             return getattr(commands, name)(*arguments)

@@ -8,13 +8,24 @@ from ..sources.feed import CapturedFrame
 class Clock:
     def __init__(self) -> None:
         self.is_paused = False
+        self._is_the_films = False
+        """Whether it also starts again when a file does, as it must once the user has pointed at a moment."""
         self._now: Fraction | None = None
         self._behind = Fraction(0)
         """The source's time."""
         self._seeks = 0
 
+    def take_the_films(self, position: float) -> None:
+        if self._now is not None:
+            self._behind += self._now - Fraction(position)
+            self._now, self._is_the_films = Fraction(position), True
+
     def has_jumped(self, captured: CapturedFrame) -> bool:
-        return self._now is not None and captured.seeks != self._seeks
+        if self._now is None:
+            return False
+        in_file = captured.settings.input_time
+        has_looped = self._is_the_films and not self.is_paused and in_file is not None and in_file < self._now - 0.5
+        return captured.seeks != self._seeks or has_looped
 
     def time_of(self, captured: CapturedFrame) -> float | None:
         """None for a frame that comes during a pause."""

@@ -21,6 +21,7 @@ from ...graph.description import describe
 from ...graph.draw import RenderTexture, array_texture
 from ...graph.notes import idle_settings, unsupplied
 from ...graph.passes import Pass
+from ...graph.placement import Warp
 from ...graph.renderer import Renderer
 from ...media.source import Framing
 from ...media.stills.encode import encode_picture
@@ -74,6 +75,11 @@ class Session:
         self.after: RenderTexture | None = None
         self.drawn: Frame | None = None
         """The frame that `after` shows."""
+        self.warps: tuple[Warp, ...] = ()
+        self.warps_around: dict[int, tuple[int, int]] = {}
+        """These two are as its graph had them."""
+        self.saved: list[Path] = []
+        """The recordings, snapshots and chains that it has written."""
         self.size = (0, 0)
         """Of the result, even while it is drawn smaller."""
         self.hold = Hold()
@@ -133,6 +139,14 @@ class Session:
             self.feed.seek(self.position or 0)
         self._clock.is_paused = is_paused
 
+    def keep_the_films_time(self) -> float:
+        """From now on the effects see a file's own time, as in a render, however often it has looped. Gives that."""
+        current = self._intake.current
+        if current and self.feed.duration and self.position is not None:
+            self._clock.take_the_films(self.position)
+            current.time = self.position
+        return current.time if current else 0.0
+
     def redraw_soon(self) -> None:
         """With the next frame or, if none comes, with the last."""
         self._is_stale = True
@@ -191,7 +205,8 @@ class Session:
         is_due, saved = self._repeats.is_due(float(1 / self.feed.rate), has_sides), self._reloader.saved()
         is_overdue = self._is_stale and self._repeats.is_stalled
         sides_go_on = is_due and has_sides and not self.paused
-        draws = bool(stale or saved or is_overdue or sides_go_on or self.looks.is_changing)
+        is_changing = self.looks.is_changing or (is_due and self.knobs.is_moving)
+        draws = bool(stale or saved or is_overdue or sides_go_on or is_changing)
         if draws:
             with self.pacer.working(self.renderer):
                 self._refresh(saved)
@@ -232,6 +247,7 @@ class Session:
         size = graph.size if graph.settings.scale == 1 else chain.output_size(*input_size)
         self.after = self.renderer.draw(graph, self.shows_before)
         self.before, self.drawn, self.size, self._shows_card = graph.before, graph.frame, size, self.is_hidden
+        self.warps, self.warps_around = graph.warps, graph.warps_around
         self.hold.release()
         self.pacer.fit(describe(chain), input_size)
         self._sides.has_begun = True
@@ -272,19 +288,29 @@ class Session:
         self.renderer.read(picture, array := np.empty((height, width, 3), np.uint8))
         return array
 
+    def picture_after(self, chain: Chain) -> Array:
+        """The current frame through another chain, unseen."""
+        picture = self.renderer.draw(self._intake.graph(chain))
+        self.renderer.read(picture, array := np.empty((picture.height, picture.width, 3), np.uint8))
+        return array
+
     def screenshot(self) -> None:
         if picture := self.shown:
             array, name = np.empty((*self.size[::-1], 3), np.uint8), fresh_name("png")
             self.renderer.read(picture, array)
             with staged(Path(name), Guard(overwrite=False)) as part:
                 part.write_bytes(encode_picture(array, "PNG", {}))
-            self.messages.say(f"Saved {name}")
+            self.note_saved(Path(name))
+
+    def note_saved(self, path: Path) -> None:
+        self.saved.append(path.absolute())
+        self.messages.say(f"Saved {path.absolute()}")
 
     def toggle_recording(self) -> None:
         if not self.outputs.is_recording:
             self.outputs.start_recording(fresh_name("mp4"), Guard(overwrite=False))
         elif name := self.outputs.stop_recording(self.now):
-            self.messages.say(f"Saved {name}")
+            self.note_saved(Path(name))
 
     def close(self, hold_last_frame: bool) -> None:
         with closing(self._sides), closing(self.renderer):

@@ -62,6 +62,10 @@ class Outputs:
         return self._record is not None
 
     @property
+    def recorded_seconds(self) -> float:
+        return self._recording.seconds if self._recording else 0.0
+
+    @property
     def is_behind(self) -> bool:
         return any(sender.is_behind for sender in (*self._senders, self._recording) if sender)
 

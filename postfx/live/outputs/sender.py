@@ -80,6 +80,10 @@ class Sender:
         self._writer.put(picture)
 
     @property
+    def seconds(self) -> float:
+        return float(self._last.time) if self._last else 0.0
+
+    @property
     def is_behind(self) -> bool:
         """Whether frames are waiting for the encoder."""
         return self._sink is not None and self._writer.waiting > 1

@@ -200,7 +200,9 @@ class Feed:
         if isinstance(source, VideoSource) and source.info.duration and os.path.isfile(self.address):
             self.duration = float(source.info.duration)
         with self._changed:
-            self._seeks += self._start is not None
+            if self._start is not None:  # it waits again for its first frame to be taken, so that a pause shows that
+                self._seeks, self._zero, self._newest = self._seeks + 1, None, None
+                self._taken.clear()
             start, self._start = self._start or Fraction(0), None
         self._origin -= start
         items, play_until = self._with_sound(source, start)

@@ -118,7 +118,7 @@ class Panel:
             if imgui.button(label, button):
                 action()
         if chosen:
-            self._commands.add(chosen)
+            self._commands.add(chosen.name, chosen.settings)
         if loads:
             self._commands.replace(look(Path(self._file).expanduser()))
             self._session.messages.say(f"Loaded {self._file}")

@@ -1,17 +1,23 @@
 // A control for each kind of parameter. Each is `{ node, show(value) }`, and calls `set(value, isDragged)`.
-import { element, spaced } from "./dom.js";
+import { clamp, element, spaced } from "./dom.js";
 
 const STEPS = 1000;
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const short = (value) => String(Number(value.toPrecision(3)));
+const short = (value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(3)));
 
-function slider({ span: [low, high], log, kind }, label, set) {
+function slider({ span: [low, high], log, kind }, label, set, part = "") {
   const isLog = log && low > 0;
   const isWhole = kind === "int" && !isLog;
   const input = element("input", { type: "range", min: isWhole ? low : 0, max: isWhole ? high : STEPS, "aria-label": label });
   input.step = isWhole ? 1 : 5;
-  const output = element("output");
-  const say = (value) => input.setAttribute("aria-valuetext", (output.value = value === null ? "auto" : short(value)));
+  const number = element("input", { className: "number", "aria-label": `${label} as a number`, placeholder: "auto", inputMode: low < 0 ? "text" : "decimal" });
+  const showNumber = typedInto(number, (text) => {
+    const value = Number(text.replace(",", "."));
+    if (text.trim() && Number.isFinite(value)) set(value, false);
+  });
+  const say = (value) => {
+    input.setAttribute("aria-valuetext", value === null ? "auto" : short(value));
+    showNumber(value === null ? "" : short(value));
+  };
   const moved = (isDragged) => {
     const share = input.value / STEPS;
     const exact = isWhole ? Number(input.value) : isLog ? low * (high / low) ** share : low + (high - low) * share;
@@ -26,14 +32,14 @@ function slider({ span: [low, high], log, kind }, label, set) {
     input.value = isWhole ? held : STEPS * (isLog ? Math.log(held / low) / Math.log(high / low) : (held - low) / (high - low));
     say(value);
   };
-  return { node: element("div", { className: "slider" }, input, output), show };
+  return { node: element("div", { className: "slider" }, ...(part ? [element("span", {}, part)] : []), input, number), show };
 }
 
 function sliders(control, label, set) {
   let current;
   const names = control.size === 2 ? ["x", "y"] : ["red", "green", "blue", "alpha"];
   const parts = Array.from({ length: control.size }, (_, n) =>
-    slider(control, `${label} ${names[n]}`, (value, isDragged) => set((current = current.with(n, value)), isDragged)),
+    slider(control, `${label} ${names[n]}`, (value, isDragged) => set((current = current.with(n, value)), isDragged), names[n]),
   );
   const show = (value) => {
     current = value ?? parts.map(() => (control.span[0] + control.span[1]) / 2);
@@ -47,11 +53,11 @@ function colour(control, label, set) {
   const input = element("input", { type: "color", "aria-label": label });
   const picked = (isDragged) => {
     const rgb = input.value.match(/\w\w/g).map((hex) => Number((parseInt(hex, 16) / 255).toFixed(4)));
-    set((current = [...rgb, ...current.slice(3)]), isDragged);
+    set((current = [...rgb, ...current.slice(3).map((alpha) => alpha || 1)]), isDragged); // or the choice would not show
   };
   input.oninput = () => picked(true);
   input.onchange = () => picked(false);
-  const alpha = slider({ span: [0, 1] }, `${label} alpha`, (value, isDragged) => set((current = current.with(3, value)), isDragged));
+  const alpha = slider({ span: [0, 1] }, `${label} alpha`, (value, isDragged) => set((current = current.with(3, value)), isDragged), "alpha");
   const show = (value) => {
     current = value ?? Array(control.size).fill(1);
     const bytes = current.slice(0, 3).map((part) => Math.round(255 * clamp(part, 0, 1)));
@@ -74,47 +80,47 @@ function choice(control, label, set) {
 
 export const asText = (value) => (Array.isArray(value) ? value.map(short).join(",") : String(value ?? ""));
 
-function field(control, label, set) {
+// What the user is typing stays, whatever the run says meanwhile.
+function typedInto(node, set) {
   let shown = "";
+  node.onchange = () => node.value === shown || set((shown = node.value));
+  return (text) => node.value === shown && node.value !== text && (node.value = shown = text);
+}
+
+function field(control, label, set) {
   const node = element("input", { "aria-label": label, autocapitalize: "off", spellcheck: false });
-  node.onchange = () => set((shown = node.value));
-  // What the user is typing stays.
-  return { node, show: (value) => node.value === shown && (node.value = shown = asText(value)) };
+  const show = typedInto(node, set);
+  return { node, show: (value) => show(asText(value)) };
 }
 
-export const isSignal = (control, value) => typeof value === "string" && control.takes_signals && control.kind !== "texture";
-
-export function controlFor(control, value, label, set) {
-  const ranged = { float: slider, int: slider, vector: sliders, point: sliders };
-  const isPicture = typeof value === "string" && (control.kind === "vector" || (control.kind === "choice" && !control.choices.includes(value)));
-  const make = isSignal(control, value) || isPicture ? field : { bool: checkbox, choice, color: colour, ...(control.span && ranged) }[control.kind];
-  return (make ?? field)(control, label, set);
+// Enter is the end of a text, and shift-Enter a new line. A phone's keyboard has no shift for it.
+export function endsText(event) {
+  const isEnd = event.key === "Enter" && !event.shiftKey && !event.isComposing;
+  return isEnd && !(matchMedia("(pointer: coarse)").matches && event.target.dataset.hasLines);
 }
 
-// A handle on the picture, for a place in uv.
-export function point(label, set) {
-  let current;
-  const node = element("button", { className: "point", title: label, "aria-label": `${label}: drag it, or use the arrow keys` });
-  const show = (value) => {
-    current = value ?? [0.5, 0.5];
-    node.style.left = `${100 * clamp(current[0], 0, 1)}%`;
-    node.style.bottom = `${100 * clamp(current[1], 0, 1)}%`;
-  };
-  const moveTo = (place, isDragged) => {
-    show(place.map((part) => Number(clamp(part, 0, 1).toFixed(3))));
-    set(current, isDragged);
-  };
-  node.onpointerdown = (event) => node.setPointerCapture(event.pointerId);
-  node.onpointermove = node.onpointerup = (event) => {
-    const box = node.parentNode.getBoundingClientRect();
-    const place = [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
-    if (node.hasPointerCapture(event.pointerId)) moveTo(place, event.type === "pointermove");
-  };
+function lines(control, label, set) {
+  const node = element("textarea", { "aria-label": label, rows: 1 });
+  const show = typedInto(node, set), fit = () => (node.rows = Math.min(node.value.split("\n").length, 6));
+  node.dataset.hasLines = "yes";
+  node.oninput = fit;
   node.onkeydown = (event) => {
-    const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
-    if (!step) return;
+    if (!endsText(event)) return;
     event.preventDefault();
-    moveTo(current.map((part, n) => part + 0.01 * step[n]), false);
+    node.onchange();
   };
-  return { node, show };
+  return { node, show: (value) => (show(asText(value)), fit()) };
+}
+
+// What a parameter holds may be no value for its usual control: a signal, a picture, or one number for two.
+function holdsOther(control, value) {
+  if (control.kind === "choice") return !control.choices.includes(value);
+  if (control.kind === "point" && typeof value === "number") return true;
+  return typeof value === "string" && control.kind !== "text";
+}
+
+export function makerFor(control, value) {
+  const ranged = { float: slider, int: slider, vector: sliders, point: sliders };
+  const makers = { bool: checkbox, choice, color: colour, text: lines, ...(control.span && ranged) };
+  return (holdsOther(control, value) ? field : makers[control.kind]) ?? field;
 }

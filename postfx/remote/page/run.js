@@ -11,9 +11,11 @@ let socket, silenceTimer, listener, state;
 let lastId = 0;
 const waiting = new Map();
 
+export const socketTo = (route) => new WebSocket(new URL(route, location.href).href.replace("http", "ws"));
+
 // `changed` gets the state. `lost` gets what to tell the user, or "" when the run is back.
-export function connect(changed, lost) {
-  listener = { changed, lost };
+export function connect(changed, lost, preparing) {
+  listener = { changed, lost, preparing };
   // Pages of an earlier run on this port learn the new address from this one.
   const others = new BroadcastChannel("postfx");
   others.onmessage = ({ data }) => data !== location.pathname && /^\/\w+\/$/.test(data) && location.replace(data);
@@ -22,7 +24,7 @@ export function connect(changed, lost) {
 }
 
 function open() {
-  socket = new WebSocket(new URL("socket", location.href).href.replace("http", "ws"));
+  socket = socketTo("socket");
   socket.onmessage = ({ data }) => receive(JSON.parse(data));
   socket.onclose = async () => {
     clearTimeout(silenceTimer);
@@ -35,10 +37,12 @@ function open() {
 }
 
 function receive(message) {
-  state = { ...message.state, passes: message.state.passes ?? state.passes };
   clearTimeout(silenceTimer);
   silenceTimer = setTimeout(() => listener.lost(GONE), SILENCE_MS);
   listener.lost("");
+  listener.preparing(Boolean(message.is_preparing));
+  if (message.is_preparing) return;
+  state = { ...message.state, passes: message.state.passes ?? state.passes };
   waiting.get(message.id)?.(message);
   waiting.delete(message.id);
   listener.changed(state);
@@ -52,6 +56,14 @@ export async function ask(command, ...given) {
   }
   socket.send(JSON.stringify({ id: ++lastId, command, arguments: given }));
   const answer = await new Promise((settle) => waiting.set(lastId, settle));
+  if (answer.error) toast(answer.error, true);
+  return answer.result;
+}
+
+// The same for a file, which goes by a request of its own.
+export async function post(route, file) {
+  const sent = fetch(`${route}?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file });
+  const answer = await sent.then((response) => response.json()).catch(() => ({ error: `${file.name} was not taken. It may be too large.` }));
   if (answer.error) toast(answer.error, true);
   return answer.result;
 }
