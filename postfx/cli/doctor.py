@@ -3,6 +3,7 @@
 import importlib.metadata
 import importlib.util
 import platform
+import shutil
 import sys
 from argparse import Namespace
 from itertools import chain
@@ -48,6 +49,7 @@ def _media() -> bool:
         from ..chain.names import effects
         from ..media import survey
         from ..media.capture import devices, microphones
+        from ..media.writing.encoders import NVENC_DRIVER
         from ..signals.text import signals
         from ..vision import model
     except PostFXError as error:
@@ -55,7 +57,11 @@ def _media() -> bool:
         return False
     _line("video", survey.ffmpeg_version())
     _line("encoders", ", ".join(survey.software_encoders()))
-    _line("hardware encoders", ", ".join(survey.hardware_encoders()) or "none")
+    _line("hardware encoders", (in_hardware := ", ".join(survey.hardware_encoders())) or "none")
+    if shutil.which("nvidia-smi") and "nvenc" not in in_hardware:
+        _line("", f"{NVENC_DRIVER} Some cards for computing have none.")
+    if len(builds := sorted(set(importlib.metadata.packages_distributions().get("cv2", [])))) > 1:
+        _line("OpenCV", f"{' and '.join(builds)} have written over each other. Uninstall them all, and install one.")
     cameras = devices.cameras()
     _line(
         "cameras",

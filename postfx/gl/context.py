@@ -1,6 +1,7 @@
 """The context that chains draw in: one of our own for the whole process, or the host's."""
 
 import functools
+import logging
 import os
 import threading
 from collections import deque
@@ -11,7 +12,7 @@ from dataclasses import dataclass
 from ..errors import DriverError
 from .api import extensions, gl, integers, string
 from .binding import current_binding
-from .drivers import INSTALL_HINT, open_driver
+from .drivers import INSTALL_HINT, idle_gpu_advice, open_driver
 from .state import preserved_state, reset_state
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
@@ -125,7 +126,10 @@ def _shared_context() -> Context:
             if host:
                 host.bind()
 
-    return Context(driver.system, enter)
+    context = Context(driver.system, enter)
+    if context.capabilities.software and (advice := idle_gpu_advice()):
+        logging.getLogger("postfx").warning(advice)
+    return context
 
 
 def borrowed_context() -> Context:

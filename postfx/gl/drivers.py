@@ -14,7 +14,7 @@ from typing import Any
 
 from ..errors import DriverError
 from .binding import current_binding
-from .windowless import cgl_context, wgl_context
+from .windowless import VERSIONS, cgl_context, wgl_context
 
 INSTALL_HINT = (
     "On Debian or Ubuntu run `sudo apt install libegl1 libgl1 libgl1-mesa-dri`; on Fedora, `sudo dnf install "
@@ -38,6 +38,16 @@ class Driver:
     system: str
     bind: Callable[[], object]
     unbind: Callable[[], object]
+
+
+def idle_gpu_advice(device: str = "/dev/nvidiactl") -> str | None:
+    """For a driver that draws in software."""
+    if not os.path.exists(device) or os.environ.keys() & {"POSTFX_DEVICE", "LIBGL_ALWAYS_SOFTWARE", WORKER_NUMBER}:
+        return None
+    return (
+        "This machine has an NVIDIA card, but postfx is drawing in software. In a container, set "
+        "NVIDIA_DRIVER_CAPABILITIES=all when you start it; elsewhere, install the driver's OpenGL libraries."
+    )
 
 
 def has_display() -> bool:
@@ -108,15 +118,17 @@ def create_window(width: int, height: int, title: str, *, visible: bool) -> Any:
     glfw = start_glfw(has_menu=visible)
     with _glfw_errors() as reasons:
         glfw.default_window_hints()
-        glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
-        glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
         glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
         glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, True)
         glfw.window_hint(glfw.SCALE_TO_MONITOR, True)
         glfw.window_hint(glfw.DEPTH_BITS, 0)
         glfw.window_hint(glfw.STENCIL_BITS, 0)
         glfw.window_hint(glfw.VISIBLE, visible)
-        window = glfw.create_window(width, height, title, None, None)
+        window = None
+        for major, minor in VERSIONS if sys.platform == "win32" else VERSIONS[-1:]:
+            glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, major)
+            glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, minor)
+            window = window or glfw.create_window(width, height, title, None, None)
         glfw.default_window_hints()
     if not window:
         raise DriverError(f"GLFW could not open a window: {reasons[-1]}.")

@@ -13,8 +13,11 @@ from ..errors import DriverError
 Switches = tuple[Callable[[], object], Callable[[], object]]
 """Make it current on this thread, and make it no longer so."""
 
+VERSIONS = (4, 3), (3, 3)
+"""To ask for, in order. On Windows a driver gives just the one that was asked for, and compute shaders need 4.3."""
+
 _CGL_PROFILE, _CGL_CORE, _CGL_ACCELERATED, _CGL_OFFLINE_TOO = 99, 0x3200, 73, 96
-_WGL_CORE_3_3 = (0x2091, 3, 0x2092, 3, 0x9126, 1, 0)  # major version, minor version, profile
+_WGL_MAJOR, _WGL_MINOR, _WGL_CORE = 0x2091, 0x2092, (0x9126, 1)
 _PIXEL_FORMAT = struct.pack("<HHIBB30x", 40, 1, 0x4 | 0x20, 0, 32)  # for a window, with OpenGL, in 32-bit RGBA
 
 
@@ -50,7 +53,9 @@ def wgl_context() -> Switches:
         context = None
         if address := wgl.wglGetProcAddress(b"wglCreateContextAttribsARB"):
             make = windows.WINFUNCTYPE(c_void_p, c_void_p, c_void_p, ctypes.POINTER(c_int))(address)
-            context = make(device, None, (c_int * len(_WGL_CORE_3_3))(*_WGL_CORE_3_3))
+            for major, minor in VERSIONS:
+                attributes = _WGL_MAJOR, major, _WGL_MINOR, minor, *_WGL_CORE, 0
+                context = context or make(device, None, (c_int * len(attributes))(*attributes))
         wgl.wglMakeCurrent(None, None)
         wgl.wglDeleteContext(old)
         if not context:

@@ -11,6 +11,8 @@ from ..errors import ParameterError
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8473
+_ANY_OUTSIDE = "192.0.2.1"  # from the range that is kept for examples
+_VIRTUAL = re.compile(r"^(u?tun|tap|wg|zt|ppp|br-|veth|virbr|vboxnet|vmnet|docker)|tailscale|vpn|virtualbox|vmware")
 
 
 class Endpoint(NamedTuple):
@@ -35,31 +37,48 @@ class Endpoint(NamedTuple):
             return "::1" if ":" in (self.host or "") else LOOPBACK
         return self.host or LOOPBACK
 
+    def urls(self, key: str) -> list[str]:
+        """For another device, if one can reach it: the likeliest first."""
+        hosts = _network_addresses() if self.is_everywhere and ":" not in self.from_here else []
+        return [f"http://{bracketed(host)}:{self.port}/{key}/" for host in hosts or [self.from_here]]
+
     def url(self, key: str) -> str:
-        """For another device, if one can reach it."""
-        host = (self.is_everywhere and ":" not in self.from_here and _network_address()) or self.from_here
-        return f"http://{bracketed(host)}:{self.port}/{key}/"
+        return self.urls(key)[0]
 
 
 def bracketed(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def _network_address() -> str | None:
+def _routed_address() -> str | None:
+    """That of the default route. Connecting a UDP socket sends nothing."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect((_ANY_OUTSIDE, 9))
+        return str(probe.getsockname()[0])
+    return None
+
+
+def likeliest_first(adapters: dict[str, str], routed: str | None) -> list[str]:
+    """Addresses, each given with its adapter's name, in the order in which a phone may be able to reach them."""
+
+    def unlikeliness(address: str) -> tuple[bool, ...]:
+        is_virtual = bool(_VIRTUAL.search(adapters[address].lower()))
+        return is_virtual, address != routed, not address.startswith("192.168."), address.startswith("172.")
+
+    return sorted(adapters, key=unlikeliness)
+
+
+def _network_addresses() -> list[str]:
     import psutil  # `postfx control` does without it
 
-    states, found = psutil.net_if_stats(), []
-    for name, addresses in psutil.net_if_addrs().items():
-        own = [ipaddress.ip_address(each.address) for each in addresses if each.family == socket.AF_INET]
-        found += [
-            each
-            for each in own
-            if not (each.is_loopback or each.is_link_local) and name in states and states[name].isup
-        ]
-    # A home network is the likeliest; 172.x is often a container's.
-    return min(
-        map(str, found), key=lambda each: (not each.startswith("192.168."), each.startswith("172.")), default=None
-    )
+    is_up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    adapters = {
+        each.address: name
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if each.family == socket.AF_INET and name in is_up and not each.address.startswith(("127.", "169.254."))
+    }
+    return likeliest_first(adapters, _routed_address())
 
 
 def parse_endpoint(flag: str, value: object) -> Endpoint | None:
@@ -84,5 +103,7 @@ def announce(page: Endpoint | None, osc: Endpoint | None, key: str) -> None:
         import segno
 
         segno.make(page.url(key), micro=False).terminal(sys.stderr, compact=True, border=2)
+        for other in page.urls(key)[1:]:
+            print(f"If that cannot be reached, try {other}", file=sys.stderr)
         print("It is not encrypted: others on the network may see the picture and the key.", file=sys.stderr)
     sys.stderr.flush()

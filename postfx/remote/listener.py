@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import pickle
+import signal
 import socket
 import sys
 import threading
@@ -78,6 +79,7 @@ async def _listen(incoming: IO[bytes], outgoing: IO[bytes]) -> None:
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the run decides when it ends
     outgoing = open(os.dup(1), "wb")  # noqa: SIM115 (it lasts as long as the process)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     logging.disable()  # a library's record of a request would hold the key

@@ -82,8 +82,9 @@ def test_version_1_opens_whole():
     shutil.copy(ROOT / "tests/stored/show-1.toml", "a.toml")
     show = read_show(Path("a.toml"))
     assert replace(show, chain=None, looks=None) == Show(
-        None, "camera:0", "1280x720", "cover", 25, True, "USB", "full", None, "noir", 1.0, True, True, 1,
-        "take.mkv", ["rtmp://live.example/app/key"], True,
+        None, "camera:0", "1280x720", "cover", 25, mirror=True, mic="USB", quality="full", looks=None, look="noir",
+        fade=1.0, fullscreen=True, monitor=1, record="take.mkv", output=["rtmp://live.example/app/key"],
+        virtual_camera=True,
     )  # fmt: skip
     assert [describe(each).label for each in (*show.chain.passes, *show.looks)] == [
         "background",

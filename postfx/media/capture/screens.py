@@ -1,6 +1,7 @@
 """A monitor as a source, through MSS. FFmpeg's x11grab crashes beside the XCB libraries in OpenCV's wheel."""
 
 import ctypes
+import importlib
 import logging
 import os
 import sys
@@ -50,6 +51,9 @@ class ScreenSource(MediaSource):
         """The primary monitor is 0."""
         super().__init__()
         self._name, self._interval = name, float(1 / (rate or 30))
+        if sys.platform == "darwin":  # or a Retina screen would come at half its width and height
+            darwin = importlib.import_module("mss.darwin")
+            vars(darwin)["IMAGE_OPTIONS"] &= ~darwin.kCGWindowImageNominalResolution
         try:
             self._grabber = mss.MSS(with_cursor=True) if sys.platform == "linux" else mss.MSS()
         except mss.ScreenShotError as error:
@@ -67,6 +71,8 @@ class ScreenSource(MediaSource):
         self._conformer = Conformer((first.width, first.height), framing)
         self.info = VideoInfo(*self._conformer.size)
         logging.getLogger("postfx").info(f"{name} gives {first.width}x{first.height}")
+        if sys.platform != "linux":
+            self.note(f"The pointer is not part of {name} on this system.")
 
     def _next(self) -> av.VideoFrame:
         try:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import av
 
 from ...errors import MediaError, ParameterError, suggestion
+from ..convert import has_alpha
 
 ALIASES = {
     "h264": "libx264", "x264": "libx264", "hevc": "libx265", "h265": "libx265", "x265": "libx265",
@@ -14,6 +15,7 @@ ALIASES = {
 }  # fmt: skip
 HARDWARE = ("nvenc", "videotoolbox", "amf", "qsv", "vaapi", "vulkan", "v4l2m2m", "mf")
 """Best first: a card's own before a built-in GPU's, and those before the system's wrappers."""
+NVENC_DRIVER = "NVENC needs NVIDIA's driver 570 or later."
 PRESETS = ("ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow", "slower", "veryslow", "placebo")
 _EFFORT = {
     "libsvtav1": ("preset", "12 11 10 9 8 7 6 4 2 0"),
@@ -70,6 +72,8 @@ def encoder_options(codec: str, pixel_format: str, asked: Encoder, note: Callabl
     quality = _quality(codec, pixel_format, asked.crf)
     if asked.bitrate:
         quality = _at_bitrate(codec, quality, asked.bitrate)
+    if codec == "hevc_videotoolbox" and has_alpha(av.VideoFormat(pixel_format)):
+        quality["alpha_quality"] = "0.75"  # at its default, 0, the alpha is dropped
     return quality | _effort(codec, asked.preset, note) | hardware_options(codec)
 
 

@@ -10,6 +10,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+import av
 import numpy as np
 
 from ...errors import MediaError, ParameterError
@@ -127,6 +128,11 @@ def open_stream(url: str, name: str, output: Output, extras: Extras) -> Sink:
     try:
         return VideoSink(name, output, url, extras, muxer=_PROMPT | network_options(url, 5))
     except MediaError as error:  # FFmpeg reports a silent RTSP server as invalid data
+        if isinstance(error.__context__, av.error.ProtocolNotFoundError):
+            scheme = url.partition(":")[0].lower()
+            raise MediaError(
+                f"The FFmpeg inside PyAV has no {scheme}://. Send to udp://127.0.0.1:PORT, and relay that with ffmpeg."
+            ) from None
         raise MediaError(
             f"{error} Check the URL, and that its server is running and answers.{certificate_advice(url)}"
         ) from None

@@ -15,7 +15,7 @@ from ..extras import Extras, TrackPacket
 from ..pyav import ANY_TAGS
 from ..reading.containers import reason
 from ..source import Packets, Picture
-from .encoders import HARDWARE
+from .encoders import HARDWARE, NVENC_DRIVER
 from .formats import Output, cannot_hold
 from .sinks import Sink
 from .tags import MP4_TAGS, kept_tags, lost_tags, moved_timecode
@@ -88,9 +88,10 @@ class VideoSink(Sink):
             encoder.open()
         except av.FFmpegError as error:
             if output.codec.endswith(HARDWARE):
+                driver = f" {NVENC_DRIVER}" if output.codec.endswith("nvenc") else ""
                 raise MediaError(
                     f"The hardware encoder '{output.codec}' is not available: its device or driver is missing, or "
-                    f"refuses these settings ({reason(error)}). `postfx doctor` lists those that work here."
+                    f"refuses these settings ({reason(error)}).{driver} `postfx doctor` lists those that work here."
                 ) from None
             raise MediaError(
                 f"{output.codec} refuses {output.width}x{output.height} {output.pixel_format} at "
