@@ -23,6 +23,7 @@ from . import (
     scale,
     sound,
     subtitles,
+    sweep,
     tracking,
 )
 from .measure import Bench
@@ -30,6 +31,7 @@ from .measure import Bench
 GROUPS = {
     "gpu": gpu.against_a_transcode,
     "gpu-live": gpu.live_at_full_size,
+    "sweep": sweep.every_way,
     "files": files.light_work,
     "film": files.film_look,
     "limit": files.film_limit,
