@@ -45,6 +45,7 @@ bench: .venv/.bench | test-packages
 docs: .venv/.dev | test-packages
 	$(BIN)/python tests/outside.py
 	POSTFX_MODELS=.cache/outside $(BIN)/python docs/generate.py
+	$(BIN)/python docs/reference.py
 	POSTFX_MODELS=$(CURDIR)/.cache/outside $(BIN)/python docs/screenshot.py
 
 run-packages:

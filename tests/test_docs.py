@@ -24,6 +24,8 @@ def test_the_generated_pages_are_current_and_their_pictures_small():
     generate = runpy.run_path(str(ROOT / "docs/generate.py"))
     for name in ("effects", "looks", "tutorial"):
         assert generate[f"{name}_page"](pictures=False) == (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
+    reference = runpy.run_path(str(ROOT / "docs/reference.py"))["reference_page"]()
+    assert reference == (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     assert sum(path.stat().st_size for path in (ROOT / "docs/images").iterdir()) < 6e6
 
 

@@ -90,7 +90,7 @@ def picture_changes(whole: Description) -> set[str]:
             "hooks share a player": part.each._join is not None,
             "shaped text": isinstance(part.each, effects()["text"]),
             "YUV blocks": isinstance(part.each, effects()["chromatic_aberration"]),
-            "dull keys": isinstance(part.each, effects()["chroma_key"]) and part.settings()["key"] != (0, 1, 0),
+            "unmixed edges": isinstance(part.each, effects()["chroma_key"]),
             "relit": isinstance(part.each, (effects()["match_color"], effects()["auto_exposure"])),
             "data levels": isinstance(part.each, effects()["color_space"]),
             "the file's styles": isinstance(part.each, effects()["subtitles"]),

@@ -107,11 +107,12 @@ class Pass(BasePass, metaclass=_PassType):
     hides_faces = False
     """Whether it hides the faces of the `FaceTracks` among its signals. A render then counts them."""
     needs_real_frames = False
-    """Whether it must be drawn before a render repeats or interpolates frames."""
+    """Whether it must be drawn before `--speed` or `--fps` repeats or interpolates frames."""
     keeps_state = None
     """Whether it uses `buffer` or `state`. With none, a copy of it is tried where that matters."""
     afterimage = None
-    """For a pass that keeps history: the seconds for which a frame can still be made out. With none it is 1."""
+    """The seconds for which an earlier frame can be made out in its result, so that `hide_faces` covers the trail.
+    With none it is 1, if the pass keeps history."""
     does_without_depth = False
     """Whether a parameter that is `@depth` is None where there is none, and no error."""
     changes_primaries = False
@@ -123,7 +124,8 @@ class Pass(BasePass, metaclass=_PassType):
     keeps_history: ClassVar[bool] = False
     """Set it to use `previous_output`."""
     run_up: ClassVar[int | None] = None
-    """How many earlier frames its last output, buffers and state depend on, if there is a limit."""
+    """How many earlier frames its last output, buffers and state depend on. With no limit, a film cannot be split,
+    and `--start` draws all earlier frames first."""
 
     @overload
     def __call__(
@@ -154,7 +156,8 @@ class Pass(BasePass, metaclass=_PassType):
     ) -> Any:
         """The frame with every pass applied, as a new array, image or tensor of the same kind.
 
-        With `layout="chw"` channels come first. A batch has one more axis in front, and a time for each frame.
+        `order="bgr"` is OpenCV's. With `layout="chw"` channels come first.
+        A batch has one more axis in front, and a time for each frame.
         `layers` are further pictures by name. With `also`, a list of layers' names and signals, it returns a tuple of
         the picture and those.
         """
@@ -175,7 +178,10 @@ class Pass(BasePass, metaclass=_PassType):
         return False
 
     def hides(self, masked: bool) -> bool:
-        """Whether it conceals someone or somewhere. It is `masked` if a mask limits it, or a chain that it is in."""
+        """Whether it conceals someone or somewhere, so that private tags are left out of the output.
+
+        It is `masked` if a mask limits it, or a chain that it is in.
+        """
         return False
 
     def burnt_track(self) -> tuple[Path, int] | None:
@@ -199,7 +205,7 @@ class Pass(BasePass, metaclass=_PassType):
         raise PostFXError(f"{type(self).__name__} must override on_render_image(self, src, dst).")
 
     def texture_backdrop(self, name: str, src: RenderTexture) -> RenderTexture:
-        """What a pass is drawn over, if it is given to that texture parameter."""
+        """What a pass is drawn over, if it is given to that texture parameter. By default it is `src`."""
         return src
 
     def value(self, name: str) -> Any:

@@ -1,4 +1,9 @@
-"""Which files in a batch's output folder are ours, and what each was made from. docs/scale.md gives the format."""
+"""Which files in a batch's output folder are ours, and what each was made from. Every later release must read it.
+
+The log has a line of JSON for each file written: `version`, `output`, `fingerprint`, the output's `size`, `modified`
+and `sha256`, and `input` (from the log's folder) with `input_sha256`. Version 1 does not record inputs. Outputs that
+it shows as up to date are skipped and entered afresh; replacing any other needs -y.
+"""
 
 import hashlib
 import json

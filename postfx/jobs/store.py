@@ -1,4 +1,12 @@
-"""The folder in which a render in segments keeps its work. docs/scale.md gives the format."""
+"""The folder in which a render in segments keeps its work, `.OUTPUT.segments`. Every later release must read it.
+
+job.json: `version`, `fingerprint`, `cuts` as fractions of seconds, and `postfx`, the release that began it.
+*.packets: a segment's packets, each after its pts, dts, duration (64 bits each), keyframe flag (8) and size (32),
+    little-endian.
+*-N.json: the mark that segment N is finished, with the fields of `Finished`.
+
+Release 0.1 left out `postfx` and `faces`.
+"""
 
 import json
 import shutil

@@ -40,7 +40,7 @@ def _no_pixels() -> Array:
 
 @dataclass(eq=False)
 class Frame:
-    """A chain's picture at one moment: what a signal is worked out from."""
+    """A chain's picture at one moment, with its `width` and `height`: what a signal is worked out from."""
 
     width: int
     height: int

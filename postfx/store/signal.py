@@ -44,10 +44,11 @@ class Signal(ABC):
     """Goes wherever a parameter takes a number or a texture. Make it a frozen dataclass, and override `value`."""
 
     kind: Literal["any", "number", "mask", "point", "shape", "table"] = "any"
-    """A mask or a point lies on the chain's input, and follows the passes that move pixels. A shape depends only on
-    a size, and lies on the pass that uses it. A table is a texture that lies nowhere."""
+    """It is "any", "number", or one of these. A "mask" or a "point" lies on the chain's input, and follows the passes
+    that move pixels. A "shape" is an array that depends only on the size. A "table" is any other texture."""
     run_up: int | None = 0
-    """How many earlier frames what it remembers depends on; None for all. Unless it is 0, frames go in order."""
+    """The number of earlier frames that it remembers, or None for all. `--start` and `--jobs` decode that many first.
+    Unless it is 0, frames go in order."""
     can_split: bool = True
     """False if it may remember more than it declares, so that one process must show it every frame."""
     frame_range: tuple[int, int] = (0, 0)
@@ -64,7 +65,8 @@ class Signal(ABC):
     must_miss_nothing: bool = False
     """Whether it takes that second look after any pass that may have brought something into view."""
     measured_after: ClassVar[Literal["warps", "passes"] | None] = None
-    """After a pass that moves pixels, or after any pass, it is worked out on the picture there, not on the input."""
+    """It sees the picture at its place in the chain, and not the input, after a pass that moves pixels ("warps") or
+    after any pass ("passes")."""
     example = ""
     """Its arguments as text, for the panel to start from."""
     variants: ClassVar[dict[str, str]] = {}
