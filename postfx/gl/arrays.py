@@ -31,7 +31,7 @@ def as_frame(frame: object, what: str = "The frame") -> Array:
 
 
 def _has_channels_first(array: Array) -> bool:
-    return array.ndim == 3 and array.shape[0] in (1, 3, 4) and array.shape[2] not in (0, 1, 3, 4)
+    return array.ndim == 3 and array.shape[0] in (1, 3, 4) and array.shape[2] > 4
 
 
 def channels_last(picture: object, what: str) -> Array:

@@ -11,8 +11,8 @@ from ..errors import DriverError, FrameError
 from .api import delete_name, gl, new_name
 
 FORMATS = ("rgba8", "rgba16", "rgba16f", "rgba32f", "rg8", "r8", "r16", "r32f")
-READS_AS = {"grey8": "rgba8", "grey16": "rgba16", "grey32f": "rgba32f"}
-"""For an uploaded mask or depth, which is stored in a quarter of the room."""
+READS_AS = {"grey8": "rgba8", "grey16": "rgba16", "grey32f": "rgba32f", "rg16": "rgba16", "rg32f": "rgba32f"}
+"""For an uploaded mask, depth or flow, which is stored with only the channels that it has."""
 SRGB = "srgb8_alpha8"
 """For imported shaders: it is read and written as linear light, and stored as sRGB bytes."""
 PACKED = "rgba32ui"
@@ -54,7 +54,7 @@ class GLTexture:
         self.name = new_texture(self.kind)
         self.last_frame = 0
         self._framebuffer = 0
-        if format in READS_AS:
+        if format.startswith("grey"):
             format = format.replace("grey", "r")
             for channel in (gl.TEXTURE_SWIZZLE_G, gl.TEXTURE_SWIZZLE_B):
                 gl.TexParameteri(gl.TEXTURE_2D, channel, gl.RED)

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..gl.arrays import Array, as_frame
+from ..gl.arrays import Array
 from ..store.frame import shape_pixels
+from ..store.operations import coverage
 from .draw import RenderTexture, Size
 from .graph import Graph
 from .in_place import texture_at
@@ -15,7 +16,6 @@ from .placement import placed_mask
 from .virtual import WHOLE, region_of
 
 _ROWS = 90
-_LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
 
 
 def _with_its_chains(node: Node) -> Iterator[Node]:
@@ -66,9 +66,7 @@ def _on_grid(graph: Graph, mask: Any, size: Size) -> Array:
     rows, columns = (
         ((np.arange(n) + 0.5) * side / n).astype(int) for n, side in zip((height, width), mask.shape, strict=False)
     )
-    samples = as_frame(mask[np.ix_(rows, columns)])
-    samples = np.clip(samples / (1 if samples.dtype.kind == "f" else np.iinfo(samples.dtype).max), 0, 1)
-    return np.asarray(samples[..., :3] @ _LUMA * samples[..., 3:].prod(axis=2))
+    return coverage(mask[np.ix_(rows, columns)])
 
 
 def largest_patch(mask: Array) -> float:

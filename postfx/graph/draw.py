@@ -32,8 +32,8 @@ class RenderTexture:
     _upload: Upload | None = None
     _layers = 0
     _starts_clear = False
-    _is_grey = False
-    """Whether it is stored as one channel, which only a shader sees as three."""
+    _has_few_channels = False
+    """Whether it is stored with one or two channels, which only a shader sees as four."""
 
     def __init__(self, width: int, height: int, format: str) -> None:
         self.width = width
@@ -73,16 +73,19 @@ def cleared(width: int, height: int, format: str) -> RenderTexture:
 def uploaded(upload: Upload) -> RenderTexture:
     height, width = upload.rows.shape[:2]
     texture = RenderTexture(width, height, READS_AS.get(upload.format, upload.format))
-    texture._upload, texture._is_grey = upload, upload.format in READS_AS
+    texture._upload, texture._has_few_channels = upload, upload.format in READS_AS
     return texture
 
 
 def array_texture(given: Any) -> RenderTexture:
+    """One channel is grey, and two are red and green."""
     array = channels_last(given, "A texture")
-    frame = as_frame(array, "A texture")
+    is_pair = array.shape[2:] == (2,)
+    frame = as_frame(array[..., 0] if is_pair else array, "A texture")
     constant = given if array.dtype == getattr(given, "dtype", None) and not array.flags.writeable else None
-    if array.ndim == 2:
-        return uploaded(Upload(array[::-1], FORMAT_OF[array.dtype].replace("rgba", "grey"), constant=constant))
+    if array.ndim == 2 or is_pair:
+        format = FORMAT_OF[array.dtype].replace("rgba", "rg" if is_pair else "grey")
+        return uploaded(Upload(array[::-1], format, constant=constant))
     return uploaded(Upload(frame[::-1], FORMAT_OF[frame.dtype], constant=constant))
 
 

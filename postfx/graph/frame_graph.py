@@ -166,7 +166,7 @@ def record_output(
         halves = last.draw_packed(is_bgr=order == "bgr", has_alpha=out.shape[2] == 4, is_upward=False)
         return [(half, words[first::2]) for first, half in enumerate(halves)]
     format = screen_format if out is None else _format_of(out)
-    if last is picture or picture.format != format or picture._is_grey:
+    if last is picture or picture.format != format or picture._has_few_channels:
         last.format = format
         picture = last._drawn()
     return [(picture, np.empty(0) if out is None else out[::-1])]

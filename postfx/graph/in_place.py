@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ..gl.arrays import read_only
 from ..gl.layers import missing_layer
 from ..signals.depth import NAME as DEPTH
 from ..signals.depth import Depth, no_depth
@@ -82,10 +81,5 @@ def _layer_at(graph: Graph, node: Node, name: str, crops: Sequence[Warp]) -> Ren
     if isinstance(layer := frame.layers[name], Path):
         layer = MaskFile(layer, 255 if hides(node) else None)(frame)
     if (name, id(layer)) not in graph.uploads:
-        graph.uploads[name, id(layer)] = layer() if callable(layer) else graph.texture(_with_whole_channels(layer))
+        graph.uploads[name, id(layer)] = layer() if callable(layer) else graph.texture(layer)
     return carried(graph, graph.uploads[name, id(layer)], [*warps, *crops])
-
-
-def _with_whole_channels(layer: Any) -> Any:
-    """Two channels are red and green."""
-    return read_only(np.pad(layer, ((0, 0), (0, 0), (0, 1)))) if layer.shape[2:] == (2,) else layer

@@ -43,7 +43,7 @@ def _as_a_frame(graph: Graph, texture: RenderTexture, order: str) -> Array:
 
 
 def _read(graph: Graph, texture: RenderTexture, size: tuple[int, int], dtype: np.dtype[Any]) -> Array:
-    if texture.size != size or texture.format != FORMAT_OF[dtype] or texture._is_grey:
+    if texture.size != size or texture.format != FORMAT_OF[dtype] or texture._has_few_channels:
         texture = region_of(texture, WHOLE, size)
         texture.format = FORMAT_OF[dtype]
     return graph.read_back(texture, np.empty((size[1], size[0], 4), dtype))

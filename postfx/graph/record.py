@@ -156,7 +156,7 @@ def _record(graph: Graph, node: Node, place: Place, mode: Mode) -> Recording:
     if (
         drawn
         and node.is_plain
-        and not (keeps_output or drawn._is_grey)
+        and not (keeps_output or drawn._has_few_channels)
         and not (mode.clamps and drawn.format.endswith("f"))
     ):
         texture = drawn

@@ -1,12 +1,15 @@
 """Making a frame smaller or larger on the processor, quickly."""
 
 from dataclasses import replace
+from typing import Any
 
 import cv2
 import numpy as np
 
 from ..gl.arrays import Array
 from ..gl.planes import Pixels, Planes
+
+_MOST_ROWS = 32_000  # that OpenCV remaps at once
 
 
 def scaled(picture: Array, size: tuple[int, int]) -> Array:
@@ -62,7 +65,17 @@ def rgb_of(picture: Pixels, rows: Array, columns: Array) -> Array:
     if isinstance(picture, np.ndarray):
         return picture[rows, columns, :3]
     across, down = picture.chroma_shift
-    luma, (blue, red) = picture.planes[0], picture.planes[1:]
-    at_chroma = rows >> down, columns >> across
-    yuv = np.stack([luma[rows, columns], blue[at_chroma], red[at_chroma]], axis=-1)
-    return cv2.transform(yuv.reshape(1, -1, 3), picture.encoding.to_rgb() * [1, 1, 1, 255]).reshape(yuv.shape)
+    shape = np.broadcast_shapes(rows.shape, columns.shape)
+    places = np.empty((*shape, 2), np.int16)
+    places[..., 0], places[..., 1] = columns, rows
+    at_luma = places.reshape(-1, shape[-1], 2)
+    at_chroma = at_luma >> 1 if across and down else at_luma >> np.array([across, down], np.int16)
+    yuv = cv2.merge([_gathered(plane, at_chroma if n else at_luma) for n, plane in enumerate(picture.planes)])
+    return cv2.transform(yuv, picture.encoding.to_rgb() * [1, 1, 1, 255]).reshape(*shape, 3)
+
+
+def _gathered(plane: Array, places: Array) -> Array:
+    """It takes a fifth of the time of NumPy's indexing."""
+    no_second_map: Any = None
+    bands = (places[first : first + _MOST_ROWS] for first in range(0, len(places), _MOST_ROWS))
+    return np.concatenate([cv2.remap(plane, band, no_second_map, cv2.INTER_NEAREST) for band in bands])

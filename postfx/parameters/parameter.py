@@ -339,7 +339,8 @@ class Parameter:
         if is_array_like(value):
             value = channels_last(value, "the array")
             value = value.astype(np.float32) if value.dtype in (bool, np.float64) else value
-            if value.ndim != 4:  # a volume, for a sampler3D
+            is_volume, is_flow = value.ndim == 4, value.shape[2:] == (2,) and value.dtype == np.float32
+            if not (is_volume or is_flow):
                 as_frame(value, "the array")
             return value
         if isinstance(value, (tuple, list)) or (isinstance(value, str) and names_a_color(value)):

@@ -24,10 +24,10 @@ class Bars(Signal):
 
     def value(self, frame: Frame) -> tuple[int, int]:
         from ..media.scaling import grey_at  # these load OpenCV
-        from ..vision.bars import bars_of
+        from ..vision.bars import bars_of, has_dark_edges
 
         picture, (width, height) = Decoded()(frame), (frame.width, frame.height)
-        if not any(bars_of(grey_at(picture, (min(width, 320), min(height, 180))))):
+        if not (has_dark_edges(picture) and any(bars_of(grey_at(picture, (min(width, 320), min(height, 180)))))):
             return 0, 0
         return bars_of(grey_at(picture, (width, height)))
 

@@ -17,7 +17,7 @@ from .shots import same_shot, shot_inputs
 
 _PIXELS, _LIVE_PIXELS = 480 * 270, 320 * 180  # of the flow
 _FARTHEST = 30  # frames
-_STILL = read_only(np.array([[[0, 0, 0, 1]]], np.float32))
+_STILL = read_only(np.zeros((1, 1, 2), np.float32))
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def coverage(mask: Any) -> Array:
     """From 0 to 1, with one channel. A number is the same all over."""
     mask = np.asarray(mask)
     levels = np.atleast_3d(mask / np.float32(np.iinfo(mask.dtype).max if mask.dtype.kind == "u" else 1)).clip(0, 1)
-    grey = levels[..., :3] @ _LUMA if levels.shape[2] >= 3 else levels[..., 0]
+    grey = levels[..., :3] @ _LUMA[: levels.shape[2]] if levels.shape[2] > 1 else levels[..., 0]
     return np.asarray(grey * levels[..., 3:].prod(axis=2), np.float32)
 
 

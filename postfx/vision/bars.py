@@ -3,25 +3,39 @@
 import numpy as np
 
 from ..gl.arrays import Array
+from ..gl.planes import Pixels, size_of
+from ..media.scaling import rgb_of
 
 _BLACK, _FLAT, _STEP = 24, 6, 10  # levels
+_SAMPLES = 32  # along an edge
 _LEAST_PICTURE = 0.2  # of a side
 
 
 def _pair_of_bars(grey: Array) -> int:
     """How many rows each has, above and below. A logo or a line of subtitles may lie in one."""
     rows = len(grey)
-    level = np.median(grey[[0, -1]])
+    if (level := np.median(grey[[0, -1]])) > _BLACK:
+        return 0
     is_bar = (np.abs(grey.astype(np.int16) - level) <= _FLAT).mean(axis=1) >= 0.97
     counts = [int(np.argmin(each)) for each in (is_bar, is_bar[::-1])]
     count = max(counts)
-    if level > _BLACK or is_bar.all() or count < 2 or rows - 2 * count < _LEAST_PICTURE * rows:
+    if is_bar.all() or count < 2 or rows - 2 * count < _LEAST_PICTURE * rows:
         return 0
     # In a dark scene there is no such line, or only on one side.
     inner, outer = grey[[count + 1, -count - 2]], grey[[count - 2, 1 - count or -1]]
     has_edges = ((inner.astype(np.int16) - level > _STEP).mean(axis=1) >= 0.4).all()
     is_black_outside = ((np.abs(outer.astype(np.int16) - level) <= _FLAT).mean(axis=1) >= 0.5).all()
     return count if has_edges and is_black_outside and min(counts) >= 1 else 0
+
+
+def has_dark_edges(picture: Pixels) -> bool:
+    """Above and below, or at both sides. A few pixels tell, and most pictures need no closer look."""
+    width, height = size_of(picture)
+    ends, along = np.array([[0], [1]]), (np.arange(_SAMPLES) + 0.5) / _SAMPLES
+    rows = np.stack(np.broadcast_arrays(ends * (height - 1), along * height)).astype(int)
+    columns = np.stack(np.broadcast_arrays(along * width, ends * (width - 1))).astype(int)
+    is_dark = rgb_of(picture, rows, columns).min(axis=3) <= _BLACK + _STEP
+    return bool(is_dark.reshape(2, -1).sum(axis=1).max() >= 0.8 * _SAMPLES)
 
 
 def bars_of(grey: Array) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import statistics
 
 import cv2
 import numpy as np
@@ -55,6 +56,11 @@ def _fitted(here: Array, there: Array, weights: Array) -> tuple[complex, complex
     return complex(turn), complex(moved - turn * middle)
 
 
+def _median(values: Array) -> float:
+    """Of so few, this takes a tenth of NumPy's time."""
+    return float(statistics.median(values.tolist()))
+
+
 def _extent(values: Array) -> float:
     """Of the middle four fifths."""
     ordered, skipped = np.sort(values), len(values) // 10
@@ -76,7 +82,7 @@ def _is_a_swarm(here: Array, there: Array, distances: Array, width: int) -> bool
     if is_moving.sum() < _FEWEST or len(at_rest) < 2 * _FEWEST or _extent(at_rest.real) < 0.4 * width:
         return False
     turn, shift = _fitted(here[is_moving], there[is_moving], np.ones(is_moving.sum()))
-    return bool(np.median(np.abs(there - turn * here - shift)[is_moving]) > 0.45)
+    return bool(_median(np.abs(there - turn * here - shift)[is_moving]) > 0.45)
 
 
 def movement(before: Array, after: Array) -> tuple[float, float, float, int]:
@@ -91,15 +97,15 @@ def movement(before: Array, after: Array) -> tuple[float, float, float, int]:
     if len(here) < max(_FEWEST, 0.15 * len(points)):
         return 0.0, 0.0, 0.0, 0
     distances = np.abs(there - here)
-    verdict = int(np.median(distances) >= _SLOW)
+    verdict = int(_median(distances) >= _SLOW)
     if _seems_on_a_tripod(here, distances, width, height) or _is_a_swarm(here, there, distances, width):
         here, there, verdict = here[distances < _SLOW], there[distances < _SLOW], -verdict
     if len(here) < _FEWEST:
         return 0.0, 0.0, 0.0, verdict
-    turn, shift = 1 + 0j, complex(np.median((there - here).real), np.median((there - here).imag))
+    turn, shift = 1 + 0j, complex(_median((there - here).real), _median((there - here).imag))
     for _ in range(6):  # each round gives less weight to the points that disagree with the rest
         misfit = np.abs(there - turn * here - shift)
-        turn, shift = _fitted(here, there, 1 / (1 + np.square(misfit / (1.5 * np.median(misfit) + 0.05))) ** 2)
+        turn, shift = _fitted(here, there, 1 / (1 + np.square(misfit / (1.5 * _median(misfit) + 0.05))) ** 2)
     if abs(shift) + abs(turn - 1) * height / 2 < _AT_REST and (distances < _AT_REST).mean() > 0.15:
         return 0.0, 0.0, 0.0, verdict
     return shift.real / height, -shift.imag / height, -cmath.phase(turn), verdict

@@ -29,10 +29,7 @@ def reduced(picture: Pixels, most: int) -> Array:
 def as_texture(flow: Array) -> Array:
     """How far each point has come, in uv, from where the flow finds it."""
     height, width = flow.shape[:2]
-    texture = np.empty((height, width, 2), np.complex64)  # each number is two channels
-    texture[..., 0] = cv2.multiply(flow, np.array([-1 / width, 1 / height, 0, 0])).view(np.complex64)[..., 0]
-    texture[..., 1] = 1j
-    return texture.view(np.float32)
+    return cv2.multiply(flow, np.array([-1 / width, 1 / height, 0, 0]))
 
 
 def between(a: Array, b: Array, finest: int = 1, refinements: int = 0) -> Array:

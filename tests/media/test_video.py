@@ -170,7 +170,8 @@ def test_other_pixel_formats_keep_their_colours(chain, recipe, name):
         ("out.mov", {}, "prores", "yuv422p10le"),
         ("out.mkv", {"codec": "ffv1"}, "ffv1", "yuv422p10le"),
         ("out.mp4", {"codec": "hevc"}, "hevc", "yuv420p10le"),
-        ("out.mp4", {}, "h264", "yuv420p10le"),
+        ("out.mp4", {"precision": "float"}, "h264", "yuv420p10le"),
+        ("out.mkv", {}, "h264", "yuv420p10le"),
     ],
 )
 def test_ten_bits_stay_ten_bits(name, settings, codec, format):

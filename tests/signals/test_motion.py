@@ -5,7 +5,7 @@ import pytest
 from footage import SIZE, called, filmed, in_a_car, noisy, stored, view
 
 from postfx import Chain, ParameterError, ShaderPass
-from postfx.passes import Invert, MotionBlur, Transform
+from postfx.passes import Blur, Invert, MotionBlur, Transform
 from postfx.signals import Cut, Motion
 from postfx.vision import flow
 from support import pictures, run
@@ -56,3 +56,10 @@ def test_a_cut_is_not_movement_noise_or_a_lamp():
         ShaderPass("uniform float cut; vec4 effect(vec4 c, vec2 uv) { return vec4(cut); }", cut=Cut()), frames
     )
     assert np.flatnonzero(shown[:, 0, 0, 0]).tolist() == [9]
+
+
+def test_motion_has_no_blue_is_opaque_and_can_be_a_mask():
+    show = "uniform sampler2D flow; vec4 effect(vec4 c, vec2 uv) { return vec4(texture(flow, uv).baa, 1); }"
+    assert (filmed(Chain(ShaderPass(show, flow=Motion())), PAN)[-1] == (0, 255, 255)).all()
+    hardly_masked = Chain(Blur(mask=Motion()))(PAN[0])
+    assert np.array_equal(hardly_masked, PAN[0])
