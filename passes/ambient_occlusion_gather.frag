@@ -27,6 +27,7 @@ vec4 effect(vec4 color, vec2 unused) {
             float along = (float(n) + start + 0.3) / (float(STEPS) + 0.3);
             ivec2 other = texel + ivec2(round(direction * (1.0 + along * sqrt(along) * reach * float(size.y))));
             other = clamp(other, ivec2(0), size - 1);
+            if (other == texel) continue;  // at the border; a GPU's rounding would give that step a direction
             vec3 step_there = position_at((vec2(other) + 0.5) / vec2(size), distance_of(depth, other), view) - here;
             float apart = max(length(step_there), 1e-9), sine = max(dot(normal, step_there) / apart - BIAS, 0.0);
             // What is much nearer to the camera throws no shadow, or it would have a halo.

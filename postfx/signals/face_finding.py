@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _REACH = 0.55  # seconds: a gap of half a second, and a sighting on its far side
 _SEARCH_EVERY = 0.25  # seconds
-_LIVE_TILE = 512  # pixels a side
+_LIVE_TILE = 512  # pixels a side; a live frame waits for its slowest tile
 _MOST_FOLLOWED = 24  # more take longer than a search all over
 
 
@@ -111,7 +111,7 @@ class _Searched(_FindsFaces):
         change = _Changed()(frame) if frame.is_live or not _Due()(frame) else None
         if change is None:
             return detection.find(picture, _everywhere(frame))
-        plan = detection.where_changed(change, *size)
+        plan = detection.where_changed(change, *size, _LIVE_TILE if frame.is_live else detection.TILE)
         if frame.is_live:
             plan = list(dict.fromkeys([*plan, *_turn_of(frame)]))
         return detection.find(picture, plan, [face for each in _lately_found(frame, self) for face in each])

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..gl.planes import Pixels, size_of
 from ..media.scaling import cropped, rgb_at
+from ..system.cores import in_parallel
 from .known_models import TURNED_FACES
 
 _SIDE = 128
@@ -67,14 +68,13 @@ def _centres(length: int, side: float) -> Iterable[float]:
     return np.linspace(side / 2, length - side / 2, steps + 1) if steps > 0 else [length / 2]
 
 
-def find(frame: Pixels, squares: Iterable[Square], is_new: Callable[[Box], bool], known: Sequence[Box]) -> list[Box]:
+def find(frame: Pixels, squares: Sequence[Square], is_new: Callable[[Box], bool], known: Sequence[Box]) -> list[Box]:
     """A doubtful face, and one that was `known` to be somewhere, gets a second look from close up."""
-    hints = _distinct(face for square in squares for face in _look(frame, square) if is_new(face))
+    hints = _distinct(filter(is_new, _look_at_all(frame, squares)))
     faces = [face for face in hints if face.score >= _SURE]
     doubtful = [face for face in _distinct([*filter(is_new, known), *hints]) if not any(map(face.is_near, faces))]
-    for hint in doubtful[:_MOST_CLOSE_UPS]:
-        seen = _look(frame, Square(hint.x, hint.y, _CLOSE_UP * hint.side))
-        faces += [face for face in seen if face.score >= _FOUND]
+    close_ups = [Square(hint.x, hint.y, _CLOSE_UP * hint.side) for hint in doubtful[:_MOST_CLOSE_UPS]]
+    faces += [face for face in _look_at_all(frame, close_ups) if face.score >= _FOUND]
     return _distinct([*faces, *(face for face in doubtful[_MOST_CLOSE_UPS:] if face.score >= _FOUND)])
 
 
@@ -92,6 +92,10 @@ def _distinct(faces: Iterable[Box]) -> list[Box]:
         if not any(map(face.is_near, kept)):
             kept.append(face)
     return kept
+
+
+def _look_at_all(frame: Pixels, squares: Sequence[Square]) -> list[Box]:
+    return [face for seen in in_parallel(lambda square: list(_look(frame, square)), squares) for face in seen]
 
 
 def _look(frame: Pixels, square: Square) -> Iterator[Box]:

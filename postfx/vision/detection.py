@@ -18,6 +18,7 @@ from ..errors import MediaError
 from ..gl.arrays import Array
 from ..gl.planes import Pixels, size_of
 from ..media.scaling import cropped, rgb_at
+from ..system.cores import in_parallel
 from . import blazeface
 from .changes import Change
 from .known_models import FACES
@@ -158,7 +159,7 @@ def for_other_faces(width: int, height: int, tile: int = TILE) -> Plan:
     return [*searches, *large, *small]
 
 
-def where_changed(change: Change, width: int, height: int) -> Plan:
+def where_changed(change: Change, width: int, height: int, tile: int) -> Plan:
     """Those for large faces, and the searches that can find any other that is new."""
     rows, columns = np.nonzero(change.is_new)
     x, y = (columns + 0.5) * width / change.is_new.shape[1], (rows + 0.5) * height / len(change.is_new)
@@ -168,7 +169,7 @@ def where_changed(change: Change, width: int, height: int) -> Plan:
     for scale in _small_scales(width, height):
         cores = np.unique(np.column_stack([x, y]) * scale // _CORE, axis=0).astype(int).tolist()
         if len(cores) * (_CORE + _TILE_OVERLAP) ** 2 > width * height * scale**2:
-            plan += _tiles(width, height, scale, TILE)
+            plan += _tiles(width, height, scale, tile)
         else:
             corners = ([max(_CORE * n - _TILE_OVERLAP // 2, 0) for n in core] for core in cores)
             plan += [Search(scale, left, top, *[_CORE + _TILE_OVERLAP] * 2) for left, top in corners]
@@ -233,13 +234,16 @@ def distinct(faces: Iterable[Face]) -> list[Face]:
 def find(picture: Pixels, plan: Plan, known: Sequence[Face] = ()) -> list[Face]:
     """A face that was `known` to be somewhere is looked for there too."""
     known = distinct(known)
-    hints = distinct(face for each in plan if isinstance(each, Search) for face in _searched(picture, each))
+    searches = [each for each in plan if isinstance(each, Search)]
+    hints = distinct(
+        face for seen in in_parallel(lambda each: list(_searched(picture, each)), searches) for face in seen
+    )
     hints += [face._replace(score=_HINT) for face in known if not any(map(face.is_near, hints))]
     sure = sorted((hint for hint in hints if hint.score >= _SURE), key=lambda face: -face.size)
     doubtful = [hint for hint in hints if hint.score < _SURE]
     largest = [face for face in sure[:_MOST_SURE] if face.size >= _LEAST_TILTED]
     faces = [*sure[len(largest) :], *(hint for hint in doubtful[_MOST_HINTS:] if hint.score >= 0.5)]
-    faces += filter(None, (_confirmed(picture, hint) for hint in [*largest, *doubtful[:_MOST_HINTS]]))
+    faces += filter(None, in_parallel(lambda hint: _confirmed(picture, hint), [*largest, *doubtful[:_MOST_HINTS]]))
 
     def is_new(box: blazeface.Box) -> bool:
         seen = _from_box(box)

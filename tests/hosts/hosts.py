@@ -13,7 +13,6 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 CACHE = Path(__file__).parents[2] / ".cache"
 RETROARCH_FRAMES = 9  # more than the seven that a shader can look back
@@ -165,6 +164,8 @@ def _isf_host():
 @contextmanager
 def isf(frame, extra, mended):
     """A function from a filter's file and some times to its picture at the last. `extra` goes to any further image."""
+    from playwright.sync_api import sync_playwright  # the benchmarks use this module where there is no browser
+
     flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()

@@ -152,7 +152,8 @@ def test_motion_after_a_day_is_as_smooth_as_at_first(effect, software_path):
         return np.abs(np.diff(pictures, axis=0)).mean(axis=(1, 2, 3))
 
     early, late = steps(0.31), steps(86_400.31)
-    assert (late > 0).sum() >= (early > 0).sum() - 1
+    rounding = 1e-10  # a few pixels' last bit, which on a GPU comes and goes in a picture that stands still
+    assert (late > rounding).sum() >= (early > rounding).sum() - 1
     assert np.median(late) <= 4 * np.median(early) + 1e-6
 
 

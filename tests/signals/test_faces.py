@@ -1,3 +1,4 @@
+import threading
 from contextlib import closing
 
 import cv2
@@ -8,6 +9,7 @@ from portraits import FACES, crowd, mask_of, picture, showing, talking, walking
 from postfx import Chain, preview, render
 from postfx.passes import Invert
 from postfx.signals import Faces
+from postfx.system.cores import in_parallel
 from rigs import Camera, jpeg
 from support import checksums, noise, pictures, python
 
@@ -98,3 +100,16 @@ def test_live_covers_a_small_face_from_the_first_frame_and_keeps_it():
     with closing(Camera(lambda _: jpeg(frame))) as camera:
         preview(showing(Faces()), camera.url, window=False, frames=30, record="out.mkv")
     assert pictures("out.mkv")[:, faces].min() > 235
+
+
+def test_one_frames_tiles_are_searched_side_by_side_with_the_same_result(monkeypatch):
+    people = [("astronaut.png", 150 + 330 * n, 120 + 150 * n, 40 + 30 * n, 40 * (n == 2)) for n in range(4)]
+    frame, faces = crowd((1280, 720), people)
+    monkeypatch.setenv("POSTFX_THREADS", "1")
+    alone = mask_of(Faces(), frame)
+    monkeypatch.setenv("POSTFX_THREADS", "4")
+    assert np.array_equal(mask_of(Faces(), frame), alone)
+    assert alone[faces].min() == 255
+
+    all_have_begun = threading.Barrier(4, timeout=30)
+    assert in_parallel(lambda part: (all_have_begun.wait(), part)[1], "abcd") == list("abcd")
