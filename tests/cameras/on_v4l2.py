@@ -127,6 +127,7 @@ def test_the_virtual_camera_shows_the_chains_result_and_names_why_it_cannot():
         assert "did not start" in run("live testcard --size 64x36 --no-window --virtual-camera", status=1)
     finally:
         process.kill()
+        process.wait()
     assert np.array_equal(bars(pictures("seen.png")[0]), ~BARS)
 
 
