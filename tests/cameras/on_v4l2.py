@@ -129,6 +129,7 @@ def test_the_virtual_camera_shows_the_chains_result_and_names_why_it_cannot():
         process.kill()
         process.wait()
     assert np.array_equal(bars(pictures("seen.png")[0]), ~BARS)
+    assert "Video Output" in shell("v4l2-ctl -d5 --info")  # it is free for the next run
 
 
 def test_on_demand_the_camera_is_open_only_while_the_virtual_one_is_read():

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import av
 import numpy as np
@@ -23,6 +23,7 @@ from ..network import certificate_advice, network_options
 from ..source import Picture, VideoInfo
 from .encoders import Encoder
 from .formats import CONTAINERS, Output, plan_output
+from .loopback import claim_as_writer
 from .sinks import Sink
 from .video_sink import VideoSink
 
@@ -149,6 +150,7 @@ def virtual_camera_module() -> Any:
 class VirtualCamera(Sink):
     def __init__(self, name: str, output: Output, extras: Extras) -> None:
         super().__init__(name, output)
+        self._claim: IO[bytes] | None = None
         try:
             self._camera = virtual_camera_module().Camera(output.width, output.height, float(output.info.rate))
         except RuntimeError as error:  # its text names a missing permission, or an OBS that is too old
@@ -168,6 +170,10 @@ class VirtualCamera(Sink):
     def write(self, picture: Picture) -> None:
         with self._writing():
             self._camera.send(np.ascontiguousarray(picture.frame[..., :3]))
+            if sys.platform == "linux" and self._claim is None:
+                self._claim = claim_as_writer(self.device)
 
     def close(self) -> None:
         self._camera.close()
+        if self._claim:
+            self._claim.close()
