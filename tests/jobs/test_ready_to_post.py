@@ -21,7 +21,7 @@ from support import checksums, difference, duration, ffmpeg, folder, pictures, p
 def talk(tmp_path_factory):
     """Twenty seconds of real footage, with sound at 160 kbit/s."""
     path = tmp_path_factory.mktemp("talk") / "talk.mp4"
-    sound = "-f lavfi -i anoisesrc=r=48000:c=pink -ac 2 -b:a 160k"
+    sound = "-f lavfi -i anoisesrc=r=48000:c=pink:seed=1 -ac 2 -b:a 160k"
     ffmpeg("-stream_loop 5 -i", FOLDER / "carphone_pristine.mp4", sound, "-t 20 -vf setsar=1 -r 15 -g 15 -crf 12", path)
     return path
 
@@ -41,14 +41,15 @@ def test_the_picture_has_the_bitrate(talk, name, jobs):
 
 @pytest.mark.parametrize(("name", "limit"), [("out.mp4", 900_000), ("out.mp4", 250_000), ("out.webm", 300_000)])
 def test_a_film_fills_its_limit_and_its_effects_are_drawn_once(talk, name, limit):
-    times = []
-    report = render(Chain(Grain(0.2), ArrayPass(lambda f, t: times.append(t) or f)), talk, name, max_size=limit)
+    drawn = []
+    chain = Chain(Grain(0.2), ArrayPass(lambda frame, _: drawn.append(frame.copy()) or frame))
+    report = render(chain, talk, name, max_size=limit)
     assert 0.85 * limit <= size_of(name) <= limit
-    assert len(times) == len(pictures(name)) == 300
+    assert len(drawn) == len(pictures(name)) == 300
     assert duration(name) == pytest.approx(20, abs=0.1)
     written, source = (
-        np.array([cv2.resize(f, (22, 18), interpolation=cv2.INTER_AREA) for f in pictures(each)])
-        for each in (name, talk)
+        np.array([cv2.resize(f, (22, 18), interpolation=cv2.INTER_AREA) for f in each])
+        for each in (pictures(name), drawn)
     )
     assert psnr(written, source) > 27
     assert any("To fit --max-size" in notice for notice in report.notices)
