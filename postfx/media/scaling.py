@@ -69,7 +69,7 @@ def rgb_of(picture: Pixels, rows: Array, columns: Array) -> Array:
     places = np.empty((*shape, 2), np.int16)
     places[..., 0], places[..., 1] = columns, rows
     at_luma = places.reshape(-1, shape[-1], 2)
-    at_chroma = at_luma >> 1 if across and down else at_luma >> np.array([across, down], np.int16)
+    at_chroma = at_luma >> across if across == down else at_luma >> np.array([across, down], np.int16)
     yuv = cv2.merge([_gathered(plane, at_chroma if n else at_luma) for n, plane in enumerate(picture.planes)])
     return cv2.transform(yuv, picture.encoding.to_rgb() * [1, 1, 1, 255]).reshape(*shape, 3)
 

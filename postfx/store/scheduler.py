@@ -5,19 +5,17 @@ takes on whatever it needs that no other has begun. A task is given a thread onl
 that waited for them would keep a core idle.
 """
 
-import functools
 import itertools
-import os
 import queue
 import time
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from .. import limits
-from ..system.cores import thread_count
+from ..system.cores import thread_count, thread_pool
 from .plan import Step, needed_by, plan_of
 from .signal import Signal, key_of
 
@@ -27,11 +25,6 @@ if TYPE_CHECKING:
 
 _BYTES_A_PIXEL = 8  # of a frame that is read ahead, as decoded and as signals see it
 _FRAMES_A_THREAD = 3  # a search of a whole frame lasts as long as several frames' other work
-
-
-@functools.cache
-def _pool(process: int, threads: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads, "postfx-analysis")
 
 
 def _when_done(tasks: list["Future[float]"], then: Callable[[], None]) -> None:
@@ -113,7 +106,7 @@ class Scheduler:
         def make_ready() -> None:
             self._ready.put((number, step, store, index, task))
             with suppress(RuntimeError):  # Python is exiting
-                _pool(os.getpid(), self._threads).submit(self._run_oldest)
+                thread_pool("analysis", self._threads).submit(self._run_oldest)
 
         _when_done(inputs, make_ready)
 

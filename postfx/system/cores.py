@@ -25,12 +25,17 @@ def thread_count() -> int:
 
 
 @functools.cache
-def _pool(process: int, threads: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads, "postfx-parts")
+def _pool(name: str, process: int, threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, f"postfx-{name}")
+
+
+def thread_pool(name: str, threads: int) -> ThreadPoolExecutor:
+    """This process's own, since threads do not survive a fork. Work that waits for other work needs another name."""
+    return _pool(name, os.getpid(), threads)
 
 
 def in_parallel(work: Callable[[T], R], parts: Sequence[T]) -> list[R]:
     """For the parts of one frame, which in a live run or an array call is all that there is to share out."""
     if len(parts) < 2 or (threads := thread_count()) < _WORTH_SHARING:
         return list(map(work, parts))
-    return list(_pool(os.getpid(), threads).map(work, parts))
+    return list(thread_pool("parts", threads).map(work, parts))
