@@ -14,12 +14,13 @@ test test-slow: .venv/.dev | test-packages
 	$(BIN)/python -m compileall -q postfx passes
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal -m "$(MARKS)" $(ARGS)
 
-# The tests of pictures again, on the path that a GPU takes.
+# The tests of pictures again, on the path that a GPU takes, and with ONNX Runtime.
 PICTURE_TESTS = tests/passes tests/graph tests/chain tests/gl tests/importers tests/signals tests/jobs/test_frames.py \
 	tests/test_stored.py
 test-hardware-path: .venv/.dev | test-packages
 	$(BIN)/python tests/outside.py
-	POSTFX_PATH=hardware OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal -m "not slow" $(PICTURE_TESTS) $(ARGS)
+	POSTFX_PATH=hardware POSTFX_RUNTIME=auto OPENBLAS_NUM_THREADS=1 \
+		$(BIN)/pytest -n 2 --dist worksteal -m "not slow" $(PICTURE_TESTS) $(ARGS)
 
 test-cameras: .venv/.dev | test-packages
 	@sh scripts/system-packages.sh qemu-system-x86 busybox-static cpio kmod v4l-utils linux-headers-amd64 make

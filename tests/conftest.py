@@ -21,6 +21,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGQUIT):
     signal.signal(number, signal.SIG_DFL)
 
+# ONNX Runtime is installed for the tests, but most users do not have it.
+os.environ.setdefault("POSTFX_RUNTIME", "opencv")
+
 # No test may open a window on the developer's own screen.
 for variable in ("DISPLAY", "WAYLAND_DISPLAY"):
     os.environ.pop(variable, None)

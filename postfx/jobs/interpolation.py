@@ -17,6 +17,7 @@ from ..graph.passes import Pass
 from ..graph.renderer import Renderer
 from ..graph.settings import InputSettings
 from ..media.convert import Converter, bit_depth, from_array, has_alpha
+from ..media.pyramid import Pyramid
 from ..media.source import Item, Picture
 from ..vision import flow, shots
 
@@ -60,7 +61,8 @@ class _Known:
         seen = as_bytes(pixels)
         if _has_alpha(frame):  # over a ground that is neither black nor white, so that both show
             seen = seen[..., :3] + (~seen[..., 3:] // 3)
-        return cls(picture, pixels, flow.reduced(seen, _FLOW_PIXELS), shots.thumbnail(seen))
+        pyramid = Pyramid.of(seen)
+        return cls(picture, pixels, flow.reduced(pyramid, _FLOW_PIXELS), shots.thumbnail(pyramid))
 
 
 class _Between(Pass):

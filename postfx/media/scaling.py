@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from ..gl.planes import Pixels, Planes
+from ..gl.planes import Encoding, Pixels, Planes
 
 _MOST_ROWS = 32_000  # that OpenCV remaps at once
 
 
 def scaled(picture: Array, size: tuple[int, int]) -> Array:
     """Without aliasing. Halving is the one averaging that OpenCV does quickly."""
-    while (across := 1 + (picture.shape[1] >= 2 * size[0])) * (down := 1 + (picture.shape[0] >= 2 * size[1])) > 1:
+    while (across := 1 + (picture.shape[1] > 2 * size[0])) * (down := 1 + (picture.shape[0] > 2 * size[1])) > 1:
         picture = cv2.resize(picture, (picture.shape[1] // across, picture.shape[0] // down))
     return cv2.resize(picture, size)
 
@@ -34,11 +34,15 @@ def enlarge_into(small: Planes, large: Planes) -> Planes:
     return large
 
 
+def as_rgb(planes: list[Array], encoding: Encoding) -> Array:
+    """From Y, U and V of one size."""
+    return cv2.transform(cv2.merge(planes), encoding.to_rgb() * [1, 1, 1, 255])
+
+
 def rgb_at(picture: Pixels, size: tuple[int, int]) -> Array:
     """Scaled, and without a fourth channel. Planes are scaled first, so that few pixels are converted."""
     if isinstance(picture, Planes):
-        yuv = cv2.merge([scaled(plane, size) for plane in picture.unpadded()])
-        return cv2.transform(yuv, picture.encoding.to_rgb() * [1, 1, 1, 255])
+        return as_rgb([scaled(plane, size) for plane in picture.unpadded()], picture.encoding)
     small = scaled(picture, size)
     return cv2.cvtColor(small, cv2.COLOR_RGBA2RGB) if small.shape[2] == 4 else small
 
@@ -70,8 +74,8 @@ def rgb_of(picture: Pixels, rows: Array, columns: Array) -> Array:
     places[..., 0], places[..., 1] = columns, rows
     at_luma = places.reshape(-1, shape[-1], 2)
     at_chroma = at_luma >> across if across == down else at_luma >> np.array([across, down], np.int16)
-    yuv = cv2.merge([_gathered(plane, at_chroma if n else at_luma) for n, plane in enumerate(picture.planes)])
-    return cv2.transform(yuv, picture.encoding.to_rgb() * [1, 1, 1, 255]).reshape(*shape, 3)
+    planes = [_gathered(plane, at_chroma if n else at_luma) for n, plane in enumerate(picture.planes)]
+    return as_rgb(planes, picture.encoding).reshape(*shape, 3)
 
 
 def _gathered(plane: Array, places: Array) -> Array:

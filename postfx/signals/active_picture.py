@@ -2,13 +2,16 @@
 
 import itertools
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..gl.planes import Pixels, size_of
+from ..gl.planes import size_of
 from ..store.frame import Frame
-from ..store.pictures import Decoded
 from ..store.signal import Input, Signal
 from .measure import Measure
+from .small_copies import Halved
+
+if TYPE_CHECKING:
+    from ..media.pyramid import Pyramid
 
 _MOMENTS = (0, 0.5, 2, 5, 15, 40, 90)  # seconds
 
@@ -20,24 +23,26 @@ class Bars(Signal):
     has_text = False
 
     def inputs(self) -> tuple[Signal, ...]:
-        return (Decoded(),)
+        return (Halved(),)
 
     def value(self, frame: Frame) -> tuple[int, int]:
-        from ..media.scaling import grey_at  # these load OpenCV
-        from ..vision.bars import bars_of, has_dark_edges
+        from ..vision.bars import bars_of, has_dark_edges  # it loads OpenCV
 
-        picture, (width, height) = Decoded()(frame), (frame.width, frame.height)
-        if not (has_dark_edges(picture) and any(bars_of(grey_at(picture, (min(width, 320), min(height, 180)))))):
+        picture, (width, height) = Halved()(frame), (frame.width, frame.height)
+        if not (has_dark_edges(picture[0]) and any(bars_of(picture.grey_at((min(width, 320), min(height, 180)))))):
             return 0, 0
-        return bars_of(grey_at(picture, (width, height)))
+        return bars_of(picture.grey_at((width, height)))
 
 
-def within_bars(frame: Frame, bars: tuple[int, int]) -> Pixels:
-    """With a few pixels more cut off, in which a codec rings."""
-    from ..media.scaling import cropped
+def margins(bars: tuple[int, int]) -> tuple[int, ...]:
+    """They take in a few pixels more, in which a codec rings."""
+    return tuple(bar and (bar + 3) // 2 * 2 for bar in bars)
 
-    across, down = (bar and (bar + 3) // 2 * 2 for bar in bars)
-    return cropped(Decoded()(frame), across, down, frame.width - across, frame.height - down)
+
+def within_bars(frame: Frame, bars: tuple[int, int]) -> "Pyramid":
+    across, down = margins(bars)
+    pyramid: Pyramid = Halved()(frame).cropped(across, down, frame.width - across, frame.height - down)
+    return pyramid
 
 
 def _of_the_film(frame: Frame) -> list[tuple[int, int]]:
@@ -66,9 +71,10 @@ class ActivePicture(Measure):
     def value(self, frame: Frame) -> Any:
         """It is a median, so that no single dark frame moves it."""
         around = (frame.at(offset) for offset in range(self.frame_range[0], self.frame_range[1] + 1))
+        size = frame.width, frame.height
         if self.is_steady and frame.read_again:
             found = frame.remember("bars", (frame.earlier("bars") or [None])[0] or _of_the_film(frame), 1)
         else:
-            found = [Bars()(each) for each in around if (each.width, each.height) == (frame.width, frame.height)]
+            found = list(frame.values_in((each for each in around if (each.width, each.height) == size), Bars()))
         across, down = (sorted(sides)[len(sides) // 2] for sides in zip(*found, strict=True))
         return across / frame.width, down / frame.height, 1 - across / frame.width, 1 - down / frame.height

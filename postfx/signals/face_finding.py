@@ -1,7 +1,8 @@
 """The faces in each frame, and the tracks that join them.
 
-A film is searched all over at each end of a shot, and four times a second. In the frames between, only what is new in
-the picture is searched, and the faces of the frames around are followed from close up.
+A film is searched all over at each end of a shot, and twice a second. In the frames between, what is new in the picture
+is searched, and the faces of the frames around are followed from close up. Large faces are quick to look for, which is
+done at least ten times a second.
 """
 
 import math
@@ -11,19 +12,22 @@ from typing import TYPE_CHECKING
 
 from ..gl.arrays import Array
 from ..store.frame import Frame
-from ..store.pictures import Decoded, Picture
+from ..store.pictures import Picture
 from ..store.signal import Input, Signal
 from ..vision.known_models import FACES, TURNED_FACES
 from ..vision.model import Model
 from .shots import Thumbnail, may_be_unrelated, shot_inputs, shot_numbers
+from .small_copies import Halved
 
 if TYPE_CHECKING:
     from ..vision.changes import Change
-    from ..vision.detection import Face, Plan
+    from ..vision.detection import Face
+    from ..vision.searches import Plan
     from ..vision.tracks import Tracked
 
 _REACH = 0.55  # seconds: a gap of half a second, and a sighting on its far side
-_SEARCH_EVERY = 0.25  # seconds
+_ALL_OVER_EVERY, _LARGE_EVERY = 0.5, 0.1  # seconds
+_FOLLOWED_FOR = 0.25  # seconds each way
 _LIVE_TILE = 512  # pixels a side; a live frame waits for its slowest tile
 _MOST_FOLLOWED = 24  # more take longer than a search all over
 
@@ -31,12 +35,12 @@ _MOST_FOLLOWED = 24  # more take longer than a search all over
 @dataclass(frozen=True)
 class _ForChanges(Picture):
     def inputs(self) -> tuple[Signal, ...]:
-        return (Decoded(),)
+        return (Halved(),)
 
     def value(self, frame: Frame) -> Array:
         from ..vision import changes  # it loads OpenCV
 
-        return changes.picture(Decoded()(frame))
+        return changes.picture(Halved()(frame))
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,10 @@ class _Changed(Signal):
 
 @dataclass(frozen=True)
 class _Due(Signal):
-    """Whether it is searched all over. That goes by its time, so that a cut of a film searches the same frames."""
+    """Whether it begins a period, or is at an end of a shot. That goes by its time, so a cut of a film has the same."""
+
+    period: float
+    """Seconds."""
 
     def inputs(self) -> tuple[Input, ...]:
         return shot_inputs(-1, 1)
@@ -66,22 +73,28 @@ class _Due(Signal):
         before, after = frame.neighbour(-1), frame.neighbour(1)
         if before is None or after is None or may_be_unrelated(before, frame) or may_be_unrelated(frame, after):
             return True
-        return math.floor(frame.time / _SEARCH_EVERY + 1e-6) != math.floor(before.time / _SEARCH_EVERY + 1e-6)
+        return _begins_a_period(frame, before, self.period)
+
+
+_ALL_OVER_IS_DUE, _LARGE_ARE_DUE = _Due(_ALL_OVER_EVERY), _Due(_FOLLOWED_FOR)
+
+
+def _begins_a_period(frame: Frame, before: Frame, period: float) -> bool:
+    return math.floor(frame.time / period + 1e-6) != math.floor(before.time / period + 1e-6)
 
 
 def _everywhere(frame: Frame) -> "Plan":
-    from ..vision import detection
+    from ..vision import searches
 
-    size = frame.width, frame.height
-    return [*detection.for_large_faces(*size), *detection.for_other_faces(*size)]
+    return searches.everywhere(frame.width, frame.height)
 
 
 def _turn_of(frame: Frame) -> "Plan":
     """A live run has no time to search all over, so its tiles take turns."""
-    from ..vision import blazeface, detection
+    from ..vision import blazeface, searches
 
-    others = detection.for_other_faces(frame.width, frame.height, _LIVE_TILE)
-    kinds = ([each for each in others if isinstance(each, kind)] for kind in (detection.Search, blazeface.Square))
+    others = searches.for_other_faces(frame.width, frame.height, _LIVE_TILE)
+    kinds = ([each for each in others if isinstance(each, kind)] for kind in (searches.Search, blazeface.Square))
     return [tiles[frame.index % len(tiles)] for tiles in kinds if tiles]
 
 
@@ -102,16 +115,18 @@ class _Searched(_FindsFaces):
     """What a search of this one frame finds."""
 
     def inputs(self) -> tuple[Input, ...]:
-        return Input(Decoded()), Input(_Changed(), is_optional=True), Input(_Due())
+        return Input(Halved()), Input(_Changed(), is_optional=True), Input(_ALL_OVER_IS_DUE)
 
     def value(self, frame: Frame) -> list["Face"]:
-        from ..vision import detection
+        from ..vision import detection, searches
 
-        size, picture = (frame.width, frame.height), Decoded()(frame)
-        change = _Changed()(frame) if frame.is_live or not _Due()(frame) else None
+        size, picture = (frame.width, frame.height), Halved()(frame)
+        change = _Changed()(frame) if frame.is_live or not _ALL_OVER_IS_DUE(frame) else None
         if change is None:
             return detection.find(picture, _everywhere(frame))
-        plan = detection.where_changed(change, *size, _LIVE_TILE if frame.is_live else detection.TILE)
+        plan = searches.where_changed(change, *size, _LIVE_TILE if frame.is_live else searches.TILE)
+        if frame.is_live or change.has_large_news or _begins_a_period(frame, frame.at(-1), _LARGE_EVERY):
+            plan = [*searches.for_large_faces(*size), *plan]
         if frame.is_live:
             plan = list(dict.fromkeys([*plan, *_turn_of(frame)]))
         return detection.find(picture, plan, [face for each in _lately_found(frame, self) for face in each])
@@ -119,25 +134,25 @@ class _Searched(_FindsFaces):
 
 @dataclass(frozen=True)
 class AllFaces(_FindsFaces):
-    time_range = (-_SEARCH_EVERY, _SEARCH_EVERY)
+    time_range = (-_ALL_OVER_EVERY, _FOLLOWED_FOR)
 
     def inputs(self) -> tuple[Signal | Input, ...]:
-        return Input(Decoded()), _Searched(), Input(_Changed(), None, is_optional=True), Input(_Due())
+        return Input(Halved()), _Searched(), Input(_Changed(), None, is_optional=True), Input(_ALL_OVER_IS_DUE)
 
     def value(self, frame: Frame) -> list["Face"]:
         from ..vision import detection
 
         found: list[Face] = _Searched()(frame)
-        if _Due()(frame):
+        if not frame.store.is_film:
             return found
         expected = [face for face in self._of_the_frames_around(frame) if not any(map(face.is_near, found))]
         if len(expected := detection.distinct(expected)) > _MOST_FOLLOWED:
-            return detection.find(Decoded()(frame), _everywhere(frame))
-        return detection.distinct([*found, *detection.find(Decoded()(frame), [], expected)])
+            return detection.find(Halved()(frame), _everywhere(frame))
+        return detection.distinct([*found, *detection.found_again(Halved()(frame), expected)])
 
     def _of_the_frames_around(self, frame: Frame) -> list["Face"]:
         """Each is moved to where the motion takes it in this frame. The nearer its frame, the higher its score."""
-        from ..vision import changes
+        from ..vision import changes, detection
 
         around, faces = frame.around(*self.time_range), list["Face"]()
         now = around.index(frame)
@@ -147,7 +162,7 @@ class AllFaces(_FindsFaces):
                 change = _Changed()(target if direction > 0 else source)
                 moving = [*_Searched()(source), *(face._replace(score=face.score / 2) for face in carried)]
                 carried = []
-                for face in moving if change else ():
+                for face in detection.distinct(moving) if change else ():
                     across, down = changes.step_back_at(change, face.x, face.y)
                     carried.append(face._replace(x=face.x - direction * across, y=face.y - direction * down))
             faces += carried
@@ -159,12 +174,12 @@ class LargeFaces(_FindsFaces):
     """Small faces are looked for only where there is no large one."""
 
     def inputs(self) -> tuple[Signal, ...]:
-        return (Decoded(),)
+        return (Halved(),)
 
     def value(self, frame: Frame) -> list["Face"]:
-        from ..vision import detection
+        from ..vision import detection, searches
 
-        picture, usual = Decoded()(frame), detection.for_large_faces(frame.width, frame.height)
+        picture, usual = Halved()(frame), searches.for_large_faces(frame.width, frame.height)
         if earlier := _lately_found(frame, self):
             known = [face for each in earlier for face in each]
             return detection.find(picture, [*usual, *(() if earlier[0] else _turn_of(frame))], known)
@@ -174,20 +189,20 @@ class LargeFaces(_FindsFaces):
 @dataclass(frozen=True)
 class _LargeFacesIfDue(Signal):
     def inputs(self) -> tuple[Input, ...]:
-        return Input(_Due()), Input(LargeFaces(), is_optional=True)
+        return Input(_LARGE_ARE_DUE), Input(LargeFaces(), is_optional=True)
 
     def value(self, frame: Frame) -> list["Face"] | None:
-        return LargeFaces()(frame) if _Due()(frame) else None
+        return LargeFaces()(frame) if _LARGE_ARE_DUE(frame) else None
 
 
 @dataclass(frozen=True)
 class _RoughFaces(_FindsFaces):
     """The same, but between two searches that find the same faces, those are only followed."""
 
-    time_range = (-_SEARCH_EVERY, _SEARCH_EVERY)
+    time_range = (-_FOLLOWED_FOR, _FOLLOWED_FOR)
 
     def inputs(self) -> tuple[Input, ...]:
-        return Input(Decoded()), Input(_LargeFacesIfDue(), None), Input(LargeFaces(), is_optional=True)
+        return Input(Halved()), Input(_LargeFacesIfDue(), None), Input(LargeFaces(), is_optional=True)
 
     def value(self, frame: Frame) -> list["Face"]:
         from ..vision import detection
@@ -197,7 +212,7 @@ class _RoughFaces(_FindsFaces):
         if before and after and frame not in due:
             first, last = (sorted(_LargeFacesIfDue()(each)) for each in (before[-1], after[0]))
             share = (frame.index - before[-1].index) / (after[0].index - before[-1].index)
-            seen = [detection.followed(Decoded()(frame), *pair, share) for pair in zip(first, last, strict=False)]
+            seen = [detection.followed(Halved()(frame), *pair, share) for pair in zip(first, last, strict=False)]
             if len(first) == len(last) and all(seen):
                 return list(filter(None, seen))
         faces: list[Face] = LargeFaces()(frame)
@@ -227,8 +242,6 @@ class Tracks(Signal):
         if frame.is_live:
             frames = [each for each in frames if each is frame or each.known(detections) is not None]
         is_timed = all(a.time < b.time for a, b in pairwise(frames))
-        sightings = [
-            tracks.Detections(each.time if is_timed else each.index / frame.rate, shot, detections(each))
-            for each, shot in zip(frames, shot_numbers(frames), strict=True)
-        ]
+        times = (each.time if is_timed else each.index / frame.rate for each in frames)
+        sightings = list(map(tracks.Detections, times, shot_numbers(frames), frame.values_in(frames, detections)))
         return sorted(tracks.tracked(sightings, frames.index(frame)), key=lambda each: -each.weight)

@@ -7,13 +7,13 @@ import numpy as np
 
 from ..errors import ParameterError
 from ..gl.arrays import Array, read_only
-from ..gl.planes import size_of
 from ..store.frame import Frame
-from ..store.pictures import Decoded, Picture
+from ..store.pictures import Picture
 from ..store.signal import Input, Signal
-from .active_picture import Bars, within_bars
+from .active_picture import Bars, margins, within_bars
 from .measure import Measure
 from .shots import same_shot, shot_inputs
+from .small_copies import Halved
 
 _PIXELS, _LIVE_PIXELS = 480 * 270, 320 * 180  # of the flow
 _FARTHEST = 30  # frames
@@ -23,12 +23,12 @@ _STILL = read_only(np.zeros((1, 1, 2), np.float32))
 @dataclass(frozen=True)
 class _ForFlow(Picture):
     def inputs(self) -> tuple[Signal, ...]:
-        return (Decoded(),)
+        return (Halved(),)
 
     def value(self, frame: Frame) -> Array:
         from ..vision import flow  # it loads OpenCV
 
-        return flow.reduced(Decoded()(frame), _LIVE_PIXELS if frame.is_live else _PIXELS)
+        return flow.reduced(Halved()(frame), _LIVE_PIXELS if frame.is_live else _PIXELS)
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class CameraSteps(Measure):
         return Input(_CameraMove(), (0, self.ahead)), *shot_inputs(0, self.ahead)
 
     def value(self, frame: Frame) -> list[CameraStep]:
-        return [_CameraMove()(frame.at(offset)) for offset in same_shot(frame, 0, self.ahead)]
+        return list(frame.values_in(map(frame.at, same_shot(frame, 0, self.ahead)), _CameraMove()))
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class _ForCamera(Picture):
     """Without its bars, whose edges stand still."""
 
     def inputs(self) -> tuple[Signal, ...]:
-        return Decoded(), Bars()
+        return Halved(), Bars()
 
     def value(self, frame: Frame) -> Array:
         from ..vision import camera
@@ -138,7 +138,7 @@ class _ForCamera(Picture):
 @dataclass(frozen=True)
 class _CameraMove(Signal):
     def inputs(self) -> tuple[Input, ...]:
-        return *(Input(each, (-1, 0)) for each in (_ForCamera(), Bars(), Decoded())), *shot_inputs(-1, 0)
+        return *(Input(each, (-1, 0)) for each in (_ForCamera(), Bars(), Halved())), *shot_inputs(-1, 0)
 
     def value(self, frame: Frame) -> CameraStep:
         from ..vision import camera
@@ -148,5 +148,5 @@ class _CameraMove(Signal):
         earlier, bars = frame.at(-1), Bars()(frame)
         before = _ForCamera()(earlier) if Bars()(earlier) == bars else camera.picture(within_bars(earlier, bars))
         right, up, *rest = camera.movement(before, _ForCamera()(frame))
-        share = size_of(within_bars(frame, bars))[1] / frame.height
+        share = 1 - 2 * margins(bars)[1] / frame.height
         return CameraStep(frame.time, share * right, share * up, rest[0], int(rest[1]))

@@ -13,17 +13,17 @@ from ..files.paths import existing
 from ..files.stamps import Stamp, stamp
 from ..gl.arrays import Array, read_only
 from ..store.frame import Frame
-from ..store.pictures import Decoded
 from ..store.signal import Input, Look, Signal
 from ..vision.known_models import SQUARE, WIDE
 from ..vision.model import Model
 from .shots import may_be_unrelated, shot_inputs
+from .small_copies import Halved
 
 if TYPE_CHECKING:
     from ..vision.people import Segmentation, Step
 
 _BEFORE, _AFTER = 6, 4  # frames
-_AS_DRAWN = Decoded(as_drawn=True)
+_AS_DRAWN = Halved(as_drawn=True)
 
 
 @functools.lru_cache(maxsize=4)
@@ -130,7 +130,7 @@ class _Matte(_OfPeople):
         now, coarse = _Segmented(self.model)(frame).segmentation, _Steadied(self.model)(frame)
         if frame.model_every > 1:
             coarse = people.with_margin(coarse, now.doubt, widens)
-        return read_only(matte.fitted(_AS_DRAWN(frame), now.small, coarse))
+        return read_only(matte.fitted(_AS_DRAWN(frame)[0], now.small, coarse))
 
 
 class Person(_Matte):

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from ..errors import MediaError
 from ..store.frame import Frame
-from ..store.pictures import Decoded
 from ..store.signal import Input, Look, Signal
 from ..vision.known_models import FACES, TURNED_FACES
 from ..vision.model import Model
 from .shots import may_be_unrelated, shot_inputs
+from .small_copies import Halved
 from .tracked_face import TrackedFace
 
 _SEARCH_EVERY = 0.5  # seconds
@@ -46,7 +46,7 @@ class RecentFaces(Signal):
         return FACES, TURNED_FACES
 
     def inputs(self) -> tuple[Input, ...]:
-        return Input(Decoded()), *shot_inputs(-1, 0)
+        return Input(Halved()), *shot_inputs(-1, 0)
 
     def value(self, frame: Frame) -> list[Sighting]:
         (earlier,) = frame.earlier(RecentFaces) or [()]
@@ -61,7 +61,8 @@ class RecentFaces(Signal):
 
 def _brought_up_to_date(searches: Sequence[_Search], frame: Frame) -> list[_Search] | None:
     """None if there is no model."""
-    from ..vision import detection, tracks  # they load OpenCV
+    from ..vision import detection, tracks  # these load OpenCV
+    from ..vision.searches import for_large_faces
 
     before = frame.neighbour(-1)
     if before is None or may_be_unrelated(before, frame):
@@ -71,7 +72,7 @@ def _brought_up_to_date(searches: Sequence[_Search], frame: Frame) -> list[_Sear
         if _period_of(before) == _period_of(frame) and kept:
             return kept
     try:
-        found = detection.find(Decoded()(frame), detection.for_large_faces(frame.width, frame.height))
+        found = detection.find(Halved()(frame), for_large_faces(frame.width, frame.height))
     except MediaError as error:
         logging.getLogger("postfx").warning(f"Captions may cover faces, since none can be looked for. {error}")
         return None

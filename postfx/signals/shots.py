@@ -1,14 +1,17 @@
 """Which frames belong to one shot."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
 from ..gl.arrays import Array
 from ..store.frame import Frame
-from ..store.pictures import Decoded, Picture
+from ..store.pictures import Picture
 from ..store.signal import Input, Signal
+from .small_copies import Halved
 
 _ANOTHER_PICTURE = 6  # mean difference in levels
 
@@ -16,12 +19,12 @@ _ANOTHER_PICTURE = 6  # mean difference in levels
 @dataclass(frozen=True)
 class Thumbnail(Picture):
     def inputs(self) -> tuple[Signal, ...]:
-        return (Decoded(as_drawn=True),)
+        return (Halved(as_drawn=True),)
 
     def value(self, frame: Frame) -> Array:
         from ..vision import shots  # it loads OpenCV
 
-        return shots.thumbnail(Decoded(as_drawn=True)(frame))
+        return shots.thumbnail(Halved(as_drawn=True)(frame))
 
 
 @dataclass(frozen=True)
@@ -57,16 +60,13 @@ def may_be_unrelated(before: Frame, after: Frame) -> bool:
 def same_shot(frame: Frame, first: int, last: int) -> range:
     """Those of the offsets from `first` to `last` at which there is a frame, with no cut on the way."""
 
-    def reach(direction: int, limit: int) -> int:
-        near = frame
-        for count in range(limit):
-            far = near.neighbour(direction)
-            if far is None or _CutSince(1)(far if direction > 0 else near):
-                return count
-            near = far
-        return limit
+    def reach(offsets: range) -> int:
+        """How many of those frames in a row go on from the frame before."""
+        pairs = takewhile(all, ((frame.neighbour(offset - 1), frame.neighbour(offset)) for offset in offsets))
+        cuts = frame.values_in((later for _, later in pairs if later), _CutSince(1))
+        return len(list(takewhile(operator.not_, cuts)))
 
-    return range(-reach(-1, -first), reach(1, last) + 1)
+    return range(-reach(range(0, first, -1)), reach(range(1, last + 1)) + 1)
 
 
 def shot_numbers(frames: Sequence[Frame]) -> list[int]:
@@ -74,14 +74,14 @@ def shot_numbers(frames: Sequence[Frame]) -> list[int]:
     from ..vision import shots
 
     numbers, last_of = [0], {0: frames[0]}
-    for frame in frames[1:]:
-        if frame.time > last_of[numbers[-1]].time and shots.is_blank(Thumbnail()(frame)):
-            numbers.append(numbers[-1])
-            continue
-        likeliest = [numbers[-1], *(number for number in list(last_of)[-3:] if number != numbers[-1])]
-        alike = (number for number in likeliest if not may_be_unrelated(last_of[number], frame))
-        numbers.append(next(alike, len(last_of)))
-        last_of[numbers[-1]] = frame
+    for frame, thumbnail in zip(frames[1:], frames[0].values_in(frames[1:], Thumbnail()), strict=True):
+        number = numbers[-1]
+        if not (frame.time > last_of[number].time and shots.is_blank(thumbnail)):
+            if may_be_unrelated(last_of[number], frame):
+                alike = (other for other in list(last_of)[-3:] if not may_be_unrelated(last_of[other], frame))
+                number = next(alike, len(last_of))
+            last_of[number] = frame
+        numbers.append(number)
     return numbers
 
 

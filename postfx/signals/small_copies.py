@@ -1,12 +1,35 @@
 """Smaller copies of the picture. Each is made once, however many signals read it."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ..errors import ParameterError
 from ..gl.arrays import Array, read_only
 from ..store.frame import Frame
 from ..store.pictures import Decoded, Picture
-from ..store.signal import Signal
+from ..store.signal import Input, Signal
+
+if TYPE_CHECKING:
+    from ..media.pyramid import Pyramid
+
+
+@dataclass(frozen=True)
+class Halved(Picture):
+    """The picture as a `Pyramid`."""
+
+    as_drawn: bool = False
+
+    def inputs(self) -> tuple[Input, ...]:
+        sources = [Decoded(as_drawn=True)] if self.as_drawn else [Decoded(), Halved(as_drawn=True)]
+        return tuple(Input(each, is_optional=True) for each in sources)
+
+    def value(self, frame: Frame) -> "Pyramid":
+        from ..media.pyramid import Pyramid  # it loads OpenCV
+
+        if self.as_drawn or frame.read_reduced:
+            return Pyramid.of(Decoded(self.as_drawn)(frame))
+        pyramid: Pyramid = Halved(as_drawn=True)(frame)
+        return pyramid
 
 
 @dataclass(frozen=True)
@@ -21,12 +44,10 @@ class Scaled(Picture):
             raise ParameterError("Scaled takes a width and a height in whole pixels.")
 
     def inputs(self) -> tuple[Signal, ...]:
-        return (Decoded(),)
+        return (Halved(),)
 
     def value(self, frame: Frame) -> Array:
-        from ..media.scaling import rgb_at  # it loads OpenCV
-
-        return read_only(rgb_at(Decoded()(frame), (self.width, self.height)))
+        return read_only(Halved()(frame).rgb_at((self.width, self.height)))
 
 
 @dataclass(frozen=True)

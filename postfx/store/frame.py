@@ -3,7 +3,7 @@
 import functools
 import os
 import time as clock
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -115,6 +115,8 @@ class Frame:
     def at(self, offset: int) -> "Frame":
         """The frame so many before or after this one, or the nearest that there is. Declare it in `frame_range`."""
         offset = offset if self.store.is_film else min(offset, 0)
+        if frame := self.neighbour(offset):
+            return frame
         between = range(self.index + offset, self.index, -1 if offset > 0 else 1)
         return next(filter(None, map(self.store.frames.get, between)), self)
 
@@ -127,7 +129,8 @@ class Frame:
     def around(self, first: float, last: float) -> list["Frame"]:
         """Those that there are, from so many seconds before to so many after. Declare it in `time_range`."""
         before, after = frames_in((first, last), self.rate)
-        return list(filter(None, map(self.neighbour, range(before, after + 1))))
+        numbers = range(self.index + before, self.index + 1 + after * self.store.is_film)
+        return list(filter(None, (self if n == self.index else self.store.frames.get(n) for n in numbers)))
 
     def can_see(self, offset: int) -> bool:
         """Whether a later frame has come, or never will."""
@@ -138,18 +141,18 @@ class Frame:
     def value_of(self, signal: Signal) -> Any:
         if signal.kind == "shape":
             return shape_pixels(signal, (self.width, self.height))
-        working, scheduler = self._working(), self.store.scheduler
+        working, scheduler, key = self._working(), self.store.scheduler, key_of(signal)
         if scheduler and not (working and working.declares_inputs):
-            scheduler.want(signal, self)
+            scheduler.want(signal, key, self)
         if working or self.seconds is None:
-            return self.worked_out(signal)
+            return self.worked_out(signal, key)
         began, value, name = clock.perf_counter(), self.worked_out(signal), type(signal).__name__.lstrip("_")
         self.seconds[name] = self.seconds.get(name, 0.0) + clock.perf_counter() - began
         return value
 
-    def worked_out(self, signal: Signal) -> Any:
+    def worked_out(self, signal: Signal, key: Hashable = None) -> Any:
         """A signal's value, with no word to the scheduler."""
-        store, key = self.store, key_of(signal)
+        store, key = self.store, key or key_of(signal)
         result = store.result(signal, self.index, key)
         if result.is_done:
             return result.value
@@ -168,6 +171,13 @@ class Frame:
                 _working.reset(token)
 
         return result.get(work)
+
+    def values_in(self, frames: Iterable["Frame"], signal: Signal) -> Iterator[Any]:
+        """An input's value in each of some frames around this one. It is quicker than a call for each."""
+        by_frame = self.store.results.get(key_of(signal), {})
+        for frame in frames:
+            result = by_frame.get(frame.index)
+            yield result.value if result and result.is_done else frame.value_of(signal)
 
     def _catch_up(self, signal: Signal) -> None:
         """A signal with state takes its frames in order, so first come those that are waiting for a thread."""
@@ -241,7 +251,7 @@ def _read(path: Path, version: Hashable, reader: Callable[..., Any], arguments: 
 
 
 def shape_pixels(shape: Signal, size: tuple[int, int]) -> Array:
-    return _drawn(shape, size) if key_of(shape) is shape else _drawn.__wrapped__(shape, size)
+    return _drawn.__wrapped__(shape, size) if key_of(shape) == id(shape) else _drawn(shape, size)
 
 
 @functools.lru_cache(maxsize=32)

@@ -1,5 +1,6 @@
 """What follows from signals' declarations: which frames each reads, and which can be worked out ahead."""
 
+import functools
 import math
 import numbers
 from collections.abc import Hashable, Iterable
@@ -64,7 +65,7 @@ class Plan:
     steps: dict[Hashable, Step] = field(default_factory=dict)
     """Each comes after its inputs."""
 
-    @property
+    @functools.cached_property
     def reach(self) -> Range:
         return widest("A signal", (root.reach for root in self.roots))
 

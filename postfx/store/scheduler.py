@@ -5,19 +5,20 @@ takes on whatever it needs that no other has begun. A task is given a thread onl
 that waited for them would keep a core idle.
 """
 
+import heapq
 import itertools
-import queue
+import threading
 import time
-from collections.abc import Callable, Hashable
-from concurrent.futures import Future, wait
+from collections import Counter
+from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from .. import limits
 from ..system.cores import thread_count, thread_pool
 from .plan import Step, needed_by, plan_of
-from .signal import Signal, key_of
+from .signal import Signal
 
 if TYPE_CHECKING:
     from .frame import Frame
@@ -27,13 +28,17 @@ _BYTES_A_PIXEL = 8  # of a frame that is read ahead, as decoded and as signals s
 _FRAMES_A_THREAD = 3  # a search of a whole frame lasts as long as several frames' other work
 
 
-def _when_done(tasks: list["Future[float]"], then: Callable[[], None]) -> None:
-    while tasks and tasks[-1].done():
-        tasks.pop()
-    if tasks:
-        tasks.pop().add_done_callback(lambda _: _when_done(tasks, then))
-    else:
-        then()
+@dataclass(slots=True)
+class _Task:
+    """One signal for one frame."""
+
+    number: int
+    """The lowest that is ready goes first."""
+    step: Step
+    store: "FrameStore"
+    index: int
+    inputs_left: int = 0
+    readers: list["_Task"] = field(default_factory=list)
 
 
 @dataclass
@@ -51,10 +56,19 @@ class Scheduler:
         self._wanted: dict[Hashable, _Wanted] = {}
         self._next: dict[Hashable, int] = {}
         """For each signal, the first frame that has not been submitted."""
-        self._tasks: dict[Hashable, dict[int, Future[float]]] = {}
-        """By signal, and then by frame. Each gives the moment at which it was done."""
-        self._ready: queue.PriorityQueue[tuple[int, Step, FrameStore, int, Future[float]]] = queue.PriorityQueue()
         self._numbers = itertools.count()
+        self._lock = threading.Lock()
+        """For all that follows."""
+        self._frame_is_done = threading.Condition(self._lock)
+        self._unfinished: dict[Hashable, dict[int, _Task]] = {}
+        """By signal, and then by frame."""
+        self._ready: list[tuple[int, _Task]] = []
+        """A heap."""
+        self._tasks_left: Counter[int] = Counter()
+        self._done_at: dict[int, float] = {}
+        """These two are by frame."""
+        self._workers = self._running = 0
+        self._is_cancelled = False
         self._has_failed = False
 
     @property
@@ -66,9 +80,9 @@ class Scheduler:
         affordable = limits.STORE_BYTES // 2 // (_BYTES_A_PIXEL * width * height)
         return min(max(_FRAMES_A_THREAD * (self._threads - 1), 2), affordable) if self.is_busy else 0
 
-    def want(self, signal: Signal, frame: "Frame") -> None:
+    def want(self, signal: Signal, key: Hashable, frame: "Frame") -> None:
         """A pass asks for it. It is likely to do so in the next frames too."""
-        if wanted := self._wanted.get(key_of(signal)):
+        if wanted := self._wanted.get(key):
             wanted.asked_at = max(wanted.asked_at, frame.index)
             return
         (root,) = plan_of([signal], frame.rate).roots
@@ -88,55 +102,89 @@ class Scheduler:
                 self._next[step.key] = max(start, stop)
         for frame in store.frames.values() if due else ():
             frame.prepare_for_threads()
-        for _, step, index in sorted(due, key=lambda task: task[0]):
-            store.result(step.signal, index)  # so that a signal with state finds the frame before it
-            self._add_task(step, store, index)
+        with self._lock:
+            for _, step, index in sorted(due, key=lambda task: task[0]):
+                store.result(step.signal, index, step.key)  # so that a signal with state finds the frame before it
+                self._add(_Task(next(self._numbers), step, store, index))
+            self._start_workers()
 
-    def _add_task(self, step: Step, store: "FrameStore", index: int) -> None:
+    def _add(self, task: _Task) -> None:
+        step, index = task.step, task.index
         reads = [(edge.source.key, edge.first, edge.last) for edge in step.edges]
         if step.signal.run_up != 0:
             reads.append((step.key, -1, -1))
-        inputs: list[Future[float]] = []
         for key, first, last in reads:
-            by_frame = self._tasks.get(key, {})
-            inputs += filter(None, map(by_frame.get, range(index + first, index + last + 1)))
-        task = self._tasks.setdefault(step.key, {})[index] = Future()
-        number = next(self._numbers)
+            if by_frame := self._unfinished.get(key):
+                for source in filter(None, map(by_frame.get, range(index + first, index + last + 1))):
+                    source.readers.append(task)
+                    task.inputs_left += 1
+        self._unfinished.setdefault(step.key, {})[index] = task
+        self._tasks_left[index] += 1
+        if not task.inputs_left:
+            heapq.heappush(self._ready, (task.number, task))
 
-        def make_ready() -> None:
-            self._ready.put((number, step, store, index, task))
-            with suppress(RuntimeError):  # Python is exiting
-                thread_pool("analysis", self._threads).submit(self._run_oldest)
+    def _start_workers(self) -> None:
+        """A worker goes on while any task is ready, since waking a thread takes longer than most tasks do."""
+        with suppress(RuntimeError):  # Python is exiting
+            while self._workers < min(self._running + len(self._ready), self._threads):
+                thread_pool("analysis", self._threads).submit(self._work)
+                self._workers += 1
 
-        _when_done(inputs, make_ready)
+    def _work(self) -> None:
+        task = None
+        while task := self._next_task(after=task):
+            step, store, index = task.step, task.store, task.index
+            try:
+                frame = store.frames.get(index)
+                if frame and index in store.results.get(step.key, ()) and not self._has_failed:
+                    frame.worked_out(step.signal, step.key)
+            except BaseException:  # drawing the frame tries it again, and says what is wrong
+                self._has_failed = True
 
-    def _run_oldest(self) -> None:
-        _, step, store, index, task = self._ready.get()
-        if not task.set_running_or_notify_cancel():
-            return
-        try:
-            if (frame := store.frames.get(index)) and index in store.results.get(step.key, ()) and not self._has_failed:
-                frame.worked_out(step.signal)
-        except Exception:  # drawing the frame tries it again, and says what is wrong
-            self._has_failed = True
-        finally:
-            task.set_result(time.perf_counter())
+    def _next_task(self, after: _Task | None) -> _Task | None:
+        with self._lock:
+            if after:
+                self._note_done(after)
+            if self._is_cancelled or not self._ready:
+                self._workers -= 1
+                return None
+            _, task = heapq.heappop(self._ready)
+            self._running += 1
+            self._start_workers()
+            return task
+
+    def _note_done(self, task: _Task) -> None:
+        self._running -= 1
+        self._unfinished.get(task.step.key, {}).pop(task.index, None)
+        for reader in task.readers:
+            reader.inputs_left -= 1
+            if not reader.inputs_left:
+                heapq.heappush(self._ready, (reader.number, reader))
+        self._tasks_left[task.index] -= 1
+        if not self._tasks_left[task.index]:
+            del self._tasks_left[task.index]
+            self._done_at[task.index] = time.perf_counter()
+            self._frame_is_done.notify_all()
 
     def wait(self, index: int, timeout: float | None) -> float | None:
         """The moment at which all that was submitted for a frame was done; None if that is not by the deadline."""
-        done, running = wait([tasks[index] for tasks in self._tasks.values() if index in tasks], timeout)
-        return None if running else max((task.result() for task in done if not task.cancelled()), default=0.0)
+        with self._lock:
+            is_done = self._frame_is_done.wait_for(lambda: self._is_cancelled or not self._tasks_left[index], timeout)
+            return self._done_at.get(index, 0.0) if is_done else None
 
     def finish(self, index: int) -> None:
-        self._wanted = {key: wanted for key, wanted in self._wanted.items() if wanted.asked_at >= index}
-        in_use = {step.key for wanted in self._wanted.values() for step in wanted.steps}
-        self._next = {key: start for key, start in self._next.items() if key in in_use}
-        later = ((key, {n: task for n, task in tasks.items() if n > index}) for key, tasks in self._tasks.items())
-        self._tasks = {key: tasks for key, tasks in later if tasks}
+        """That frame is drawn."""
         self._has_failed = False
+        with self._lock:
+            self._done_at = {later: moment for later, moment in self._done_at.items() if later > index}
+            if any(wanted.asked_at < index for wanted in self._wanted.values()):
+                self._wanted = {key: wanted for key, wanted in self._wanted.items() if wanted.asked_at >= index}
+                in_use = {step.key for wanted in self._wanted.values() for step in wanted.steps}
+                self._next = {key: start for key, start in self._next.items() if key in in_use}
+                self._unfinished = {key: tasks for key, tasks in self._unfinished.items() if tasks}
 
     def cancel(self) -> None:
-        self._wanted.clear()
-        for tasks in self._tasks.values():
-            for task in tasks.values():
-                task.cancel()
+        with self._lock:
+            self._wanted.clear()
+            self._is_cancelled = True
+            self._frame_is_done.notify_all()

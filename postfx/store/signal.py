@@ -293,11 +293,10 @@ def evaluate(source: Callable[..., Any], frame: "Frame") -> Any:
 def key_of(node: Any) -> Hashable:
     """Equal signals share their results. One that cannot be compared has its own."""
     try:
-        hash(node)
+        # A frozenset keeps its hash. A dataclass works its own out each time, and leaves its class out of it.
+        return frozenset([(type(node), node)])
     except TypeError:
         return id(node)
-    key: Hashable = node
-    return key
 
 
 def inputs_of(signal: Signal) -> list[Input]:

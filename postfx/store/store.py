@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import limits
 from ..gl.arrays import Array
-from .plan import Plan, plan_of
+from .plan import Plan, Step, plan_of
 from .signal import Signal, key_of
 
 if TYPE_CHECKING:
@@ -36,12 +36,14 @@ class Result:
         with self._lock:
             if not self.is_done:
                 self.value = work()
-                self.size, self.is_done = _bytes_in(self.value), True
+                self.size, self.is_done = sum(array.nbytes for array in _arrays_in(self.value)), True
         return self.value
 
 
-def _bytes_in(value: Any) -> int:
-    return sum(map(_bytes_in, value)) if isinstance(value, tuple) else getattr(value, "nbytes", 0)
+def _arrays_in(value: Any) -> list[Array]:
+    if isinstance(value, tuple):
+        return [array for each in value if isinstance(each, (tuple, np.ndarray)) for array in _arrays_in(each)]
+    return [value] if isinstance(value, np.ndarray) else []
 
 
 class FrameStore:
@@ -89,8 +91,8 @@ class FrameStore:
     def drop_views_of(self, pixels: Array, index: int) -> None:
         """For an array that its owner may go on to change."""
         for by_frame in self.results.values():
-            value = by_frame[index].value if index in by_frame else None
-            if isinstance(value, np.ndarray) and np.may_share_memory(value, pixels):
+            arrays = _arrays_in(by_frame[index].value) if index in by_frame else []
+            if any(np.may_share_memory(array, pixels) for array in arrays):
                 del by_frame[index]
 
     def finish(self, index: int, stays_in_view: bool = False) -> None:
@@ -105,8 +107,9 @@ class FrameStore:
         if self.results:
             needed = self._oldest_needed(now)
             for key, by_frame in list(self.results.items()):
-                _drop_before(by_frame, needed.get(key, oldest))
-                if not by_frame and key not in needed:
+                step = self.plan.steps.get(key)
+                _drop_before(by_frame, needed[step] if step else oldest)
+                if not (by_frame or step):
                     del self.results[key]
             self._keep_to_budget(now)
         for key, place in list(self.places.items()):
@@ -115,19 +118,19 @@ class FrameStore:
             else:
                 self.places.pop(key).close()
 
-    def _oldest_needed(self, now: int) -> dict[Hashable, int]:
+    def _oldest_needed(self, now: int) -> dict[Step, int]:
         """For each signal: the oldest frame at which a pass, or a result that is still to come, may read it."""
-        needed = {root.key: now for root in self.plan.roots}
+        needed = dict.fromkeys(self.plan.roots, now)
         first_frame = min(self.frames, default=now)
         for step in reversed(self.plan.steps.values()):
-            by_frame, missing = self.results.get(step.key, {}), max(needed[step.key], first_frame)
+            by_frame, missing = self.results.get(step.key, {}), max(needed[step], first_frame)
             while missing in by_frame and by_frame[missing].is_done:
                 missing += 1
-            for edge in step.edges:
-                oldest = missing + edge.first
-                needed[edge.source.key] = min(oldest, needed.get(edge.source.key, oldest))
-            # A live frame's may build on those of the frames just before it.
-            needed[step.key] = min(needed[step.key], now - 1) if not self.is_film else needed[step.key]
+            for source, first, *_ in step.edges:
+                if source not in needed or missing + first < needed[source]:
+                    needed[source] = missing + first
+            if not self.is_film:  # a live frame's may build on those of the frames just before it
+                needed[step] = min(needed[step], now - 1)
         return needed
 
     def _keep_to_budget(self, now: int) -> None:
@@ -135,8 +138,9 @@ class FrameStore:
         entries = [
             (abs(index - now), index, key, result.size)
             for key, step in self.plan.steps.items()
+            if step.runs_ahead and step.run_up == 0
             for index, result in list(self.results.get(key, {}).items())
-            if step.runs_ahead and step.run_up == 0 and result.size > _SMALL
+            if result.size > _SMALL
         ]
         excess = sum(size for *_, size in entries) - limits.STORE_BYTES
         for _, index, key, size in sorted(entries, key=lambda entry: -entry[0]) if excess > 0 else ():

@@ -1,5 +1,7 @@
 """Black bars: they are flat, they are as wide on one side as on the other, and they end at a straight, hard edge."""
 
+import functools
+
 import numpy as np
 
 from ..gl.arrays import Array
@@ -30,12 +32,17 @@ def _pair_of_bars(grey: Array) -> int:
 
 def has_dark_edges(picture: Pixels) -> bool:
     """Above and below, or at both sides. A few pixels tell, and most pictures need no closer look."""
-    width, height = size_of(picture)
+    is_dark = rgb_of(picture, *_edge_samples(*size_of(picture))).min(axis=2) <= _BLACK + _STEP
+    return bool(is_dark.sum(axis=1).max() >= 0.8 * _SAMPLES)
+
+
+@functools.lru_cache(maxsize=4)
+def _edge_samples(width: int, height: int) -> tuple[Array, Array]:
+    """Their rows and their columns: first along the top and the bottom, and then along the sides."""
     ends, along = np.array([[0], [1]]), (np.arange(_SAMPLES) + 0.5) / _SAMPLES
     rows = np.stack(np.broadcast_arrays(ends * (height - 1), along * height)).astype(int)
     columns = np.stack(np.broadcast_arrays(along * width, ends * (width - 1))).astype(int)
-    is_dark = rgb_of(picture, rows, columns).min(axis=3) <= _BLACK + _STEP
-    return bool(is_dark.reshape(2, -1).sum(axis=1).max() >= 0.8 * _SAMPLES)
+    return rows.reshape(2, -1), columns.reshape(2, -1)
 
 
 def bars_of(grey: Array) -> tuple[int, int]:

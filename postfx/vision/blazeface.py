@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..gl.planes import Pixels, size_of
-from ..media.scaling import cropped, rgb_at
+from ..media.pyramid import Pyramid
 from ..system.cores import in_parallel
 from .known_models import TURNED_FACES
 
@@ -24,6 +23,7 @@ _SMALL_TILE = 0.45  # of the frame's height
 _OVERLAP = 0.3  # of a tile
 _MOST_ACROSS = 16  # tiles' sides along a frame
 _HINT, _FOUND, _SURE = 0.3, 0.62, 0.85  # scores
+_LEAST_LOGIT = math.log(_HINT / (1 - _HINT))
 _CLOSE_UP = 3.0  # a face's sides across the picture in which it is looked at again
 _MOST_CLOSE_UPS = 48
 
@@ -68,7 +68,7 @@ def _centres(length: int, side: float) -> Iterable[float]:
     return np.linspace(side / 2, length - side / 2, steps + 1) if steps > 0 else [length / 2]
 
 
-def find(frame: Pixels, squares: Sequence[Square], is_new: Callable[[Box], bool], known: Sequence[Box]) -> list[Box]:
+def find(frame: Pyramid, squares: Sequence[Square], is_new: Callable[[Box], bool], known: Sequence[Box]) -> list[Box]:
     """A doubtful face, and one that was `known` to be somewhere, gets a second look from close up."""
     hints = _distinct(filter(is_new, _look_at_all(frame, squares)))
     faces = [face for face in hints if face.score >= _SURE]
@@ -78,7 +78,7 @@ def find(frame: Pixels, squares: Sequence[Square], is_new: Callable[[Box], bool]
     return _distinct([*faces, *(face for face in doubtful[_MOST_CLOSE_UPS:] if face.score >= _FOUND)])
 
 
-def tilt_of(frame: Pixels, x: float, y: float, size: float) -> float | None:
+def tilt_of(frame: Pyramid, x: float, y: float, size: float) -> float | None:
     """Of the face there, if it sees one."""
     seen = (box for box in _look(frame, Square(x, y, 2.2 * size)) if math.hypot(box.x - x, box.y - y) < 0.4 * size)
     if (box := max(seen, key=lambda box: box.score, default=None)) is None or box.score < _FOUND:
@@ -94,31 +94,24 @@ def _distinct(faces: Iterable[Box]) -> list[Box]:
     return kept
 
 
-def _look_at_all(frame: Pixels, squares: Sequence[Square]) -> list[Box]:
+def _look_at_all(frame: Pyramid, squares: Sequence[Square]) -> list[Box]:
     return [face for seen in in_parallel(lambda square: list(_look(frame, square)), squares) for face in seen]
 
 
-def _look(frame: Pixels, square: Square) -> Iterator[Box]:
-    side = max(round(square.side), 1)
-    left, top, scale = round(square.x - side / 2), round(square.y - side / 2), _SIDE / side
-    edges = np.clip([left, top, left + side, top + side], 0, size_of(frame) * 2).tolist()
-    lengths = edges[2] - edges[0], edges[3] - edges[1]
-    x, y = (int(max(-edge, 0) * scale) for edge in (left, top))
-    width, height = (min(round(length * scale), _SIDE - at) for length, at in zip(lengths, (x, y), strict=True))
-    if min(width, height) < 1:
-        return
-    picture = np.full((_SIDE, _SIDE, 3), -1, np.float32)
-    picture[y : y + height, x : x + width] = rgb_at(cropped(frame, *edges), (width, height)) / np.float32(127.5) - 1
+def _look(frame: Pyramid, square: Square) -> Iterator[Box]:
+    left, top, scale = square.x - square.side / 2, square.y - square.side / 2, _SIDE / square.side
+    picture = frame.view(complex(left, top), 1 / scale, (_SIDE, _SIDE)) * np.float32(2 / 255) - 1
     logits, boxes = sorted(TURNED_FACES(picture[None]), key=np.size)
-    scores = 0.5 + 0.5 * np.tanh(logits.ravel() / 2)
-    chosen = scores >= _HINT
+    if not len(chosen := np.flatnonzero(logits >= _LEAST_LOGIT)):
+        return
+    scores = 0.5 + 0.5 * np.tanh(logits.ravel()[chosen] / 2)
     # Centre, size, and then the two eyes, the nose and the mouth.
-    scores, boxes, anchors = scores[chosen], boxes.reshape(len(_ANCHORS), -1)[chosen, :12], _ANCHORS[chosen]
-    boxes[:, :2] += anchors
+    boxes = boxes.reshape(len(_ANCHORS), -1)[chosen, :12]
+    boxes[:, :2] += _ANCHORS[chosen]
     while len(scores):  # the anchors that see one face vote on where it is
         best = scores.argmax()
         alike = np.hypot(*(boxes[:, :2] - boxes[best, :2]).T) <= 0.4 * abs(boxes[best, 2])
-        box = (np.average(boxes[alike], 0, scores[alike]) / scale).tolist()
+        box = (scores[alike] @ boxes[alike] / (scores[alike].sum() * scale)).tolist()
         # In profile the eyes lie together, so the line from them to the mouth has a say too.
         down = box[10] - (box[4] + box[6]) / 2, box[11] - (box[5] + box[7]) / 2
         tilt = math.atan2(box[7] - box[5] - 0.3 * down[0], box[6] - box[4] + 0.3 * down[1])

@@ -8,8 +8,7 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from ..gl.planes import Pixels, size_of
-from ..media.scaling import grey_at
+from ..media.pyramid import Pyramid
 
 _PIXELS = 512 * 288
 _CELLS = 180  # each gives one point, so that a busy subject has no more say than the room that it takes
@@ -20,10 +19,10 @@ _FEWEST = 6  # points
 _AT_REST, _SLOW = 0.2, 0.8  # pixels
 
 
-def picture(frame: Pixels) -> Array:
-    width, height = size_of(frame)
+def picture(frame: Pyramid) -> Array:
+    width, height = frame.size
     scale = min(math.sqrt(_PIXELS / (width * height)), 1)
-    return grey_at(frame, (max(round(width * scale), 1), max(round(height * scale), 1)))
+    return frame.grey_at((max(round(width * scale), 1), max(round(height * scale), 1)))
 
 
 def _points(picture: Array) -> Array:

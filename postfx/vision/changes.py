@@ -6,8 +6,7 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from ..gl.planes import Pixels, size_of
-from ..media.scaling import grey_at
+from ..media.pyramid import Pyramid
 from . import flow
 
 _NOISE, _TOLERANCE = 6.0, 0.06  # levels; and a share of the brightness
@@ -24,10 +23,10 @@ class Change(NamedTuple):
     """Whether that is so of a patch as large as a near face, with or without features."""
 
 
-def picture(frame: Pixels) -> Array:
+def picture(frame: Pyramid) -> Array:
     """The smallest face that can be found is five of its pixels high."""
-    width, height = size_of(frame)
-    return grey_at(frame, (max(width // 4, 1), max(height // 4, 1)))
+    width, height = frame.size
+    return frame.grey_at((max(width // 4, 1), max(height // 4, 1)))
 
 
 def between(before: Array, after: Array) -> Change:

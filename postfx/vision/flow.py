@@ -8,8 +8,7 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from ..gl.planes import Pixels, size_of
-from ..media.scaling import grey_at
+from ..media.pyramid import Pyramid
 
 _WORTH_HALVING = 320 * 180  # pixels
 _LEAST_SIDE = 48  # DIS fails, or crashes, on less
@@ -19,11 +18,11 @@ def grey(rgb: Array) -> Array:
     return cv2.cvtColor(rgb, cv2.COLOR_RGBA2GRAY if rgb.shape[2] == 4 else cv2.COLOR_RGB2GRAY)
 
 
-def reduced(picture: Pixels, most: int) -> Array:
+def reduced(picture: Pyramid, most: int) -> Array:
     """Grey and at half size, but with no more than `most` pixels. A small picture keeps its size."""
-    width, height = size_of(picture)
+    width, height = picture.size
     scale = math.sqrt(min(max(width * height / 4, _WORTH_HALVING), most, width * height) / (width * height))
-    return grey_at(picture, (max(round(width * scale), 1), max(round(height * scale), 1)))
+    return picture.grey_at((max(round(width * scale), 1), max(round(height * scale), 1)))
 
 
 def as_texture(flow: Array) -> Array:
@@ -42,8 +41,8 @@ def between(a: Array, b: Array, finest: int = 1, refinements: int = 0) -> Array:
     finder.setFinestScale(finest)
     finder.setGradientDescentIterations(8)
     finder.setVariationalRefinementIterations(refinements)
-    flow: Array = np.nan_to_num(finder.calc(np.ascontiguousarray(a), np.ascontiguousarray(b), None), copy=False)
-    return flow
+    flow: Array = finder.calc(np.ascontiguousarray(a), np.ascontiguousarray(b), None)
+    return cv2.patchNaNs(flow, 0)
 
 
 @functools.lru_cache(maxsize=8)

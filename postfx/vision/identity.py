@@ -7,8 +7,9 @@ import numpy as np
 
 from ..gl.arrays import Array, as_bytes, visible
 from ..gl.planes import Pixels, size_of
+from ..media.pyramid import Pyramid
 from ..media.scaling import cropped, rgb_at, scaled
-from . import detection
+from . import detection, searches
 from .detection import Face
 from .known_models import IDENTITY
 
@@ -33,8 +34,7 @@ def plain_faces(picture: Array) -> list[Face]:
     """Those that leave no doubt. A face that fills the picture needs room around it to be found."""
     border = round(0.25 * min(picture.shape[:2]) * (max(picture.shape[:2]) < 700))
     padded = cv2.copyMakeBorder(picture, border, border, border, border, cv2.BORDER_CONSTANT)
-    size = size_of(padded)
-    found = detection.find(padded, [*detection.for_large_faces(*size), *detection.for_other_faces(*size)])
+    found = detection.find(Pyramid.of(padded), searches.everywhere(*size_of(padded)))
     moved = np.array([1, 1, 0, 0, 1, 1, 1, 1, 1, 1, 0]) * border
     return [Face(*(np.array(face) - moved).tolist()) for face in found if face.score >= _PLAIN and face.size >= 20]
 

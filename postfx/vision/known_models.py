@@ -1,6 +1,6 @@
 """The models of the built-in signals: Google's MediaPipe models and SFace (Apache-2.0), and YuNet (MIT)."""
 
-from .model import Model
+from .model import Model, ModelOfAnySize
 
 
 def _of_mediapipe(file: str, generation: int, sha256: str) -> Model:
@@ -9,12 +9,12 @@ def _of_mediapipe(file: str, generation: int, sha256: str) -> Model:
     return Model(file, url=urls, sha256=sha256)
 
 
-def _of_opencv(folder: str, file: str, sha256: str) -> Model:
+def _of_opencv(kind: type[Model], folder: str, file: str, sha256: str) -> Model:
     urls = (
         f"https://huggingface.co/opencv/{folder}/resolve/main/{file}",
         f"https://github.com/opencv/opencv_zoo/raw/main/models/{folder}/{file}",
     )
-    return Model(file, url=urls, sha256=sha256)
+    return kind(file, url=urls, sha256=sha256)
 
 
 WIDE = _of_mediapipe(
@@ -33,11 +33,13 @@ TURNED_FACES = _of_mediapipe(
     "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
 )
 FACES = _of_opencv(
+    ModelOfAnySize,
     "face_detection_yunet",
     "face_detection_yunet_2023mar_int8bq.onnx",
     "49f000ec501fef24739071fc7e68267d32209045b6822c0c72dce1da25726f10",
 )
 IDENTITY = _of_opencv(
+    Model,
     "face_recognition_sface",
     "face_recognition_sface_2021dec_int8bq.onnx",
     "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",

@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections import deque
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,6 +32,8 @@ class Model:
     Call it with its inputs, in its own order and layout. It gives a list of arrays.
     """
 
+    _takes_any_size = False
+
     def __init__(
         self, path: str | os.PathLike[str], /, *, url: str | Sequence[str] | None = None, sha256: str | None = None
     ) -> None:
@@ -50,8 +51,7 @@ class Model:
     def _begin(self) -> None:
         self._loading = threading.Lock()
         self._loaded: tuple[bytes, Signature] | None = None
-        self._idle: deque[Runtime] = deque()
-        """One for each thread that has called it at once."""
+        self._runtime: Runtime | None = None
 
     @property
     def is_published(self) -> bool:
@@ -98,16 +98,13 @@ class Model:
 
         data, signature = self._load()
         arrays = [np.asarray(each) for each in inputs]
-        if not _fit(arrays, list(signature.inputs.values())):
+        if not self._takes_any_size and not _fit(arrays, list(signature.inputs.values())):
             given = [each.shape for each in arrays]
             raise ParameterError(f"{self.name} takes inputs of the shapes {self.input_shapes}, not {given}.")
-        try:
-            runtime = self._idle.pop()
-        except IndexError:
-            runtime = runtime_for(self.name, data, signature)
-        outputs = runtime([each.astype(np.float32) if each.dtype == np.float64 else each for each in arrays])
-        self._idle.append(runtime)
-        if any(np.isnan(each).any() for each in outputs):
+        with self._loading:
+            self._runtime = self._runtime or runtime_for(self.name, data, signature, self._takes_any_size)
+        outputs = self._runtime([each.astype(np.float32) if each.dtype == np.float64 else each for each in arrays])
+        if np.isnan(np.concatenate(outputs, axis=None)).any():
             raise MediaError(f"The model {self.name} gave values that are not numbers.")
         return outputs
 
@@ -126,6 +123,12 @@ class Model:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._begin()
+
+
+class ModelOfAnySize(Model):
+    """An ONNX model made only of convolutions, whose file names the one size that it was exported at."""
+
+    _takes_any_size = True
 
 
 def _fit(arrays: list[Array], shapes: list[Shape]) -> bool:

@@ -8,8 +8,7 @@ import numpy as np
 
 from ..errors import MediaError
 from ..gl.arrays import Array
-from ..gl.planes import Pixels, size_of
-from ..media.scaling import cropped, rgb_at
+from ..media.pyramid import Pyramid
 from . import flow
 from .known_models import SQUARE, WIDE
 from .model import Model
@@ -45,23 +44,28 @@ class Step(NamedTuple):
     """The neighbour's."""
 
 
-def segment(picture: Pixels, model: Model | None) -> Segmentation:
-    width, height = size_of(picture)
+def segment(picture: Pyramid, model: Model | None) -> Segmentation:
+    width, height = picture.size
     model = model or (WIDE if width >= 1.5 * height else SQUARE)
-    small = rgb_at(picture, size_for(model, width, height))
-    outputs = run_on(model, small * np.float32(1 / 255))
-    return Segmentation(_as_mask(outputs, model.name), small)
+    small = picture.rgb_at(size_for(model, width, height))
+    return Segmentation(_mask_by(model, small), small)
 
 
-def with_second_opinion(first: Segmentation, picture: Pixels) -> Segmentation:
+def _mask_by(model: Model, rgb: Array) -> Array:
+    return _as_mask(run_on(model, rgb * np.float32(1 / 255)), model.name)
+
+
+def with_second_opinion(first: Segmentation, picture: Pyramid) -> Segmentation:
     """In a square round a head, the model sees more and takes less of the room for a collar or an ear."""
-    mask, (width, height) = first.mask.copy(), size_of(picture)
+    mask, (width, height) = first.mask.copy(), picture.size
     scale_x, scale_y = width / mask.shape[1], height / len(mask)
     for rows, columns in _squares_round_heads(mask, min(width, height) / scale_x, min(width, height) / scale_y):
-        edges = columns.start * scale_x, rows.start * scale_y, columns.stop * scale_x, rows.stop * scale_y
-        square = rgb_at(cropped(picture, *map(round, edges)), size_for(SQUARE, 1, 1))
+        size = size_for(SQUARE, 1, 1)
+        square = picture.view(
+            complex(columns.start * scale_x, rows.start * scale_y), min(width, height) / size[0], size
+        )
         here = mask[rows, columns]
-        second = cv2.resize(cv2.flip(segment(cv2.flip(square, 1), SQUARE).mask, 1), here.shape[::-1])
+        second = cv2.resize(cv2.flip(_mask_by(SQUARE, cv2.flip(square, 1)), 1), here.shape[::-1])
         # Its say ends toward the square's sides, and well inside a person, who may be cut off there.
         is_within = np.zeros_like(mask)
         is_within[rows, columns] = 1
@@ -117,9 +121,9 @@ def step(near: Segmentation, far: Segmentation) -> Step:
     return Step(motion, np.clip((_MISMATCH - left) / (_MISMATCH - _NOISE), 0, 1), cv2.resize(far.mask, size))
 
 
-def carried(before: Segmentation, picture: Pixels) -> tuple[Segmentation, Step]:
+def carried(before: Segmentation, picture: Pyramid) -> tuple[Segmentation, Step]:
     """A mask moved on to the next picture, with the step back."""
-    now = before._replace(small=rgb_at(picture, (before.small.shape[1], len(before.small))))
+    now = before._replace(small=picture.rgb_at((before.small.shape[1], len(before.small))))
     back = step(now, before)
     doubt = 1 - back.trust
     if before.doubt is not None:

@@ -1,65 +1,90 @@
-"""What runs a model. Each of these is for one thread at a time."""
+"""What runs a model. Any thread may call each of these."""
 
 import functools
 import importlib.util
+import os
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import cv2
 import numpy as np
 
-from ..errors import MediaError
+from ..errors import MediaError, ParameterError
 from ..gl.arrays import Array
-from .signatures import Signature, is_tflite
+from . import onnx_file
+from .signatures import Shape, Signature, is_tflite
 
 Runtime = Callable[[list[Array]], list[Array]]
-GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider", "CoreMLExecutionProvider")
+
+RUNTIME = "POSTFX_RUNTIME"
+_PROVIDERS = [f"{name}ExecutionProvider" for name in ("CUDA", "ROCM", "Dml", "CoreML", "CPU")]
+_SIZES_KEPT = 12
+_FATAL_ONLY = 4
 
 
-def runtime_for(name: str, data: bytes, signature: Signature) -> Runtime:
-    """ONNX Runtime if the user has installed one for a GPU and it takes the model, and otherwise OpenCV."""
-    if not is_tflite(data) and (providers := _gpu_providers()):
+def runtime_for(name: str, data: bytes, signature: Signature, takes_any_size: bool) -> Runtime:
+    """ONNX Runtime if the user has installed it and it takes the model, and otherwise OpenCV."""
+    opencv = _OpenCV(name, data, signature)
+    if not is_tflite(data) and uses_onnx_runtime():
         with suppress(Exception):  # its errors have no class in common, and OpenCV says what is wrong
-            return _OnnxRuntime(name, data, providers)
-    return _OpenCV(name, data, signature)
+            return _OnnxRuntime(data, signature, takes_any_size, instead=opencv)
+    return opencv
 
 
-@functools.cache
-def _gpu_providers() -> list[str]:
-    if not importlib.util.find_spec("onnxruntime"):
-        return []
-    offered = importlib.import_module("onnxruntime").get_available_providers()
-    return [provider for provider in GPU_PROVIDERS if provider in offered]
+def uses_onnx_runtime() -> bool:
+    chosen = os.environ.get(RUNTIME, "").lower()
+    if chosen not in ("", "auto", "opencv"):
+        raise ParameterError(f"{RUNTIME} is '{chosen}'; it takes 'auto' or 'opencv'.")
+    return chosen != "opencv" and importlib.util.find_spec("onnxruntime") is not None
 
 
 class _OnnxRuntime:
-    def __init__(self, name: str, data: bytes, providers: list[str]) -> None:
-        self._name = name
-        self._session = importlib.import_module("onnxruntime").InferenceSession(data, providers=providers)
+    def __init__(self, data: bytes, signature: Signature, takes_any_size: bool, instead: Runtime) -> None:
+        """Inputs that it refuses are run by the other `instead`."""
+        onnxruntime, model = importlib.import_module("onnxruntime"), memoryview(bytearray(data))
+        onnx_file.unblock_single_scales(model)
+        if takes_any_size:
+            onnx_file.open_sides(model)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # frames and tiles run side by side
+        options.log_severity_level = _FATAL_ONLY
+        options.add_session_config_entry("session.disable_quant_qdq", "1")  # so that weights are dequantised only once
+        providers = [each for each in _PROVIDERS if each in onnxruntime.get_available_providers()]
+        self._session = onnxruntime.InferenceSession(bytes(model), options, providers=providers)
+        self._names, self._instead = list(signature.inputs), instead
+        unread = (each for each in self._session.get_inputs() if each.name not in signature.inputs)
+        self._unread = {each.name: np.zeros(each.shape, np.float32) for each in unread}
+        """It asks even for inputs that no node reads."""
 
     def __call__(self, inputs: list[Array]) -> list[Array]:
-        names = (each.name for each in self._session.get_inputs())
-        try:
-            return list(self._session.run(None, dict(zip(names, inputs, strict=True))))
-        except Exception as error:
-            raise MediaError(f"ONNX Runtime cannot run the model {self._name}: {error}") from None
+        with suppress(Exception):
+            return list(self._session.run(None, self._unread | dict(zip(self._names, inputs, strict=True))))
+        return self._instead(inputs)
 
 
 class _OpenCV:
+    """A net is for one thread at a time. It is also kept to one size, since a change costs more than a call."""
+
     def __init__(self, name: str, data: bytes, signature: Signature) -> None:
-        self._name, self._signature, self._is_tflite = name, signature, is_tflite(data)
+        self._name, self._data, self._signature, self._is_tflite = name, data, signature, is_tflite(data)
+        self._idle_nets: Callable[[tuple[Shape, ...]], deque[Any]] = functools.lru_cache(_SIZES_KEPT)(lambda _: deque())
+
+    def _new_net(self) -> tuple[Any, list[str]]:
+        """With the names of its outputs."""
         try:
             read = cv2.dnn.readNetFromTFLite if self._is_tflite else cv2.dnn.readNetFromONNX
-            self._net = read(np.frombuffer(data, np.uint8))
-            found = list(self._net.getUnconnectedOutLayersNames())
+            net = read(np.frombuffer(self._data, np.uint8))
+            found, declared = list(net.getUnconnectedOutLayersNames()), list(self._signature.outputs)
         except cv2.error as error:
             raise self._failure("load", error) from None
-        if len(found) < len(signature.outputs):
+        if len(found) < len(declared):
             raise MediaError(
-                f"OpenCV {cv2.__version__} gives only {len(found)} of the {len(signature.outputs)} outputs of the "
-                f'model {name}, as 5.0 does. Install another: pip install --force-reinstall "opencv-python!=5.0.*"'
+                f"OpenCV {cv2.__version__} gives only {len(found)} of the {len(declared)} outputs of the model "
+                f'{self._name}, as 5.0 does. Install another: pip install --force-reinstall "opencv-python!=5.0.*"'
             )
-        self._outputs = list(signature.outputs) if set(signature.outputs) <= set(found) else found
+        return net, declared if set(declared) <= set(found) else found
 
     def _failure(self, verb: str, error: cv2.error) -> MediaError:
         cause = " ".join(str(getattr(error, "err", None) or error).split())[:200]
@@ -67,11 +92,17 @@ class _OpenCV:
 
     def __call__(self, inputs: list[Array]) -> list[Array]:
         """OpenCV turns the channels of a TFLite model's pictures to the front."""
+        idle = self._idle_nets(tuple(each.shape for each in inputs))
+        try:
+            net, names = idle.pop()
+        except IndexError:
+            net, names = self._new_net()
         try:
             for name, array in zip(self._signature.inputs, inputs, strict=True):
                 turned = array.transpose(0, 3, 1, 2) if self._is_tflite and array.ndim == 4 else array
-                self._net.setInput(np.ascontiguousarray(turned), name)
-            outputs = [np.array(each) for each in self._net.forward(self._outputs)]
+                net.setInput(np.ascontiguousarray(turned), name)
+            outputs = [np.array(each) for each in net.forward(names)]
         except cv2.error as error:
             raise self._failure("run", error) from None
+        idle.append((net, names))
         return [each.transpose(0, 2, 3, 1) if self._is_tflite and each.ndim == 4 else each for each in outputs]

@@ -6,32 +6,34 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from ..gl.planes import Pixels, size_of
-from ..media.scaling import rgb_at
+from ..media.pyramid import Pyramid
 from . import flow
 
 _SIZE = (96, 54)
 _SMOOTHING = 4.0  # pixels of the picture
 _NOISE, _TOLERANCE = 4.0, 0.1  # levels; and a share of the brightness
 _BAR, _STILL = 12, 3  # levels
+_BLACK, _WHITE = 12, 243
 _LEAST_CAMERA = 0.08  # of the frame
 _CHANGED = 0.5  # of the picture
 
 
-def thumbnail(picture: Pixels) -> Array:
+def thumbnail(picture: Pyramid) -> Array:
     """Each of its pixels is the mean of enough of the picture's for noise not to matter."""
-    small = rgb_at(picture, _SIZE)
-    sigma = min(_SMOOTHING * math.sqrt(small.size / 3 / math.prod(size_of(picture))), 2.5)
+    small = picture.rgb_at(_SIZE)
+    sigma = min(_SMOOTHING * math.sqrt(small.size / 3 / math.prod(picture.size)), 2.5)
     return cv2.GaussianBlur(small, (0, 0), sigma)
 
 
 def is_blank(picture: Array) -> bool:
     """As in a flash, or with the lens covered."""
-    return bool(picture.max() < 12 or picture.min() > 243)
+    corner = picture.item(0)
+    return bool((corner < _BLACK and picture.max() < _BLACK) or (corner > _WHITE and picture.min() > _WHITE))
 
 
 def _largest_channel(picture: Array) -> Array:
-    return np.asarray(np.maximum(np.maximum(picture[..., 0], picture[..., 1]), picture[..., 2]))
+    red, green, blue = cv2.split(picture)
+    return cv2.max(cv2.max(red, green), blue)
 
 
 def _has_changed(a: Array, b: Array) -> bool:

@@ -1,8 +1,9 @@
 """The names and shapes of a model file's inputs and outputs, which OpenCV does not tell."""
 
 import struct
-from collections.abc import Iterator
 from typing import NamedTuple
+
+from .onnx_file import fields, parts
 
 Shape = tuple[int, ...]
 """A side that is left open is 0."""
@@ -26,59 +27,20 @@ def signature_of(data: bytes) -> Signature | None:
     return signature if signature.inputs and signature.outputs else None
 
 
-# ONNX is a protocol buffer. The numbers are those of the fields in onnx.proto.
-
-
-def _varint(data: memoryview, at: int) -> tuple[int, int]:
-    """The number there, and where it ends."""
-    value = 0
-    for length in range(10):
-        value |= (data[at + length] & 0x7F) << 7 * length
-        if data[at + length] < 0x80:
-            return value, at + length + 1
-    raise ValueError
-
-
-def _fields(message: memoryview) -> Iterator[tuple[int, int | memoryview]]:
-    at = 0
-    while at < len(message):
-        tag, at = _varint(message, at)
-        number, wire_type = divmod(tag, 8)
-        if wire_type in (1, 5):
-            at += 8 if wire_type == 1 else 4
-            continue
-        value, at = _varint(message, at)
-        if wire_type == 2:
-            yield number, message[at : at + value]
-            at += value
-        else:
-            yield number, value
-
-
-def _parts(message: memoryview, *path: int) -> Iterator[memoryview]:
-    """The inner messages or texts that are reached by those fields in turn."""
-    if not path:
-        yield message
-        return
-    for number, value in _fields(message):
-        if number == path[0] and isinstance(value, memoryview):
-            yield from _parts(value, *path[1:])
-
-
 def _of_onnx(model: memoryview) -> Signature:
     def side(dimension: memoryview) -> int:
-        value = dict(_fields(dimension)).get(1, 0)
+        value = dict(fields(dimension)).get(1, 0)
         return value if isinstance(value, int) and value < 2**63 else 0
 
     def tensors(field: int) -> dict[str, Shape]:
         return {
-            bytes(name).decode(): tuple(map(side, _parts(tensor, 2, 1, 2, 1)))
-            for tensor in _parts(model, 7, field)
-            for name in _parts(tensor, 1)
+            bytes(name).decode(): tuple(map(side, parts(tensor, 2, 1, 2, 1)))
+            for tensor in parts(model, 7, field)
+            for name in parts(tensor, 1)
         }
 
     # Some files list their weights among the inputs: those that are stored, and old ones that no node reads.
-    stored, read = ({bytes(name).decode() for name in _parts(model, 7, *path)} for path in ((5, 8), (1, 1)))
+    stored, read = ({bytes(name).decode() for name in parts(model, 7, *path)} for path in ((5, 8), (1, 1)))
     inputs = tensors(11)
     given = read - stored if stored & inputs.keys() else inputs.keys()
     return Signature({name: shape for name, shape in inputs.items() if name in given}, tensors(12))

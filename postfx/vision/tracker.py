@@ -14,7 +14,7 @@ import numpy as np
 from ..errors import ParameterError
 from ..gl.arrays import Array
 from ..gl.planes import Pixels, size_of
-from ..media.scaling import grey_at
+from ..media.pyramid import Pyramid
 from . import shots
 
 _SIDE, _LEAST_SIDE = 44, 10  # pixels of the working picture: the patch's mean side, and its shorter one
@@ -82,17 +82,17 @@ def started(picture: Pixels, box: Box, time: float) -> Tracker:
     zoom = min(max(_SIDE / math.sqrt(across * down), _LEAST_SIDE / min(across, down)), 1.0)
     size = max(round(width * zoom), 1), max(round(height * zoom), 1)
     pose, shape = _Pose(box.x * size[0], (1 - box.y) * size[1]), (round(across * zoom), round(down * zoom))
-    patch = _patch(_working(picture, size), pose, shape)
+    patch = _patch(_working(pyramid := Pyramid.of(picture), size), pose, shape)
     if (contrast := float(cv2.GaussianBlur(patch, (0, 0), 0.8).std())) < _LEAST_CONTRAST:
         raise ParameterError(
             f"there is nothing to follow in its box at {time:g} s, where the picture is one plain colour (it varies by "
             f"{contrast:.1f} levels). Take in some detail, or an edge. Y counts from the bottom."
         )
-    return Tracker(size, patch, patch, (box.width, box.height), pose, time, shots.thumbnail(picture))
+    return Tracker(size, patch, patch, (box.width, box.height), pose, time, shots.thumbnail(pyramid))
 
 
-def _working(picture: Pixels, size: tuple[int, int]) -> Array:
-    return cv2.GaussianBlur(grey_at(picture, size), (3, 3), 0.6)
+def _working(picture: Pyramid, size: tuple[int, int]) -> Array:
+    return cv2.GaussianBlur(picture.grey_at(size), (3, 3), 0.6)
 
 
 def _patch(grey: Array, pose: _Pose, shape: tuple[int, int]) -> Array:
@@ -197,11 +197,8 @@ def _anywhere(tracker: Tracker, grey: Array) -> tuple[float, _Pose]:
 
 def followed(tracker: Tracker, picture: Pixels, time: float) -> Tracker:
     """In the next frame, whichever way time runs."""
-    elapsed, grey, thumbnail = (
-        abs(time - tracker.time) or 1 / 30,
-        _working(picture, tracker.size),
-        shots.thumbnail(picture),
-    )
+    elapsed, pyramid = abs(time - tracker.time) or 1 / 30, Pyramid.of(picture)
+    grey, thumbnail = _working(pyramid, tracker.size), shots.thumbnail(pyramid)
     is_near = tracker.status in ("seen", "unsure")
     step = np.multiply(tracker.velocity, elapsed * is_near)
     expected = tracker.pose._replace(x=tracker.pose.x + step[0], y=tracker.pose.y + step[1])

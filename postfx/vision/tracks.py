@@ -1,6 +1,8 @@
 """Joining the faces of a few frames into tracks, and saying where each is in one of those frames."""
 
+import bisect
 import math
+import statistics
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -91,17 +93,17 @@ def _linked(frames: Sequence[Detections]) -> list[_Track]:
     return tracks
 
 
-def _pairs(tracks: Sequence[_Track], faces: Sequence[Face], time: float) -> Iterator[tuple[_Track, int]]:
+def _pairs(tracks: Sequence[_Track], faces: Sequence[Face], time: float) -> list[tuple[_Track, int]]:
     """Those that could be one face, the likeliest first."""
-    if not (tracks and faces):
-        return
-    seen = np.array([face[:3] for face in faces])
-    last = np.array([(*track.faces[-1][:3], *track.expected(time), time - track.times[-1]) for track in tracks])
-    distances = [np.hypot(*(last[:, None, at : at + 2] - seen[:, :2]).transpose(2, 0, 1)) for at in (0, 3)]
-    apart, growth = np.minimum(*distances) / last[:, 2:3], np.abs(np.log(last[:, 2:3] / seen[:, 2]))
-    rows, columns = np.nonzero((apart < np.minimum(0.6 + _QUICKEST * last[:, 5:], _FARTHEST)) & (growth < 0.5))
-    for n in np.argsort((apart + growth + last[:, 5:])[rows, columns], kind="stable"):
-        yield tracks[rows[n]], int(columns[n])
+    pairs = []
+    for order, track in enumerate(tracks):
+        last, expected, elapsed = track.faces[-1], track.expected(time), time - track.times[-1]
+        place, reach = (last.x, last.y), min(0.6 + _QUICKEST * elapsed, _FARTHEST)
+        for number, face in enumerate(faces):
+            apart = min(math.dist(face[:2], place), math.dist(face[:2], expected)) / last.size
+            if apart < reach and (growth := abs(math.log(last.size / face.size))) < 0.5:
+                pairs.append((apart + growth + elapsed, order, number))
+    return [(tracks[order], number) for _, order, number in sorted(pairs)]
 
 
 def _moved(face: Face, step: Array) -> Face:
@@ -120,7 +122,7 @@ def _predicted(track: _Track, n: int, time: float) -> tuple[Face, Array, float, 
 
 def _places(track: _Track, frames: Sequence[Detections], now: int) -> Iterator[tuple[Face, Array, float, float]]:
     """Where it may be: each with its velocity, its cover and its absence."""
-    time, after = frames[now].time, int(np.searchsorted(track.frames, now))
+    time, after = frames[now].time, bisect.bisect_left(track.frames, now)
     if now in track.frames:
         face, velocity = track.fitted(after)
         yield face, velocity, 1 + min(math.hypot(*velocity) / 60 / face.size, 0.4), 0.0  # for its smear
@@ -149,7 +151,7 @@ def tracked(frames: Sequence[Detections], now: int) -> list[Tracked]:
     sees_ahead = len(frames) - now > 3
     for number, track in enumerate(_linked(frames)):
         presence = len(track.faces) / sum(each.shot == frames[now].shot for each in frames)
-        size, score = float(np.mean([face.size for face in track.faces])), max(face.score for face in track.faces)
+        size, score = statistics.fmean(face.size for face in track.faces), max(face.score for face in track.faces)
         if sees_ahead and presence < 0.15 and score < 0.7 and size > _PLAIN_TO_SEE:
             continue  # a face so large would be seen more often, or more surely
         weight = size * presence * float(np.interp(score, (0.7, 0.82, 0.87), (0.1, 0.25, 1)))

@@ -15,14 +15,14 @@ import pytest
 from onnx import TensorProto, helper
 
 from outside import FOLDER
-from portraits import in_litert, placed
+from portraits import crowd, in_litert, placed
 from postfx import Chain, MediaError, ParameterError
 from postfx.jobs import bundle
 from postfx.models import Model
 from postfx.passes import Background, Pixelate
 from postfx.vision import known_models as models
 from postfx.vision import model as model_module
-from postfx.vision import runtimes
+from postfx.vision import runtimes, yunet
 from support import difference, python, run
 
 
@@ -108,10 +108,14 @@ def test_a_model_takes_its_own_layout_from_any_thread_and_pickles():
         model(frame)
 
 
-@pytest.mark.parametrize("providers", [[], ["CPUExecutionProvider"]], ids=["OpenCV", "ONNX Runtime"])
-def test_a_model_with_two_inputs_and_two_outputs_keeps_their_order(providers, monkeypatch):
-    monkeypatch.setattr(runtimes, "_gpu_providers", lambda: providers)
+@pytest.fixture(params=["opencv", "auto"])
+def only_runtime(request, monkeypatch):
+    """The other one may not stand in for it."""
+    monkeypatch.setenv("POSTFX_RUNTIME", request.param)
+    monkeypatch.delattr(runtimes._OnnxRuntime if request.param == "opencv" else runtimes._OpenCV, "__call__")
 
+
+def test_a_model_with_two_inputs_and_two_outputs_keeps_their_order(only_runtime):
     def tensors(*names):
         return [helper.make_tensor_value_info(name, TensorProto.FLOAT, (1, "n")) for name in names]
 
@@ -122,4 +126,29 @@ def test_a_model_with_two_inputs_and_two_outputs_keeps_their_order(providers, mo
     )
     model = Model("two.onnx")
     assert [each.tolist() for each in model([[5.0, 7.0]], [[1.0, 2.0]])] == [[[4, 5]], [[6, 9]]]
-    assert type(model._idle[0]).__name__ == ("_OnnxRuntime" if providers else "_OpenCV")
+
+
+@pytest.mark.parametrize("size", [(640, 352), (320, 480)])
+def test_yunet_is_read_as_opencvs_own_detector_reads_it(size, only_runtime, monkeypatch):
+    monkeypatch.setattr(yunet, "FACES", fresh(models.FACES))
+    frame, _ = crowd(size, [("astronaut.png", 70, 60, 30), ("grace_hopper.jpg", 200, 220, 130, 20)])
+    detector = cv2.FaceDetectorYN.create(str(FOLDER / yunet.FACES.name), "", size, 0.5, 0.4)
+    theirs, ours = detector.detect(frame[..., ::-1])[1], yunet.look(frame, 0.5)
+    assert len(ours) == len(theirs) == 2
+    for face, row in zip(ours, theirs, strict=True):
+        corner, sides, eye, other_eye, nose, *lips = row[:14].copy().view(np.complex64)
+        expected = corner + sides / 2, sides.real, sides.imag, (eye + other_eye) / 2, nose, sum(lips) / 2, row[14]
+        assert np.allclose(face, expected, atol=0.01)
+
+
+def test_sface_gives_what_opencv_gives(only_runtime):
+    face = np.float32(cv2.resize(placed()[60:220, 200:360], (112, 112)).transpose(2, 0, 1)[None])
+    net = cv2.dnn.readNetFromONNX(str(FOLDER / models.IDENTITY.name))
+    net.setInput(face, "data")
+    assert np.allclose(fresh(models.IDENTITY)(face)[0], net.forward(), atol=0.01)
+
+
+def test_an_unknown_runtime_is_refused(monkeypatch):
+    monkeypatch.setenv("POSTFX_RUNTIME", "torch")
+    with pytest.raises(ParameterError, match="POSTFX_RUNTIME is 'torch'"):
+        fresh(models.IDENTITY)(np.zeros((1, 3, 112, 112)))
