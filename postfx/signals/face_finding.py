@@ -27,8 +27,9 @@ if TYPE_CHECKING:
 
 _REACH = 0.55  # seconds: a gap of half a second, and a sighting on its far side
 _ALL_OVER_EVERY, _LARGE_EVERY = 0.5, 0.1  # seconds
-_FOLLOWED_FOR = 0.25  # seconds each way
+_FOLLOWED_FOR = 0.25  # seconds each way; a face that was plain to see is followed on to the next search all over
 _LIVE_TILE = 512  # pixels a side; a live frame waits for its slowest tile
+_LARGE_ENOUGH = 24  # pixels of a search, which finds faces of less than half that
 _MOST_FOLLOWED = 24  # more take longer than a search all over
 
 
@@ -160,7 +161,9 @@ class AllFaces(_FindsFaces):
             carried: list[Face] = []
             for source, target in pairwise(frames):
                 change = _Changed()(target if direction > 0 else source)
-                moving = [*_Searched()(source), *(face._replace(score=face.score / 2) for face in carried)]
+                is_recent = abs(source.time - frame.time) <= _FOLLOWED_FOR
+                seen = (face for face in _Searched()(source) if is_recent or face.score >= detection.PLAIN)
+                moving = [*seen, *(face._replace(score=face.score / 2) for face in carried)]
                 carried = []
                 for face in detection.distinct(moving) if change else ():
                     across, down = changes.step_back_at(change, face.x, face.y)
@@ -187,35 +190,53 @@ class LargeFaces(_FindsFaces):
 
 
 @dataclass(frozen=True)
-class _LargeFacesIfDue(Signal):
+class _LargestFaces(_FindsFaces):
+    """The largest face, and any that is about half as large. The coarsest search is often enough for that."""
+
     def inputs(self) -> tuple[Input, ...]:
-        return Input(_LARGE_ARE_DUE), Input(LargeFaces(), is_optional=True)
+        return Input(Halved()), Input(LargeFaces(), is_optional=True)
+
+    def value(self, frame: Frame) -> list["Face"]:
+        from ..vision import detection, searches
+
+        coarsest = searches.for_large_faces(frame.width, frame.height)[-1]
+        faces = detection.find(Halved()(frame), [coarsest]) if frame.store.is_film else []
+        is_enough = any(face.score >= detection.PLAIN and face.size * coarsest.scale >= _LARGE_ENOUGH for face in faces)
+        return faces if is_enough else list(LargeFaces()(frame))
+
+
+@dataclass(frozen=True)
+class _LargestFacesIfDue(Signal):
+    def inputs(self) -> tuple[Input, ...]:
+        return Input(_LARGE_ARE_DUE), Input(_LargestFaces(), is_optional=True)
 
     def value(self, frame: Frame) -> list["Face"] | None:
-        return LargeFaces()(frame) if _LARGE_ARE_DUE(frame) else None
+        return _LargestFaces()(frame) if _LARGE_ARE_DUE(frame) else None
 
 
 @dataclass(frozen=True)
 class _RoughFaces(_FindsFaces):
-    """The same, but between two searches that find the same faces, those are only followed."""
+    """The same. But between two searches that find the same faces, those are only followed."""
 
     time_range = (-_FOLLOWED_FOR, _FOLLOWED_FOR)
 
     def inputs(self) -> tuple[Input, ...]:
-        return Input(Halved()), Input(_LargeFacesIfDue(), None), Input(LargeFaces(), is_optional=True)
+        return Input(Halved()), Input(_LargestFacesIfDue(), None), Input(_LargestFaces(), is_optional=True)
 
     def value(self, frame: Frame) -> list["Face"]:
         from ..vision import detection
 
-        due = [each for each in frame.around(*self.time_range) if _LargeFacesIfDue()(each) is not None]
-        before, after = [each for each in due if each.index < frame.index], [e for e in due if e.index > frame.index]
-        if before and after and frame not in due:
-            first, last = (sorted(_LargeFacesIfDue()(each)) for each in (before[-1], after[0]))
-            share = (frame.index - before[-1].index) / (after[0].index - before[-1].index)
+        frames = frame.around(*self.time_range)
+        found = zip(frames, frame.values_in(frames, _LargestFacesIfDue()), strict=True)
+        searched = {each.index: sorted(faces) for each, faces in found if faces is not None}
+        before, after = [n for n in searched if n <= frame.index], [n for n in searched if n > frame.index]
+        if before and after and frame.index not in searched:
+            first, last = searched[before[-1]], searched[after[0]]
+            share = (frame.index - before[-1]) / (after[0] - before[-1])
             seen = [detection.followed(Halved()(frame), *pair, share) for pair in zip(first, last, strict=False)]
             if len(first) == len(last) and all(seen):
                 return list(filter(None, seen))
-        faces: list[Face] = LargeFaces()(frame)
+        faces: list[Face] = _LargestFaces()(frame)
         return faces
 
 

@@ -18,7 +18,7 @@ from ..system.cores import in_parallel
 from . import blazeface, yunet
 from .searches import Plan, Search
 
-_HINT, _FOUND, _SURE, _PLAIN = 0.3, 0.62, 0.72, 0.8  # scores
+_HINT, _FOUND, _SURE, PLAIN = 0.3, 0.62, 0.72, 0.8  # scores
 _CLOSE_UP, _CLOSE_UP_FACE = 128, 56  # pixels
 _MOST_HINTS, _MOST_SURE = 32, 12  # that get a close-up
 _LEAST_DOUBTFUL = 20  # pixels
@@ -47,6 +47,11 @@ class Face(NamedTuple):
         """Whether the two are one face."""
         small, large = sorted((self.size, other.size))
         return math.hypot(self.x - other.x, self.y - other.y) < 0.45 * large and large < 2.2 * small
+
+    def toward(self, other: "Face", share: float) -> "Face":
+        """That share of the way to another sighting."""
+        other = other._replace(tilt=self.tilt + math.remainder(other.tilt - self.tilt, math.tau))
+        return Face._make(own + share * (theirs - own) for own, theirs in zip(self, other, strict=True))
 
 
 def _detected(view: Array, corner: complex, step: complex) -> list[Face]:
@@ -90,16 +95,13 @@ def _confirmed(picture: Pyramid, hint: Face) -> Face | None:
 def found_again(picture: Pyramid, expected: Sequence[Face]) -> list[Face]:
     """One close-up is enough for a face that is plainly there, and tilted as it was."""
     seen = in_parallel(lambda face: _close_up(picture, face, face.tilt), expected)
-    doubtful = [face for face, now in zip(expected, seen, strict=True) if not (now and now.score >= _PLAIN)]
-    return [*(face for face in seen if face and face.score >= _PLAIN), *find(picture, [], doubtful)]
+    doubtful = [face for face, now in zip(expected, seen, strict=True) if not (now and now.score >= PLAIN)]
+    return [*(face for face in seen if face and face.score >= PLAIN), *find(picture, [], doubtful)]
 
 
 def followed(picture: Pyramid, before: Face, after: Face, share: float) -> Face | None:
     """The face that is about that share of the way from one sighting to the next, if it is there and moves slowly."""
-    if not before.is_near(after):
-        return None
-    expected = Face(*(np.multiply(before, 1 - share) + np.multiply(after, share)).tolist())
-    seen = _close_up(picture, expected, before.tilt)
+    seen = _close_up(picture, before.toward(after, share), before.tilt) if before.is_near(after) else None
     return seen if seen and seen.score >= _FOUND else None
 
 

@@ -130,8 +130,7 @@ def _places(track: _Track, frames: Sequence[Detections], now: int) -> Iterator[t
         (first, velocity), (second, _) = track.fitted(after - 1), track.fitted(after)
         gap, step = track.times[after] - track.times[after - 1], np.subtract(second[:2], first[:2])
         share = (time - track.times[after - 1]) / gap
-        second = second._replace(tilt=first.tilt + math.remainder(second.tilt - first.tilt, math.tau))
-        between = Face(*(np.multiply(first, 1 - share) + np.multiply(second, share)).tolist())
+        between = first.toward(second, share)
         doubt = math.hypot(*step) / first.size + gap
         yield between, step / gap, 1 + min(0.25 * doubt, 0.7) * math.sqrt(4 * share * (1 - share)), 0.0
         if math.hypot(*step - velocity * gap) > 1.5 * first.size:  # they may be two faces after all
