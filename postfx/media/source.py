@@ -203,6 +203,9 @@ class MediaSource(ABC):
     def read(self, start: Fraction = Fraction(0), *, tracks: bool = False) -> Iterator[Item]:
         """Everything in order, from the frame that shows at `start` or an earlier one. Call it once."""
 
+    def prepare_to_read(self, frames: int | None) -> None:  # noqa: B027
+        """Before `read`: about how many will be."""
+
     def extras(self) -> Extras:
         return Extras()
 

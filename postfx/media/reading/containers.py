@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import cast
 
 import av
+from av.codec.hwaccel import HWAccel
 from av.container import InputContainer
 from av.stream import Disposition
 
@@ -25,10 +26,12 @@ def reason(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).rstrip(".")
 
 
-def open_container(name: str, promptly: bool = False, holding: str = "a video or picture") -> InputContainer:
+def open_container(
+    name: str, promptly: bool = False, holding: str = "a video or picture", hwaccel: HWAccel | None = None
+) -> InputContainer:
     """`promptly` is for a live URL: it looks at little of the stream before it starts, and soon sees a stall."""
     if not promptly:
-        return _open(name, {}, timeout=10, holding=holding)
+        return _open(name, {}, timeout=10, holding=holding, hwaccel=hwaccel)
     container = _open(name, _QUICK_PROBE | _LIVE, timeout=3)
     if container.streams.video:
         return container
@@ -36,7 +39,9 @@ def open_container(name: str, promptly: bool = False, holding: str = "a video or
     return _open(name, _LIVE, timeout=3)
 
 
-def _open(name: str, settings: dict[str, str], timeout: int, holding: str = "a video") -> InputContainer:
+def _open(
+    name: str, settings: dict[str, str], timeout: int, holding: str = "a video", hwaccel: HWAccel | None = None
+) -> InputContainer:
     options = {"max_pixels": str(limits.FRAME_PIXELS), **settings}
     if name == "-":
         address, options["protocol_whitelist"] = "pipe:0", "pipe"
@@ -46,7 +51,7 @@ def _open(name: str, settings: dict[str, str], timeout: int, holding: str = "a v
         # The prefix keeps a colon in the name from choosing a protocol, and the list keeps a playlist off the network.
         address, options["protocol_whitelist"] = f"file:{os.path.abspath(name)}", "file"
     try:
-        return cast(InputContainer, av.open(address, "r", options=options, **ANY_TAGS))
+        return cast(InputContainer, av.open(address, "r", options=options, hwaccel=hwaccel, **ANY_TAGS))
     except av.FFmpegError as error:
         if is_url(name) or isinstance(error, (FileNotFoundError, PermissionError)):
             raise MediaError(f"Cannot read {name}: {reason(error)}.{certificate_advice(name)}") from None

@@ -9,15 +9,16 @@ from fractions import Fraction
 from typing import Any, cast
 
 import av
+from av.codec.hwaccel import HWAccel
 from av.stream import Disposition
 
 from ... import limits
 from ...errors import MediaError
-from ..convert import bit_depth, has_alpha
+from ..convert import Converter, as_planes, bit_depth, has_alpha
 from ..extras import Extras, Track, TrackPacket
 from ..pyav import fraction
 from ..source import ColorTags, Framing, Item, MediaSource, Picture, VideoInfo
-from . import side_data
+from . import on_gpu, side_data
 from .containers import is_seekable, main_video, open_container, origin_of, reason
 from .damage import declared_length, is_whole
 from .demux import demux
@@ -37,6 +38,8 @@ class VideoSource(MediaSource):
         self._promptly = promptly
         self._heard: dict[int, Fraction] = {}
         self._covers: dict[int, bytes] = {}
+        self._hwaccel: HWAccel | None = None
+        self._converter = Converter()
         self._open()
         self._first = self.container  # `extras` gives out its streams, so it stays open to the end
         try:
@@ -57,7 +60,7 @@ class VideoSource(MediaSource):
             raise
 
     def _open(self) -> None:
-        self.container = open_container(self.name, self._promptly)
+        self.container = open_container(self.name, self._promptly, hwaccel=self._hwaccel)
         self.is_live = self._promptly and not self.container.duration
         self.stream = main_video(self.container, self.name)
         self._format = self.container.format.name
@@ -124,6 +127,17 @@ class VideoSource(MediaSource):
     def seekable(self) -> bool:
         return is_seekable(self.container, self.name)
 
+    def prepare_to_read(self, frames: int | None) -> None:
+        if self._interlaced or not (self.seekable and on_gpu.is_quicker(self._decoder, self.info, frames)):
+            return
+        self._hwaccel = on_gpu.accelerator()
+        try:
+            self._open()
+        except (MediaError, RuntimeError):  # there is no such card, or this FFmpeg cannot use one
+            self._hwaccel = None
+        else:
+            self._head, self._items = [], self._decoded(demux(self.container))
+
     def extras(self) -> Extras:
         def track(stream: Any) -> Track:
             is_cover = stream.disposition & Disposition.attached_pic  # which FFmpeg gives out before any frame
@@ -166,7 +180,11 @@ class VideoSource(MediaSource):
             self._bad_frames += 1
             return []
         self._bad_frames += sum(frame.is_corrupt for frame in frames) or bool(packet and packet.is_corrupt)
-        return frames
+        return [self._planar(frame) for frame in frames] if self._hwaccel else frames
+
+    def _planar(self, frame: av.VideoFrame) -> av.VideoFrame:
+        """A card gives the two planes of chroma as one."""
+        return frame if as_planes(frame) else self._converter.unpacked(frame).owner
 
     def _seek(self, start: Fraction, margin: int) -> Iterator[Any]:
         """Demuxers land on either side of the time asked for, so check, and go further back until it is right."""
