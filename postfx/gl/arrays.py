@@ -30,6 +30,13 @@ def as_frame(frame: object, what: str = "The frame") -> Array:
     return frame
 
 
+def as_texture(array: Array, what: str) -> Array:
+    """The same, but one channel stays one, which is grey; and two stay two, which are red and green."""
+    is_pair = array.shape[2:] == (2,)
+    frame = as_frame(array[..., 0] if is_pair else array, what)
+    return array if is_pair or array.ndim == 2 else frame
+
+
 def _has_channels_first(array: Array) -> bool:
     return array.ndim == 3 and array.shape[0] in (1, 3, 4) and array.shape[2] > 4
 

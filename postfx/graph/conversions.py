@@ -28,12 +28,20 @@ class Conversions:
         stage = _stage(name)._replace(clamps=mode.clamps, rounds=mode.format == "rgba8")
         return with_stage(picture, stage, values, name, mode.format, mode.fuse)
 
+    @property
+    def _keeps_whites(self) -> bool:
+        """Those of an SDR video that lie above its white."""
+        return not (self._mode.clamps or self._settings.tone_map)
+
+    @property
+    def overshoot(self) -> tuple[float, float]:
+        """How far below 0 and above 1 the colours of YUV are kept."""
+        return (2.0, 2.0) if self._settings.hdr_in else (0.0, 2.0 * self._keeps_whites)
+
     def from_input(self, pixels: Pixels, order: str, out: Pixels | None) -> RenderTexture:
-        settings = self._settings
-        keeps_whites = isinstance(pixels, Planes) and not (self._mode.clamps or settings.tone_map)
-        overshoot = (2.0, 2.0) if settings.hdr_in else (0.0, 2.0 * keeps_whites)
+        settings, overshoot = self._settings, self.overshoot
         picture = input_texture(pixels, order, isinstance(out, Planes) and not any(overshoot), overshoot)
-        if keeps_whites:
+        if isinstance(pixels, Planes) and self._keeps_whites:
             picture.format = self._mode.format
         if settings.section == "after retiming":
             return picture

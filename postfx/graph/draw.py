@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from ..gl.arrays import FORMAT_OF, Array, as_frame, channels_last
+from ..gl.arrays import FORMAT_OF, Array, as_texture, channels_last
 from ..gl.draw import FULL_SCREEN, DrawState
 from ..gl.mesh import Mesh
 from ..gl.screen import Screen
@@ -78,15 +78,10 @@ def uploaded(upload: Upload) -> RenderTexture:
 
 
 def array_texture(given: Any) -> RenderTexture:
-    """One channel is grey, and two are red and green."""
-    array = channels_last(given, "A texture")
-    is_pair = array.shape[2:] == (2,)
-    frame = as_frame(array[..., 0] if is_pair else array, "A texture")
+    array = as_texture(channels_last(given, "A texture"), "A texture")
     constant = given if array.dtype == getattr(given, "dtype", None) and not array.flags.writeable else None
-    if array.ndim == 2 or is_pair:
-        format = FORMAT_OF[array.dtype].replace("rgba", "rg" if is_pair else "grey")
-        return uploaded(Upload(array[::-1], format, constant=constant))
-    return uploaded(Upload(frame[::-1], FORMAT_OF[frame.dtype], constant=constant))
+    channels = {(): "grey", (2,): "rg"}.get(array.shape[2:], "rgba")
+    return uploaded(Upload(array[::-1], FORMAT_OF[array.dtype].replace("rgba", channels), constant=constant))
 
 
 class Read(NamedTuple):

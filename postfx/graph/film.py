@@ -48,6 +48,7 @@ class _InFlight(Generic[T]):
     steps: _Steps
     is_ready: Condition
     moment: Moment
+    has_begun: bool = False
 
 
 class Film(Generic[T]):
@@ -130,7 +131,12 @@ class Film(Generic[T]):
     def _next_ready(self) -> _InFlight[T] | None:
         if self._in_flight and self._in_flight[0].role == "lookahead":  # no frame is left to wait for these
             self._in_flight.clear()
-        ready = next((each for each in self._in_flight if each.is_ready()), None)
+        ready = None
+        for each in self._in_flight:
+            if each.is_ready():
+                ready = each
+            if ready or not each.has_begun:  # those after it have not begun either, and need still later frames
+                break
         # If the chain was changed on the way, what the oldest frame waits for may never come.
         return ready or (self._in_flight[0] if len(self._in_flight) > self._most_in_flight else None)
 
@@ -145,6 +151,7 @@ class Film(Generic[T]):
     def finished(self) -> Iterator[tuple[T, Drawn]]:
         """The frames to be shown that can be drawn by now, in order."""
         while entry := self._next_ready():
+            entry.has_begun = True
             try:
                 with entry.moment():
                     entry.is_ready = next(entry.steps)

@@ -93,14 +93,13 @@ class FrameGraph(Graph):
         chain = self.chain if self.root and self.root.role == "group" else _PLAIN_CHAIN
         return Mode(True, True, depth, is_extended).inside(chain, precision)
 
-    def _as_uploaded(self, out: Pixels | None, mode: Mode) -> Pixels:
+    def _as_uploaded(self, out: Pixels | None, conversions: Conversions) -> Pixels:
         """A software driver reads planes quickly only when one draw takes them all the way to planes."""
-        pixels, settings = self.pixels, self.settings
+        pixels = self.pixels
         if not (self.is_software and isinstance(pixels, Planes) and pixels.encoding.bits == 8):
             return pixels
-        keeps_whites = settings.hdr_in or not mode.clamps
         is_one_draw = isinstance(out, Planes) and pixels.in_blocks and (not self.root or self.root.is_pointwise)
-        if keeps_whites or is_one_draw:
+        if any(conversions.overshoot) or is_one_draw:
             return pixels
         from ..media.yuv import to_rgb  # planes come from a codec, which is loaded by now
 
@@ -117,7 +116,7 @@ class FrameGraph(Graph):
         if self.draw_input:
             picture = self.draw_input()
         else:
-            picture = conversions.from_input(self._as_uploaded(out, mode), self.order, out)
+            picture = conversions.from_input(self._as_uploaded(out, conversions), self.order, out)
         before = picture._drawn() if keeps_before else None
         passes = record_all(self, self.nodes, Place(picture), mode)
         del picture  # so that a frame that waits part way along the chain does not hold its input too

@@ -117,6 +117,10 @@ class VideoInfo:
     mastering: Mastering = Mastering()
 
 
+USUAL_SIZE = 1280, 720
+"""Of a camera or a test card, unless another is asked for."""
+
+
 @dataclass(frozen=True)
 class Framing:
     """What is asked of a source's frames before any pass sees them."""

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from ..errors import ParameterError, suggestion
 from ..files.addresses import is_live_address
 from ..files.paths import existing, picture_or_folder
-from ..gl.arrays import as_frame, channels_last
+from ..gl.arrays import as_texture, channels_last
 from ..gl.foreign import as_numpy, is_array_like
 from ..signals.keyframes import Keyframes
 from ..signals.live_source import LiveSource
@@ -339,9 +339,8 @@ class Parameter:
         if is_array_like(value):
             value = channels_last(value, "the array")
             value = value.astype(np.float32) if value.dtype in (bool, np.float64) else value
-            is_volume, is_flow = value.ndim == 4, value.shape[2:] == (2,) and value.dtype == np.float32
-            if not (is_volume or is_flow):
-                as_frame(value, "the array")
+            if value.ndim != 4:  # which is a volume
+                as_texture(value, "the array")
             return value
         if isinstance(value, (tuple, list)) or (isinstance(value, str) and names_a_color(value)):
             return self._components(value, 4)

@@ -101,8 +101,8 @@ def _turn_of(frame: Frame) -> "Plan":
 
 def _lately_found(frame: Frame, detections: Signal) -> list[list["Face"]]:
     """In a live run: the faces of the last few frames, as far as they are known by now."""
-    earlier = (frame.at(offset).known(detections) for offset in (-1, -2, -3) if frame.is_live)
-    return [faces for faces in earlier if faces is not None]
+    earlier = (frame.at(-back).known(detections) for back in range(1, 7) if frame.is_live)
+    return [faces for faces in earlier if faces is not None][:3]
 
 
 class _FindsFaces(Signal):

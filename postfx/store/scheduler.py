@@ -5,6 +5,7 @@ takes on whatever it needs that no other has begun. A task is given a thread onl
 that waited for them would keep a core idle.
 """
 
+import functools
 import heapq
 import itertools
 import threading
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from .store import FrameStore
 
 _BYTES_A_PIXEL = 8  # of a frame that is read ahead, as decoded and as signals see it
-_FRAMES_A_THREAD = 3  # a search of a whole frame lasts as long as several frames' other work
+_FRAMES_A_SEARCH = 3  # a model's search of a whole frame lasts as long as so many frames' other work
 
 
 @dataclass(slots=True)
@@ -46,6 +47,14 @@ class _Wanted:
     steps: dict[Step, int]
     asked_at: int
     """The frame for which a pass last asked for it."""
+    reach: int
+    """How many later frames it reads."""
+    is_held_back: bool = False
+    """Whether frames are at hand that are too far ahead to be worth their results' memory yet."""
+
+    @functools.cached_property
+    def frames_a_thread(self) -> int:
+        return max((_FRAMES_A_SEARCH if step.signal.models else 1 for step in self.steps), default=0)
 
 
 class Scheduler:
@@ -78,26 +87,36 @@ class Scheduler:
     def frames_ahead(self, width: int, height: int) -> int:
         """How many more frames a film should have at hand than its signals read, to keep every thread at work."""
         affordable = limits.STORE_BYTES // 2 // (_BYTES_A_PIXEL * width * height)
-        return min(max(_FRAMES_A_THREAD * (self._threads - 1), 2), affordable) if self.is_busy else 0
+        a_thread = max((wanted.frames_a_thread for wanted in self._wanted.values()), default=0)
+        return min(a_thread * max(self._threads - 1, 1), affordable)
 
     def want(self, signal: Signal, key: Hashable, frame: "Frame") -> None:
         """A pass asks for it. It is likely to do so in the next frames too."""
         if wanted := self._wanted.get(key):
-            wanted.asked_at = max(wanted.asked_at, frame.index)
+            is_later, wanted.asked_at = frame.index > wanted.asked_at, max(wanted.asked_at, frame.index)
+            if is_later and wanted.is_held_back:
+                self.submit(frame.store)
             return
         (root,) = plan_of([signal], frame.rate).roots
-        self._wanted[root.key] = _Wanted(needed_by(root) if root.runs_ahead else {}, frame.index)
+        self._wanted[root.key] = _Wanted(needed_by(root) if root.runs_ahead else {}, frame.index, root.reach[1])
         self.submit(frame.store)
 
     def submit(self, store: "FrameStore") -> None:
         """All that is wanted and has its frames at hand. Each comes after its inputs."""
-        due, newest = [], max(store.frames, default=-1)
+        if not (self._wanted and store.frames):
+            return
+        due, newest = [], store.frames[max(store.frames)]
+        frames_ahead = self.frames_ahead(newest.width, newest.height)
         for wanted in self._wanted.values():
+            last = (
+                min(newest.index, wanted.asked_at + wanted.reach + frames_ahead + 1) if store.is_film else newest.index
+            )
+            wanted.is_held_back = last < newest.index
             for step, first in wanted.steps.items():
                 # A live run has no time to go back over frames that it has shown.
                 start = max(self._next.get(step.key, 0), wanted.asked_at + (first if store.is_film else 0))
                 ahead = step.reach[1] if store.is_film else 0
-                stop = newest + 1 - (ahead if store.is_open else 0)
+                stop = last + 1 - (ahead if store.is_open or wanted.is_held_back else 0)
                 due += [(index + ahead, step, index) for index in range(start, stop) if index in store.frames]
                 self._next[step.key] = max(start, stop)
         for frame in store.frames.values() if due else ():

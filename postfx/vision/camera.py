@@ -2,13 +2,13 @@
 
 import cmath
 import math
-import statistics
 
 import cv2
 import numpy as np
 
 from ..gl.arrays import Array
 from ..media.pyramid import Pyramid
+from .quantiles import median
 
 _PIXELS = 512 * 288
 _CELLS = 180  # each gives one point, so that a busy subject has no more say than the room that it takes
@@ -55,11 +55,6 @@ def _fitted(here: Array, there: Array, weights: Array) -> tuple[complex, complex
     return complex(turn), complex(moved - turn * middle)
 
 
-def _median(values: Array) -> float:
-    """Of so few, this takes a tenth of NumPy's time."""
-    return float(statistics.median(values.tolist()))
-
-
 def _extent(values: Array) -> float:
     """Of the middle four fifths."""
     ordered, skipped = np.sort(values), len(values) // 10
@@ -81,7 +76,7 @@ def _is_a_swarm(here: Array, there: Array, distances: Array, width: int) -> bool
     if is_moving.sum() < _FEWEST or len(at_rest) < 2 * _FEWEST or _extent(at_rest.real) < 0.4 * width:
         return False
     turn, shift = _fitted(here[is_moving], there[is_moving], np.ones(is_moving.sum()))
-    return bool(_median(np.abs(there - turn * here - shift)[is_moving]) > 0.45)
+    return bool(median(np.abs(there - turn * here - shift)[is_moving]) > 0.45)
 
 
 def movement(before: Array, after: Array) -> tuple[float, float, float, int]:
@@ -96,15 +91,15 @@ def movement(before: Array, after: Array) -> tuple[float, float, float, int]:
     if len(here) < max(_FEWEST, 0.15 * len(points)):
         return 0.0, 0.0, 0.0, 0
     distances = np.abs(there - here)
-    verdict = int(_median(distances) >= _SLOW)
+    verdict = int(median(distances) >= _SLOW)
     if _seems_on_a_tripod(here, distances, width, height) or _is_a_swarm(here, there, distances, width):
         here, there, verdict = here[distances < _SLOW], there[distances < _SLOW], -verdict
     if len(here) < _FEWEST:
         return 0.0, 0.0, 0.0, verdict
-    turn, shift = 1 + 0j, complex(_median((there - here).real), _median((there - here).imag))
+    turn, shift = 1 + 0j, complex(median((there - here).real), median((there - here).imag))
     for _ in range(6):  # each round gives less weight to the points that disagree with the rest
         misfit = np.abs(there - turn * here - shift)
-        turn, shift = _fitted(here, there, 1 / (1 + np.square(misfit / (1.5 * _median(misfit) + 0.05))) ** 2)
+        turn, shift = _fitted(here, there, 1 / (1 + np.square(misfit / (1.5 * median(misfit) + 0.05))) ** 2)
     if abs(shift) + abs(turn - 1) * height / 2 < _AT_REST and (distances < _AT_REST).mean() > 0.15:
         return 0.0, 0.0, 0.0, verdict
     return shift.real / height, -shift.imag / height, -cmath.phase(turn), verdict

@@ -11,12 +11,14 @@ from . import flow
 
 _NOISE, _TOLERANCE = 6.0, 0.06  # levels; and a share of the brightness
 _FEATURES, _WELL_LIT = 0.0015, 120  # the least strength of a corner, from that level up
+_SHRINK = 4  # of the frame, to the small picture
+_GRID = 3  # pixels of that
 _AROUND = np.ones((3, 3), np.uint8)
 
 
 class Change(NamedTuple):
     steps_back: Array
-    """For each pixel of the small picture, the step to the same point in the one before."""
+    """On a coarse grid over the small picture: the step to the same point in the one before."""
     is_new: Array
     """Where no such step explains a patch that has features, as a face does and an edge or a smear does not."""
     has_large_news: bool
@@ -26,7 +28,7 @@ class Change(NamedTuple):
 def picture(frame: Pyramid) -> Array:
     """The smallest face that can be found is five of its pixels high."""
     width, height = frame.size
-    return frame.grey_at((max(width // 4, 1), max(height // 4, 1)))
+    return frame.grey_at((max(width // _SHRINK, 1), max(height // _SHRINK, 1)))
 
 
 def between(before: Array, after: Array) -> Change:
@@ -40,11 +42,13 @@ def between(before: Array, after: Array) -> Change:
     light = cv2.blur(after, (9, 9)).astype(np.float32)
     has_features = cv2.cornerMinEigenVal(after, 5) >= _FEATURES * np.square(np.minimum(light / _WELL_LIT, 1))
     is_small_thing = (cv2.boxFilter(is_odd, -1, (5, 5), normalize=False) >= 8) & has_features
-    return Change(steps_back, is_small_thing, bool(cv2.boxFilter(is_odd, -1, (15, 15), normalize=False).max() >= 75))
+    has_large_news = bool(cv2.boxFilter(is_odd, -1, (15, 15), normalize=False).max() >= 75)
+    return Change(steps_back[::_GRID, ::_GRID].copy(), is_small_thing, has_large_news)
 
 
 def step_back_at(change: Change, x: float, y: float) -> tuple[float, float]:
     """In the frame's pixels."""
-    height, width = change.is_new.shape
-    across, down = change.steps_back[min(max(int(y / 4), 0), height - 1), min(max(int(x / 4), 0), width - 1)]
-    return 4 * float(across), 4 * float(down)
+    rows, columns = change.steps_back.shape[:2]
+    row, column = (min(max(round(at / (_SHRINK * _GRID)), 0), count - 1) for at, count in ((y, rows), (x, columns)))
+    across, down = change.steps_back[row, column].tolist()
+    return _SHRINK * across, _SHRINK * down

@@ -16,6 +16,7 @@ from ..gl.arrays import Array
 from ..media.pyramid import Pyramid
 from ..system.cores import in_parallel
 from . import blazeface, yunet
+from .quantiles import quantile
 from .searches import Plan, Search
 
 _HINT, _FOUND, _SURE, PLAIN = 0.3, 0.62, 0.72, 0.8  # scores
@@ -77,9 +78,7 @@ def _close_up(picture: Pyramid, hint: Face, tilt: float) -> Face | None:
     step = cmath.rect(hint.size / _CLOSE_UP_FACE, tilt)
     corner = complex(hint.x, hint.y) - step * complex(_CLOSE_UP, _CLOSE_UP) / 2
     view = picture.view(corner, step, (_CLOSE_UP, _CLOSE_UP))
-    middle = view[36:92, 40:88].flatten()
-    middle.partition(bright := middle.size * 95 // 100)
-    if (light := middle.item(bright)) < 120:  # a face in the dark
+    if (light := float(quantile(view[36:92:2, 40:88:2].astype(np.float32).ravel(), 0.95))) < 120:  # a face in the dark
         view = cv2.convertScaleAbs(view, alpha=min(120 / max(light, 1), 4))
     return max(filter(hint.is_near, _detected(view, corner, step)), key=lambda face: face.score, default=None)
 

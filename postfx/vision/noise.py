@@ -9,6 +9,7 @@ import numpy as np
 from ..gl.arrays import Array
 from ..gl.planes import Pixels, size_of
 from ..media.scaling import rgb_of
+from . import quantiles
 
 SCALES = 4
 _SIDE, _TILES = 16, 120
@@ -31,13 +32,6 @@ def _tiles(picture: Pixels, corners: Array) -> Array:
     return np.ascontiguousarray(rgb_of(picture, rows, columns).transpose(0, 3, 1, 2))
 
 
-def _quantile(values: Array, share: float) -> Array:
-    """Along the first axis. Of so few, this takes a tenth of NumPy's time."""
-    ordered, place = np.sort(values, axis=0), share * (len(values) - 1)
-    below, above = ordered[math.floor(place)], ordered[math.ceil(place)]
-    return np.asarray(below + (above - below) * (place % 1))
-
-
 def _telling(tiles: Array) -> Array:
     """Bars and clipped parts have less noise than the picture. If they are all that there is, they must do."""
     samples = tiles.reshape(len(tiles), -1)
@@ -45,7 +39,7 @@ def _telling(tiles: Array) -> Array:
     is_bar = (np.ptp(samples, axis=1) == 0) & (samples[:, 0] < 20)
     if is_bar.all():
         return np.ones(len(tiles), bool)
-    telling: Array = ~is_bar & (clipped <= max(float(_quantile(clipped[~is_bar], 0.25)), 0.02))
+    telling: Array = ~is_bar & (clipped <= max(float(quantiles.quantile(clipped[~is_bar], 0.25)), 0.02))
     return telling
 
 
@@ -64,7 +58,7 @@ def _sigmas(tiles: Array, quantile: float) -> Array:
         )
         spread = 2 / (9 * 3 * level[0, 0].size)
         expected = (1 - spread + NormalDist().inv_cdf(quantile) * math.sqrt(spread)) ** 3  # chi-squared, nearly
-        sigmas.append(np.sqrt(_quantile(variances, quantile) / expected) * 2**scale)
+        sigmas.append(np.sqrt(quantiles.quantile(variances, quantile) / expected) * 2**scale)
     return np.asarray(np.divide(sigmas, 255))
 
 

@@ -1,6 +1,8 @@
 """A live run draws what a render does, and never what has not been through the whole chain."""
 
+import itertools
 import os
+import threading
 from contextlib import closing
 from pathlib import Path
 
@@ -8,9 +10,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from postfx import Chain, Effect, Pass, blit, preview, read_frames
+from postfx import Chain, Effect, Pass, ShaderPass, blit, preview, read_frames
 from postfx.passes import Bloom, Crop, Grain, Invert, Lut, MatrixRain, Overlay, Transform
 from postfx.signals import Ellipse, FromFrame
+from rigs import Camera, jpeg
 from support import CARD, FONT, difference, ffmpeg, flat, pictures, run, video, wait_for
 from windows import Watched
 
@@ -121,3 +124,23 @@ def test_a_recording_follows_fit_and_crop_and_keeps_its_size_when_the_chain_chan
     last = pictures("b.mkv")[-1]
     assert difference(last[18, 32], SECRET) <= 4
     assert last[:, :12].max() <= 4
+
+
+def test_with_cores_to_spare_frames_are_analysed_side_by_side_and_each_is_drawn_with_its_own_result(monkeypatch):
+    monkeypatch.setenv("POSTFX_THREADS", "6")
+    three_at_once, arrivals = threading.Barrier(3, timeout=30), itertools.count()
+
+    def level(pixels, time):
+        if 3 <= next(arrivals) < 6:
+            three_at_once.wait()
+        return pixels[0, 0, 0] / 255
+
+    code = "uniform float level; vec4 effect(vec4 c, vec2 uv) { return vec4(c.r, level, 0, 1); }"
+    levels = itertools.cycle(range(20, 240, 20))
+    with closing(Camera(lambda _: jpeg(flat((next(levels),) * 3, 64, 64)), rate=15)) as camera:
+        shader = ShaderPass(code, level=FromFrame(level, run_up=0))
+        preview(shader, camera.url, window=False, frames=12, record="out.mkv", quality="full")
+    result = pictures("out.mkv")[:, 0, 0]
+    assert not three_at_once.broken
+    assert len(set(result[:, 0])) >= 6
+    assert difference(result[:, 0], result[:, 1]) <= 6

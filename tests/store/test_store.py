@@ -349,3 +349,15 @@ frame = next(postfx.read_frames({film!r}))[1]
 print(postfx.ShaderPass(open("k.frag").read(), k=postfx_crowd.Crowd())(frame).max())"""
     assert abs(int(python(code, plug_in)) - shares[0]) < 5
     assert "theirs.onnx: not yet here" in run("doctor", env=plug_in)
+
+
+def test_a_signal_is_not_worked_out_as_far_ahead_as_another_pass_reads(monkeypatch):
+    monkeypatch.setenv("POSTFX_THREADS", "2")
+    worked_out, leads = set(), []
+    near = FromFrame(lambda pixels, time: worked_out.add(round(10 * time)) or 0.5, run_up=0)
+    drawn = FromFrame(lambda pixels, time: leads.append(max(worked_out, default=0) - round(10 * time)) or 1)
+    far = Mean(((Level(), 12),))
+    result = on_a_file(Chain(fx.Invert(opacity=near), fx.Invert(opacity=drawn), shown(far)), LEVELS)
+    assert difference(result[:, 0, 0, 0], expected(far)) <= 0.51
+    assert (len(worked_out), len(leads)) == (20, 20)
+    assert max(leads) <= 2

@@ -14,7 +14,7 @@ from ...files.addresses import without_secrets
 from ...graph.description import describe
 from ...graph.passes import Pass
 from ...media.options import parse_amount, parse_framing
-from ...media.source import Fit, Framing, RequestedSize
+from ...media.source import USUAL_SIZE, Fit, Framing, RequestedSize
 from ...remote.endpoints import Endpoint, parse_endpoint
 from ...signals.live_source import LiveSource
 from ..messages import printable
@@ -22,7 +22,6 @@ from ..quality import Quality
 from .looks import FADE_SECONDS, Looks
 
 _LONGEST_FADE = 60  # seconds
-_USUAL_SIZE = 1280, 720
 
 
 @dataclass
@@ -76,7 +75,7 @@ class Show:
     @property
     def framing(self) -> Framing:
         """The virtual camera has a size before the real one is opened, so on demand there is always one."""
-        size = self.size or (_USUAL_SIZE if self.on_demand else None)
+        size = self.size or (USUAL_SIZE if self.on_demand else None)
         return replace(parse_framing(size, self.fit, self.mirror), result_size=self.chain.output_size)
 
     @property

@@ -22,7 +22,7 @@ from ...media.reading.video import VideoSource
 from ...media.sound.passing import overheard
 from ...media.sound.samples import Decoder
 from ...media.sound.song import Song
-from ...media.source import Framing, Item, MediaSource, Picture, fit_size
+from ...media.source import USUAL_SIZE, Framing, Item, MediaSource, Picture, fit_size
 from ...media.timeline import at_rate, thinned
 from ...sound.audio_source import RATE
 from ...sound.ring_buffer import RingBuffer
@@ -157,8 +157,8 @@ class Feed:
     def _rest(self) -> None:
         """Each side of it counts as a seek, so that no pass carries anything across."""
         width, height = fit_size(self._framing.size, 16, 9)
-        if self._framing.is_for_result((1280, 720)):
-            width, height = 1280, 720
+        if self._framing.is_for_result(USUAL_SIZE):
+            width, height = USUAL_SIZE
         blank = Picture(None, Fraction(0), 1 / self.rate, drawable=np.zeros((height, width, 3), np.uint8))
         with self._changed:
             settings = InputSettings(specialized=True, is_live=True)

@@ -14,7 +14,7 @@ from ... import limits
 from ...errors import MediaError
 from ..reading.geometry import Conformer
 from ..reading.timestamps import arrived
-from ..source import ColorTags, Framing, Item, MediaSource, Picture, VideoInfo, fit_size
+from ..source import USUAL_SIZE, ColorTags, Framing, Item, MediaSource, Picture, VideoInfo, fit_size
 from .devices import explain_refusal, fault_of
 
 _RAW_PIXELS = 640 * 480  # above this, USB 2 cannot carry uncompressed frames at 30 a second
@@ -38,7 +38,7 @@ def _open_camera(name: str, device: int | str, size: tuple[int, int] | None, rat
         raise MediaError(explain_refusal(name, fault))
     # On Windows the default, Media Foundation, can take twenty seconds to open.
     capture = cv2.VideoCapture(device, {"linux": cv2.CAP_V4L2, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_ANY))
-    width, height = size or (1280, 720)
+    width, height = size or USUAL_SIZE
     settings = [
         (cv2.CAP_PROP_FRAME_WIDTH, width),
         (cv2.CAP_PROP_FRAME_HEIGHT, height),
@@ -62,7 +62,7 @@ class CameraSource(MediaSource):
         self._name, self._device = name, device
         asked = fit_size(framing.size, 16, 9) if framing.size else None
         # A camera has no upright sizes, so ask for one to cut this from.
-        if asked and (framing.fit == "cover" or framing.is_for_result((1280, 720))):
+        if asked and (framing.fit == "cover" or framing.is_for_result(USUAL_SIZE)):
             asked = max(asked[0], asked[1] * 16 // 9), max(asked[1], asked[0] * 9 // 16)
         self._capture = _open_camera(name, device, asked, rate)
         try:

@@ -12,7 +12,7 @@ from typing import Any
 from ...errors import MediaError
 from ...gl.arrays import as_words, over_black
 from ..convert import from_array
-from ..source import Framing, Item, MediaSource, Picture, VideoInfo, fit_size
+from ..source import USUAL_SIZE, Framing, Item, MediaSource, Picture, VideoInfo, fit_size
 from ..stills.decode import read_still
 from ..stills.profiles import for_rgb, in_srgb
 from ..stills.still import Still, as_data, reading
@@ -150,9 +150,9 @@ class TestCardSource(ArraySource):
 
         super().__init__("testcard")
         rate, length = rate or Fraction(30), length or self.SECONDS
-        drawn = fit_size(framing.size if framing.fit in (None, "stretch") else None, 1280, 720)
+        drawn = fit_size(framing.size if framing.fit in (None, "stretch") else None, *USUAL_SIZE)
         self._card = TestCard(*drawn)
-        self._conformer = Conformer(drawn, replace(framing, size=fit_size(framing.size, 1280, 720)))
+        self._conformer = Conformer(drawn, replace(framing, size=fit_size(framing.size, *USUAL_SIZE)))
         self.info = VideoInfo(*self._conformer.size, rate, 1 / rate, length, math.ceil(length * rate))
 
     def _stills(self, start: Fraction) -> Iterator[tuple[Still, Fraction, Fraction]]:
