@@ -50,11 +50,19 @@ def pixel_grid(width: int, height: int) -> Array:
     return np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
 
 
-def warped(picture: Array, flow: Array) -> Array:
-    """`b`, moved to where its points are in `a`."""
-    places = flow + pixel_grid(flow.shape[1], flow.shape[0])
+def places(flow: Array) -> Array:
+    """For each pixel of `a`, where the same point is in `b`."""
+    return cv2.add(flow, pixel_grid(flow.shape[1], flow.shape[0]))
+
+
+def sampled(picture: Array, places: Array) -> Array:
     no_second_map: Any = None
     return cv2.remap(picture, places, no_second_map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def warped(picture: Array, flow: Array) -> Array:
+    """`b`, moved to where its points are in `a`."""
+    return sampled(picture, places(flow))
 
 
 def joined(first: Array, second: Array) -> Array:

@@ -38,7 +38,8 @@ class Segmentation(NamedTuple):
 class Step(NamedTuple):
     """From a frame to its neighbour."""
 
-    flow: Array
+    places: Array
+    """For each pixel, where the same point is there."""
     trust: Array
     mask: Array
     """The neighbour's."""
@@ -112,13 +113,17 @@ def _as_mask(outputs: list[Array], name: str) -> Array:
     return probability
 
 
+def _at(size: tuple[int, ...], picture: Array) -> Array:
+    return picture if picture.shape[1::-1] == size else cv2.resize(picture, size)
+
+
 def step(near: Segmentation, far: Segmentation) -> Step:
     size = near.mask.shape[::-1]
-    a, b = (cv2.resize(each.small, size) for each in (near, far))
-    motion = flow.between(flow.grey(a), flow.grey(b))
-    red, green, blue = cv2.split(cv2.absdiff(a, flow.warped(b, motion)))
+    a, b = (_at(size, each.small) for each in (near, far))
+    places = flow.places(flow.between(flow.grey(a), flow.grey(b)))
+    red, green, blue = cv2.split(cv2.absdiff(a, flow.sampled(b, places)))
     left = cv2.blur(cv2.max(cv2.max(red, green), blue), (3, 3)).astype(np.float32)
-    return Step(motion, np.clip((_MISMATCH - left) / (_MISMATCH - _NOISE), 0, 1), cv2.resize(far.mask, size))
+    return Step(places, np.clip((_MISMATCH - left) / (_MISMATCH - _NOISE), 0, 1), _at(size, far.mask))
 
 
 def carried(before: Segmentation, picture: Pyramid) -> tuple[Segmentation, Step]:
@@ -127,8 +132,8 @@ def carried(before: Segmentation, picture: Pyramid) -> tuple[Segmentation, Step]
     back = step(now, before)
     doubt = 1 - back.trust
     if before.doubt is not None:
-        doubt = np.maximum(doubt, flow.warped(before.doubt, back.flow))
-    return Segmentation(flow.warped(before.mask, back.flow), now.small, before.age + 1, doubt), back
+        doubt = np.maximum(doubt, flow.sampled(before.doubt, back.places))
+    return Segmentation(flow.sampled(before.mask, back.places), now.small, before.age + 1, doubt), back
 
 
 def is_trusted(segmentation: Segmentation) -> bool:
@@ -150,15 +155,17 @@ def with_margin(mask: Array, doubt: Array | None, widens: bool) -> Array:
 
 def steadied(now: Segmentation, *directions: Sequence[Step]) -> Array:
     """The mask, averaged with those of the frames around it, each carried here along the motion."""
-    total: Array = cv2.merge([now.mask, np.ones_like(now.mask)])
+    total, weight = now.mask.copy(), np.ones_like(now.mask)
     for steps in directions:
-        carried: Array = np.zeros_like(total)
-        for each in reversed(steps):
-            carried += cv2.merge([each.mask, np.ones_like(each.mask)])
-            carried = flow.warped(carried, each.flow) * cv2.merge([_DECAY * each.trust] * 2)
+        carried: Array | int = 0
+        carried_weight: Array | int = 0
+        for places, trust, mask in reversed(steps):
+            carried = cv2.multiply(flow.sampled(mask + carried, places), trust, scale=_DECAY)
+            ones = np.ones_like(mask) + carried_weight
+            carried_weight = cv2.multiply(flow.sampled(ones, places), trust, scale=_DECAY)
         total += carried
-    average: Array = total[..., 0] / total[..., 1]
-    return average
+        weight += carried_weight
+    return total / weight
 
 
 def without_strays(mask: Array) -> Array:
