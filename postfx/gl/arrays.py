@@ -86,8 +86,10 @@ def visible(frame: Array) -> Array:
     """With black in place of the colour that lies under alpha 0."""
     if frame.shape[2] < 4 or frame[..., 3].all():
         return frame
-    shown: Array = frame * (frame[..., 3:] > 0)
-    return shown
+    # A pixel of integers is multiplied as one number, which is several times as quick.
+    is_one_number = frame.dtype.kind == "u" and frame.strides[2] == frame.itemsize
+    shown: Array = (frame.view(f"u{4 * frame.itemsize}") if is_one_number else frame) * (frame[..., 3:] > 0)
+    return shown.view(frame.dtype)
 
 
 def as_bytes(frame: Array) -> Array:

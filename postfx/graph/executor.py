@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..errors import PostFXError
+from ..gl import rgb_bytes
 from ..gl.api import gl
 from ..gl.arrays import Array
 from ..gl.draw import TextureBinding, draw_call, end_draws
@@ -100,12 +101,21 @@ class Executor:
     def _uploaded(self, upload: Upload) -> GLTexture:
         height, width = upload.rows.shape[:2]
         storage = self.resources.pool.acquire(width, height, upload.format)
-        self.resources.transfers.upload(upload.rows, storage, upload.bgr)
+        if self._is_converted_by_drawing(upload.rows, storage):
+            rgb_bytes.upload(self.resources, upload.rows, storage, upload.bgr)
+        else:
+            self.resources.transfers.upload(upload.rows, storage, upload.bgr)
         return storage
 
     def download(self, pairs: Sequence[tuple[RenderTexture, Array]], bgr: bool = False) -> Callable[[], None]:
         """Starts to fill each array, bottom row first. The result finishes that, and a GPU works on in between."""
-        return self.resources.transfers.download([(self.storage(texture), rows) for texture, rows in pairs], bgr)
+        stored = [(self.storage(texture), rows) for texture, rows in pairs]
+        if len(stored) == 1 and self._is_converted_by_drawing(stored[0][1], stored[0][0]):
+            return rgb_bytes.download(self.resources, *stored[0], bgr)
+        return self.resources.transfers.download(stored, bgr)
+
+    def _is_converted_by_drawing(self, rows: Array, storage: GLTexture) -> bool:
+        return not isinstance(self.resources.transfers, DirectTransfers) and rgb_bytes.is_suited(rows, storage)
 
     def download_later(self, pairs: Sequence[tuple[RenderTexture, Array]], bgr: bool = False) -> Callable[[], None]:
         """The same for a software driver, whose reads wait for it. It draws on while the next frame is recorded."""
