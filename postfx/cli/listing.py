@@ -138,7 +138,7 @@ def run_check(options: Namespace) -> int:
             graph = renderer.prepare(
                 Chain(trial), InputSettings(True, True, sound=SILENCE), np.zeros((36, 64, 4), np.uint8), 0
             )
-            renderer.submit(graph, np.empty((*graph.size[::-1], 4), np.uint8))()
+            renderer.submit(graph, np.empty((*graph.size[::-1], 4), np.uint8))
     for part in parts:
         print(part.label)
         own = (p for name, p in part.parameters.items() if name not in part.declared.common or name in part.changed())

@@ -46,7 +46,7 @@ def _transfers(frame: Array) -> str:
     rgba = np.dstack([frame, np.full(frame.shape[:2], 255, np.uint8)])
     with Chain(parse_effect("invert")) as chain:
         profile = chain.profile(rgba, frames=5)
-    up, down = profile["upload"], profile["read back"] + profile.get("copy out", 0)
+    up, down = profile["upload"], profile["read back"]
     return f"up {rgba.nbytes / up / 1e6:.1f} GB/s, down {rgba.nbytes / down / 1e6:.1f} GB/s"
 
 

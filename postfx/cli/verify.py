@@ -76,7 +76,7 @@ def _yuv(reads: bool) -> tuple[Array, Array]:
     result = np.zeros_like(rgb)
     with closing(Renderer()) as renderer:
         graph = renderer.prepare(Chain(ShaderPass(_SAME)), InputSettings(), given if reads else rgb, 0)
-        renderer.submit(graph, result if reads else out)()
+        renderer.submit(graph, result if reads else out)
     if reads:
         return result, rgb
     return np.concatenate(out.planes, axis=None), np.concatenate(planes, axis=None)

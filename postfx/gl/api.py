@@ -10,6 +10,7 @@ from typing import Any
 
 _VERSIONS = ("1_0", "1_1", "1_2", "1_3", "1_4", "1_5", "2_0", "2_1", "3_0", "3_1", "3_2", "3_3")
 _FOR_COMPUTE = ("4_2", "4_3")
+_SETTINGS = ("Uniform", "Bind", "ActiveTexture", "UseProgram", "Viewport", "PixelStore", "Enable", "Disable", "Blend")
 
 
 class _Api:
@@ -23,10 +24,19 @@ class _Api:
         for version in (*_VERSIONS, *_FOR_COMPUTE):
             found = getattr(importlib.import_module(f"OpenGL.raw.GL.VERSION.GL_{version}"), full_name, None)
             if found is not None:
-                value = int(found) if constant else _unchecked(found)
+                value = int(found) if constant else _entry_point(name, found)
                 setattr(self, name, value)
                 return value
         raise AttributeError(f"{full_name} is not in OpenGL")
+
+
+def _entry_point(name: str, function: Any) -> Any:
+    """One that only notes a setting keeps Python's lock. Getting it back from the threads that analyse takes longer."""
+    function = _unchecked(function)
+    if not (name.startswith(_SETTINGS) and hasattr(function, "_flags_")):  # which only ctypes' own have
+        return function
+    address = ctypes.cast(function, ctypes.c_void_p).value or 0
+    return ctypes.PYFUNCTYPE(function.restype, *function.argtypes)(address)
 
 
 def _unchecked(function: Any) -> Any:

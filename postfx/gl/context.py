@@ -31,6 +31,10 @@ class Capabilities:
     has_compute: bool = False
     """Whether it has compute shaders and images, from OpenGL 4.3."""
 
+    @property
+    def is_mesa(self) -> bool:
+        return "Mesa" in self.version
+
 
 def _capabilities() -> Capabilities:
     renderer, version = string(gl.RENDERER), string(gl.VERSION)

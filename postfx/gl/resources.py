@@ -13,10 +13,11 @@ from .api import delete_name, gl, new_name
 from .context import Context
 from .hoist import hoisted
 from .lowering import lowered
+from .pixel_buffers import BufferedTransfers
 from .program import Program
 from .source import Source
 from .texture import GLTexture, Pool
-from .transfer import BufferedTransfers, DirectTransfers
+from .transfer import DirectTransfers
 
 T = TypeVar("T")
 
@@ -43,7 +44,7 @@ class ResourceCache:
         self.vertex_array = new_name(gl.GenVertexArrays)
         self._entries: dict[Hashable, _Entry] = {}
         self._hoists, self._lowers = not hardware, not context.capabilities.has_later_syntax
-        self._capabilities = context.capabilities
+        self.capabilities = context.capabilities
         self.frames = 0
 
     def next_frame(self) -> None:
@@ -74,9 +75,9 @@ class ResourceCache:
 
     def _compile(self, vertex: Source, fragment: Source) -> Program:
         if not vertex.text or _IMAGE.search(fragment.text):
-            if not self._capabilities.has_compute:
+            if not self.capabilities.has_compute:
                 what = "a shader with a storage texture" if vertex.text else "a compute hook"
-                offered = self._capabilities.version
+                offered = self.capabilities.version
                 raise ShaderError(f"{fragment.origin(0)}: {what} needs OpenGL 4.3, and this driver has {offered}.")
             return Program(vertex, fragment, version=430)
         if self._hoists and not any(vertex.origins):  # the vertex shader is ours

@@ -82,6 +82,13 @@ class GLTexture:
         self.bind_target()
         gl.ClearBufferfv(gl.COLOR, 0, (ctypes.c_float * 4)(0, 0, 0, alpha))
 
+    def copy_upside_down(self, source: "GLTexture") -> None:
+        source.bind_target()
+        self.bind_target()
+        gl.BindFramebuffer(gl.READ_FRAMEBUFFER, source._framebuffer)
+        width, height = self.width, self.height
+        gl.BlitFramebuffer(0, 0, width, height, 0, height, width, 0, gl.COLOR_BUFFER_BIT, gl.NEAREST)
+
     def delete(self) -> None:
         delete_name(gl.DeleteTextures, self.name)
         delete_name(gl.DeleteFramebuffers, self._framebuffer)

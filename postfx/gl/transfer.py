@@ -1,29 +1,24 @@
 """Moving pixels between arrays and textures.
 
-Arrays have row 0 at the top and textures at the bottom, so each direction costs one flipping copy. With a software
-driver that copy goes through a scratch array; with a GPU, through a ring of pixel buffers, so that the bus works
-while the next frame is drawn.
+Arrays have row 0 at the top and textures at the bottom, so each direction may cost one flipping copy. Here that goes
+through a scratch array.
 """
 
 import ctypes
 import math
-from collections import deque
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..errors import DriverError
-from .api import delete_name, gl, new_name
+from .api import gl
 from .arrays import Array
 from .texture import GLTexture, pixel_type, pointer
 
-_SECOND = 10**9
 _STRIP_PIXELS = 1 << 18  # so that a large picture is not held twice
 
 
-def _layout(array: Array, bgr: bool) -> tuple[int, int]:
+def layout_of(array: Array, bgr: bool) -> tuple[int, int]:
     channels = array.shape[2] if array.ndim == 3 else 1
     if array.dtype == np.uint32:
         return gl.RGB_INTEGER if channels == 3 else gl.RGBA_INTEGER, pixel_type(array.dtype)
@@ -31,13 +26,13 @@ def _layout(array: Array, bgr: bool) -> tuple[int, int]:
     return getattr(gl, name), pixel_type(array.dtype)
 
 
-def _write(texture: GLTexture, layout: tuple[int, int], data: ctypes.c_void_p, rows: range | None = None) -> None:
+def write_pixels(texture: GLTexture, layout: tuple[int, int], data: ctypes.c_void_p, rows: range | None = None) -> None:
     rows = rows or range(texture.height)
     gl.BindTexture(gl.TEXTURE_2D, texture.name)
     gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, rows.start, texture.width, len(rows), *layout, data)
 
 
-def _read(texture: GLTexture, layout: tuple[int, int], data: ctypes.c_void_p) -> None:
+def read_pixels(texture: GLTexture, layout: tuple[int, int], data: ctypes.c_void_p) -> None:
     texture.bind_target()
     gl.ReadPixels(0, 0, texture.width, texture.height, *layout, data)
 
@@ -80,28 +75,27 @@ class DirectTransfers:
             for first in range(0, len(array), rows):
                 strip = array[first : first + rows]
                 _add_alpha(strip, padded := self._scratch_of((*strip.shape[:2], 4)))
-                _write(texture, _layout(padded, bgr), pointer(padded), range(first, first + len(strip)))
+                write_pixels(texture, layout_of(padded, bgr), pointer(padded), range(first, first + len(strip)))
         elif row_length := _row_length(array):
             gl.PixelStorei(gl.UNPACK_ROW_LENGTH, row_length)
-            _write(texture, _layout(array, bgr), pointer(array))
+            write_pixels(texture, layout_of(array, bgr), pointer(array))
             gl.PixelStorei(gl.UNPACK_ROW_LENGTH, 0)
         else:
             scratch = self._scratch_of(array.shape, array.dtype)
             np.copyto(scratch, array)
-            _write(texture, _layout(array, bgr), pointer(scratch))
+            write_pixels(texture, layout_of(array, bgr), pointer(scratch))
 
-    def download(self, pairs: Sequence[tuple[GLTexture, Array]], bgr: bool = False) -> Callable[[], None]:
-        """Starts to fill each array from its texture. Call the result, in the same context, to finish."""
+    def download(self, pairs: Sequence[tuple[GLTexture, Array]], bgr: bool = False) -> None:
+        """Fills each array from its texture."""
         for texture, array in pairs:
             if row_length := _row_length(array):
                 gl.PixelStorei(gl.PACK_ROW_LENGTH, row_length)
-                _read(texture, _layout(array, bgr), pointer(array))
+                read_pixels(texture, layout_of(array, bgr), pointer(array))
                 gl.PixelStorei(gl.PACK_ROW_LENGTH, 0)
             else:
                 scratch = self._scratch_of(array.shape, array.dtype)
-                _read(texture, _layout(array, bgr), pointer(scratch))
+                read_pixels(texture, layout_of(array, bgr), pointer(scratch))
                 np.copyto(array, scratch)
-        return lambda: None
 
     def interleave(self, halves: Sequence[GLTexture], texture: GLTexture, first_row: int) -> None:
         """Copies the even rows and the odd rows, four pixels to a texel, into a texture of bytes."""
@@ -114,72 +108,3 @@ class DirectTransfers:
 
     def delete(self) -> None:
         self._scratch = np.empty(0, np.uint8)
-
-
-def _mapped(target: int, array: Array, offset: int, access: int) -> Array:
-    address = gl.MapBufferRange(target, offset, array.nbytes, access)
-    if not address:
-        raise DriverError("The OpenGL driver could not map a pixel buffer. Set POSTFX_PATH=software to do without.")
-    memory = (ctypes.c_ubyte * array.nbytes).from_address(address)
-    return np.frombuffer(memoryview(memory), array.dtype).reshape(array.shape)
-
-
-class BufferedTransfers:
-    """The same two calls, neither of which waits for the GPU."""
-
-    _UPLOAD_RING = 6  # two frames of three planes
-
-    def __init__(self) -> None:
-        self._uploads = deque(new_name(gl.GenBuffers) for _ in range(self._UPLOAD_RING))
-        self._idle: list[int] = []
-        self._fences: dict[int, Any] = {}
-        self._sizes: dict[int, int] = {}
-
-    def _bind(self, target: int, buffer: int, size: int, usage: int) -> None:
-        gl.BindBuffer(target, buffer)
-        if self._sizes.get(buffer, 0) < size:  # it only grows, since planes and masks of several sizes take turns
-            gl.BufferData(target, size, None, usage)
-            self._sizes[buffer] = size
-
-    def upload(self, array: Array, texture: GLTexture, bgr: bool = False) -> None:
-        self._uploads.rotate()
-        target = gl.PIXEL_UNPACK_BUFFER
-        self._bind(target, self._uploads[0], array.nbytes, gl.STREAM_DRAW)
-        try:
-            np.copyto(_mapped(target, array, 0, gl.MAP_WRITE_BIT | gl.MAP_INVALIDATE_BUFFER_BIT), array)
-            gl.UnmapBuffer(target)
-            _write(texture, _layout(array, bgr), ctypes.c_void_p(0))
-        finally:
-            gl.BindBuffer(target, 0)
-
-    def download(self, pairs: Sequence[tuple[GLTexture, Array]], bgr: bool = False) -> Callable[[], None]:
-        buffer = self._idle.pop() if self._idle else new_name(gl.GenBuffers)
-        target = gl.PIXEL_PACK_BUFFER
-        offsets = np.cumsum([0, *(array.nbytes for _, array in pairs)]).tolist()
-        self._bind(target, buffer, offsets.pop(), gl.STREAM_READ)
-        for (texture, array), offset in zip(pairs, offsets, strict=True):
-            _read(texture, _layout(array, bgr), ctypes.c_void_p(offset))
-        gl.BindBuffer(target, 0)
-        self._fences[buffer] = gl.FenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)
-        gl.Flush()
-
-        def finish() -> None:
-            while gl.ClientWaitSync(self._fences[buffer], 0, _SECOND) == gl.TIMEOUT_EXPIRED:
-                pass  # back in Python once a second, where Ctrl-C is heard
-            gl.DeleteSync(self._fences.pop(buffer))
-            gl.BindBuffer(target, buffer)
-            try:
-                for (_, array), offset in zip(pairs, offsets, strict=True):
-                    np.copyto(array, _mapped(target, array, offset, gl.MAP_READ_BIT))
-                    gl.UnmapBuffer(target)
-            finally:
-                gl.BindBuffer(target, 0)
-                self._idle.append(buffer)
-
-        return finish
-
-    def delete(self) -> None:
-        for fence in self._fences.values():
-            gl.DeleteSync(fence)
-        for buffer in (*self._uploads, *self._idle, *self._fences):
-            delete_name(gl.DeleteBuffers, buffer)

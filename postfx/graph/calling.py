@@ -104,7 +104,7 @@ def _drawn(
         renderer.finish(graph)
         return [np.array(view, order="C")]
     (width, height), graph.may_resize = graph.size, True
-    renderer.submit(graph, np.empty((height, width, view.shape[2]), view.dtype))()
+    renderer.submit(graph, np.empty((height, width, view.shape[2]), view.dtype))
     return [graph.out, *graph.outputs]
 
 

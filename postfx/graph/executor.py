@@ -1,20 +1,21 @@
 """Runs draws. Use it with its context active."""
 
+import functools
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..errors import PostFXError
-from ..gl import rgb_bytes
+from ..gl import staging
 from ..gl.api import gl
 from ..gl.arrays import Array
 from ..gl.draw import TextureBinding, draw_call, end_draws
 from ..gl.host import HostTexture
+from ..gl.pixel_buffers import BufferedTransfers
 from ..gl.resources import ResourceCache
 from ..gl.samplers import volume_name
 from ..gl.screen import Screen
 from ..gl.texture import GLTexture
-from ..gl.transfer import DirectTransfers
 from .draw import Draw, Read, RenderTexture, Upload
 from .profile import Stopwatch
 
@@ -23,7 +24,7 @@ class Executor:
     def __init__(self, resources: ResourceCache) -> None:
         self.resources = resources
         self._put_off: deque[Callable[[], None]] = deque()
-        """Read-backs, which must come before the next draw."""
+        """A software driver's read-backs, which wait for it and must come before the next draw."""
 
     def run(self, draws: deque[Draw], texture_of: Callable[[Any], RenderTexture], stopwatch: Stopwatch | None) -> None:
         """Empties the queue as it goes, so that each picture's memory is free after the last draw that reads it."""
@@ -71,7 +72,6 @@ class Executor:
         images = [kept_images.get(name) or storage for name in program.images]  # a compute shader's result
         draw_call(resources, program, bindings, (*corner, *draw.size), draw.state, draw.mesh, images, draw.groups)
         if draw.unpacks_to:
-            assert isinstance(resources.transfers, DirectTransfers)
             halves, texture, first_row = draw.unpacks_to
             resources.transfers.interleave([*map(self.storage, halves)], self.storage(texture, True), first_row)
         if stopwatch:
@@ -101,27 +101,19 @@ class Executor:
     def _uploaded(self, upload: Upload) -> GLTexture:
         height, width = upload.rows.shape[:2]
         storage = self.resources.pool.acquire(width, height, upload.format)
-        if self._is_converted_by_drawing(upload.rows, storage):
-            rgb_bytes.upload(self.resources, upload.rows, storage, upload.bgr)
-        else:
-            self.resources.transfers.upload(upload.rows, storage, upload.bgr)
+        staging.upload(self.resources, upload.rows, storage, upload.bgr)
         return storage
 
-    def download(self, pairs: Sequence[tuple[RenderTexture, Array]], bgr: bool = False) -> Callable[[], None]:
-        """Starts to fill each array, bottom row first. The result finishes that, and a GPU works on in between."""
-        stored = [(self.storage(texture), rows) for texture, rows in pairs]
-        if len(stored) == 1 and self._is_converted_by_drawing(stored[0][1], stored[0][0]):
-            return rgb_bytes.download(self.resources, *stored[0], bgr)
-        return self.resources.transfers.download(stored, bgr)
-
-    def _is_converted_by_drawing(self, rows: Array, storage: GLTexture) -> bool:
-        return not isinstance(self.resources.transfers, DirectTransfers) and rgb_bytes.is_suited(rows, storage)
+    def download(self, pairs: Sequence[tuple[RenderTexture, Array]], bgr: bool = False) -> None:
+        """Fills each array, bottom row first."""
+        for texture, rows in pairs:
+            staging.download(self.resources, self.storage(texture), rows, bgr)
 
     def download_later(self, pairs: Sequence[tuple[RenderTexture, Array]], bgr: bool = False) -> Callable[[], None]:
-        """The same for a software driver, whose reads wait for it. It draws on while the next frame is recorded."""
-
-        def read() -> None:
-            self.download(pairs, bgr)()
+        """The result finishes that. Until then the driver draws on, while later frames are recorded."""
+        if isinstance(transfers := self.resources.transfers, BufferedTransfers):
+            return transfers.start_download([(self.storage(texture), rows) for texture, rows in pairs], bgr)
+        read = functools.partial(self.download, pairs, bgr)
 
         def finish() -> None:
             while read in self._put_off:

@@ -117,7 +117,10 @@ class Film(Generic[T]):
             downloads = yield from renderer.steps(graph, self._blank())
             if graph.is_shown:
                 self._keep_size_of(graph)
-                finish = renderer.download(graph, downloads, self._overlaps)
+                if self._overlaps and not graph.stopwatch:
+                    finish = renderer.download_later(graph, downloads)
+                else:
+                    renderer.download(graph, downloads)
         else:
             renderer.finish(graph)
         return Drawn(graph.out if graph.has_draws else None, finish, counted(graph.faces), graph.outputs)

@@ -115,7 +115,7 @@ class Graph:
         assert self.executor
         texture._drawn()
         self.run()
-        self.executor.download([(texture, out[::-1])])()
+        self.executor.download([(texture, out[::-1])])
         return out
 
     def supplied(self, size: Size) -> dict[str, Any]:

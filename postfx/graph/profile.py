@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from ..gl.api import gl
 
-_ORDER = ("decode", "signal", "upload", "draw", "python", "read back", "copy out", "encode")
+_ORDER = ("decode", "signal", "upload", "draw", "python", "read back", "encode")
 
 
 class Profile(Mapping[str, float]):

@@ -40,7 +40,7 @@ class _Converter:
 
     def _convert(self, pixels: Pixels, tone_map: ToneMap | None, out: Array) -> Array:
         self.renderer = self.renderer or Renderer(self.context)
-        self.renderer.submit(self.renderer.prepare(None, InputSettings(True, True, tone_map), pixels, 0), out)()
+        self.renderer.submit(self.renderer.prepare(None, InputSettings(True, True, tone_map), pixels, 0), out)
         return out
 
     @staticmethod
@@ -247,37 +247,32 @@ class Renderer:
             for draw in dry_run(whole, out, self.context.capabilities.hardware_path).draws:
                 self.executor.resources.program(draw.vertex, draw.fragment)
 
-    def download(self, graph: FrameGraph, downloads: Downloads, overlaps: bool = False) -> Finish:
-        """It `overlaps` if the next frame will be recorded before this one is finished."""
-        stopwatch, is_hardware = graph.stopwatch, self.context.capabilities.hardware_path
-        is_put_off = overlaps and not (is_hardware or stopwatch)
+    def download(self, graph: FrameGraph, downloads: Downloads) -> None:
         with self.context.active():
-            start = self.executor.download_later if is_put_off else self.executor.download
-            complete = start(downloads, graph.order == "bgr")
-            if stopwatch:
-                stopwatch.lap("read back")
+            self.executor.download(downloads, graph.order == "bgr")
+            if graph.stopwatch:
+                graph.stopwatch.lap("read back")
+        self._add_to_profile(graph.stopwatch)
 
-        def finish() -> None:
-            if is_hardware or is_put_off:
-                with self.context.active():
-                    if stopwatch:
-                        stopwatch.restart()
-                    complete()
-                    if stopwatch:
-                        stopwatch.lap("copy out")
-            self._add_to_profile(stopwatch)
+    def download_later(self, graph: FrameGraph, downloads: Downloads) -> Finish:
+        """For when the next frame will be recorded before this one is finished."""
+        with self.context.active():
+            complete = self.executor.download_later(downloads, graph.order == "bgr")
+        return functools.partial(self._in_context, complete)
 
-        return finish
+    def _in_context(self, work: Callable[[], None]) -> None:
+        with self.context.active():
+            work()
 
     def _add_to_profile(self, stopwatch: Stopwatch | None) -> None:
         if stopwatch and self.profile is not None:
             for step, seconds in stopwatch.seconds.items():
                 self.profile.add(step, seconds)
 
-    def submit(self, graph: FrameGraph, out: Pixels) -> Finish:
-        """Starts to fill `out`, or what `graph.out` has become."""
+    def submit(self, graph: FrameGraph, out: Pixels) -> None:
+        """Fills `out`, or what `graph.out` has become."""
         with self.context.active():
-            return self.download(graph, without_waiting(self.steps(graph, out)))
+            self.download(graph, without_waiting(self.steps(graph, out)))
 
     def draw(self, graph: FrameGraph, keeps_before: bool = False) -> RenderTexture:
         """For a screen."""
@@ -299,4 +294,4 @@ class Renderer:
         with self.drawing() as graph:
             downloads = record_output(texture, out)
             graph.run()
-            self.executor.download(downloads)()
+            self.executor.download(downloads)

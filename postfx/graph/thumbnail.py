@@ -26,7 +26,7 @@ def thumbnail(each: Any) -> bytes | None:
                 time = _TIME - step / 10
                 graph = renderer.prepare(each, settings, card(time), time)
                 result = np.empty((*graph.size[::-1], 3 if graph.frame.opaque else 4), np.uint8)
-                renderer.submit(graph, result)()
+                renderer.submit(graph, result)
     except PostFXError:  # the notebook then shows its repr, and using it names the fault
         return None
     return encode_picture(result, "PNG", {})

@@ -109,7 +109,7 @@ def interpolated(items: Iterable[Item], context: Context) -> Generator[Item, Non
                 between._motions, between._after, between._share = motions, after.pixels, float(share)
                 pixels = np.empty_like(pixels)
                 settings = InputSettings(is_transparent, holds_alpha=True, precision="float" if is_linear else None)
-                renderer.submit(renderer.prepare(between, settings, before.pixels, 0), pixels)()
+                renderer.submit(renderer.prepare(between, settings, before.pixels, 0), pixels)
             pixels = _weighted(pixels, np.divide) if is_transparent else pixels
             frame = item.frame
             if motions:

@@ -185,7 +185,8 @@ class _Pipeline:
 
         def to_the_end() -> Iterator[Item]:
             first = Fraction(0) if job.layers.has_series else start
-            job.source.prepare_to_read(job.expected_frames)
+            if job.has_draws:  # a frame that goes to the encoder as it is takes its side data along
+                job.source.prepare_to_read(job.expected_frames)
             for item in job.source.read(first, tracks=self._tracks or bool(ring_buffer)):
                 layers = job.layers.following() if isinstance(item, Picture) else None
                 yield replace(item, layers={**item.layers, **layers}) if layers and isinstance(item, Picture) else item

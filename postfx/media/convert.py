@@ -81,7 +81,7 @@ class Converter:
         if not is_yuv(frame.format):
             format = ("rgba64le" if alpha else "rgb48le") if deep else ("rgba" if alpha else "rgb24")
             return self._reformatter.reformat(frame, format=format, interpolation=_EXACT, threads=1).to_ndarray()
-        planes = as_planes(frame) or self.unpacked(frame)
+        planes = as_planes(frame) or self._unpacked(frame)
         if deep or planes.encoding.bits > 8:
             array = to_deep_rgb(planes, 3 + alpha)
             array = array if deep else as_bytes(array)
@@ -91,7 +91,7 @@ class Converter:
             array[..., 3] = alpha_of(planes, array.dtype)
         return array
 
-    def unpacked(self, frame: av.VideoFrame) -> Planes:
+    def _unpacked(self, frame: av.VideoFrame) -> Planes:
         """Packed or semi-planar YUV, such as UYVY and P010, with the same samples in a plane each."""
         bits, color = bit_depth(frame.format), ColorTags.of(frame)
         shifts = int(frame.format.chroma_width(2) == 1), int(frame.format.chroma_height(2) == 1)

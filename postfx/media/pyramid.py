@@ -1,13 +1,16 @@
 """A picture with its halvings. Any small view of it is then made from few pixels."""
 
+import math
+
 import cv2
 import numpy as np
 
 from ..gl.arrays import Array
 from ..gl.planes import Pixels, Planes, size_of
-from .scaling import as_rgb, cropped, grey_at, resized, rgb_at
+from .scaling import as_rgb, cropped, grey_at, resized, rgb_at, without_alpha
 
 _SHORTEST = 96  # pixels along the shorter side of the smallest level
+_MOST_AS_RGB = 960 * 540  # pixels; a view of RGB takes one step and not five, but planes take half the memory
 _FROM_TARGET = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
@@ -18,7 +21,8 @@ class Pyramid(tuple[Pixels, ...]):
     def of(cls, picture: Pixels) -> "Pyramid":
         levels = [picture]
         while min(size := size_of(levels[-1])) >= 2 * _SHORTEST:
-            levels.append(resized(levels[-1], (size[0] // 2, size[1] // 2)))
+            half = size[0] // 2, size[1] // 2
+            levels.append((rgb_at if math.prod(half) <= _MOST_AS_RGB else resized)(levels[-1], half))
         return cls(levels)
 
     @property
@@ -65,4 +69,4 @@ class Pyramid(tuple[Pixels, ...]):
         if isinstance(level, Planes):
             blacks = 0 if level.encoding.full_range else 16, 128, 128
             return as_rgb(list(map(warped, level.unpadded(), blacks)), level.encoding)
-        return np.ascontiguousarray(warped(level, 0)[..., :3])
+        return without_alpha(warped(level, 0))

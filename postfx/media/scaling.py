@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from ..gl.planes import Encoding, Pixels, Planes
+from ..gl.planes import Encoding, Pixels, Planes, size_of
 
 _MOST_ROWS = 32_000  # that OpenCV remaps at once
 
@@ -42,9 +42,13 @@ def as_rgb(planes: list[Array], encoding: Encoding) -> Array:
 def rgb_at(picture: Pixels, size: tuple[int, int]) -> Array:
     """Scaled, and without a fourth channel. Planes are scaled first, so that few pixels are converted."""
     if isinstance(picture, Planes):
-        return as_rgb([scaled(plane, size) for plane in picture.unpadded()], picture.encoding)
-    small = scaled(picture, size)
-    return cv2.cvtColor(small, cv2.COLOR_RGBA2RGB) if small.shape[2] == 4 else small
+        planes = [plane if size_of(plane) == size else scaled(plane, size) for plane in picture.unpadded()]
+        return as_rgb(planes, picture.encoding)
+    return without_alpha(scaled(picture, size))
+
+
+def without_alpha(picture: Array) -> Array:
+    return cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB) if picture.shape[2] == 4 else picture
 
 
 def grey_at(picture: Pixels, size: tuple[int, int]) -> Array:

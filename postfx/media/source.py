@@ -208,7 +208,7 @@ class MediaSource(ABC):
         """Everything in order, from the frame that shows at `start` or an earlier one. Call it once."""
 
     def prepare_to_read(self, frames: int | None) -> None:  # noqa: B027
-        """Before `read`: about how many will be."""
+        """Before `read`, for a reader that needs only their pixels: about how many frames it will take."""
 
     def extras(self) -> Extras:
         return Extras()

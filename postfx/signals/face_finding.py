@@ -16,7 +16,7 @@ from ..store.pictures import Picture
 from ..store.signal import Input, Signal
 from ..vision.known_models import FACES, TURNED_FACES
 from ..vision.model import Model
-from .shots import Thumbnail, may_be_unrelated, shot_inputs, shot_numbers
+from .shots import SHOT_INPUTS, may_be_unrelated, shot_inputs, shot_numbers
 from .small_copies import Halved
 
 if TYPE_CHECKING:
@@ -254,7 +254,7 @@ class Tracks(Signal):
         return AllFaces() if self.finds_all else _RoughFaces() if self.is_rough else LargeFaces()
 
     def inputs(self) -> tuple[Signal | Input, ...]:
-        return self._detections, Thumbnail()
+        return self._detections, *SHOT_INPUTS
 
     def value(self, frame: Frame) -> list["Tracked"]:
         from ..vision import tracks

@@ -45,6 +45,10 @@ class _CutSince(Signal):
         return is_resized or shots.is_cut(Thumbnail()(before), Thumbnail()(frame))
 
 
+SHOT_INPUTS = Thumbnail(), _CutSince(1)
+"""What it takes to tell the shots apart, over a signal's own range."""
+
+
 def shot_inputs(first: int, last: int) -> tuple[Input, ...]:
     """What it takes to tell the shots apart among the frames at those offsets."""
     return (Input(Thumbnail(), (first, last)), Input(_CutSince(1), (first + 1, last))) if first < last else ()
@@ -78,7 +82,8 @@ def shot_numbers(frames: Sequence[Frame]) -> list[int]:
         number = numbers[-1]
         if not (frame.time > last_of[number].time and shots.is_blank(thumbnail)):
             if may_be_unrelated(last_of[number], frame):
-                alike = (other for other in list(last_of)[-3:] if not may_be_unrelated(last_of[other], frame))
+                others = (other for other in list(last_of)[-3:] if other != number)
+                alike = (other for other in others if not may_be_unrelated(last_of[other], frame))
                 number = next(alike, len(last_of))
             last_of[number] = frame
         numbers.append(number)

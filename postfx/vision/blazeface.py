@@ -1,9 +1,11 @@
 """The second face model, which finds a face at any tilt. It sees 128 pixels a side, so it looks in tiles."""
 
 import math
+import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from ..media.pyramid import Pyramid
@@ -11,14 +13,11 @@ from ..system.cores import in_parallel
 from .known_models import TURNED_FACES
 
 _SIDE = 128
-_ANCHORS = np.array(
-    [
-        (x * stride + stride / 2, y * stride + stride / 2)
-        for stride, each in ((8, 2), (16, 6))
-        for y, x, _ in np.ndindex(_SIDE // stride, _SIDE // stride, each)
-    ],
-    np.float32,
-)
+_ANCHORS = [
+    (x * stride + stride / 2, y * stride + stride / 2)
+    for stride, each in ((8, 2), (16, 6))
+    for y, x, _ in np.ndindex(_SIDE // stride, _SIDE // stride, each)
+]
 _SMALL_TILE = 0.45  # of the frame's height
 _OVERLAP = 0.3  # of a tile
 _MOST_ACROSS = 16  # tiles' sides along a frame
@@ -100,20 +99,23 @@ def _look_at_all(frame: Pyramid, squares: Sequence[Square]) -> list[Box]:
 
 def _look(frame: Pyramid, square: Square) -> Iterator[Box]:
     left, top, scale = square.x - square.side / 2, square.y - square.side / 2, _SIDE / square.side
-    picture = frame.view(complex(left, top), 1 / scale, (_SIDE, _SIDE)) * np.float32(2 / 255) - 1
-    logits, boxes = sorted(TURNED_FACES(picture[None]), key=np.size)
-    if not len(chosen := np.flatnonzero(logits >= _LEAST_LOGIT)):
-        return
-    scores = 0.5 + 0.5 * np.tanh(logits.ravel()[chosen] / 2)
-    # Centre, size, and then the two eyes, the nose and the mouth.
-    boxes = boxes.reshape(len(_ANCHORS), -1)[chosen, :12]
-    boxes[:, :2] += _ANCHORS[chosen]
-    while len(scores):  # the anchors that see one face vote on where it is
-        best = scores.argmax()
-        alike = np.hypot(*(boxes[:, :2] - boxes[best, :2]).T) <= 0.4 * abs(boxes[best, 2])
-        box = (scores[alike] @ boxes[alike] / (scores[alike].sum() * scale)).tolist()
+    view = frame.view(complex(left, top), 1 / scale, (_SIDE, _SIDE))
+    channels_first = cv2.dnn.blobFromImage(view, 1 / 127.5, mean=(127.5,) * 3)
+    logits, boxes = sorted(TURNED_FACES(channels_first.transpose(0, 2, 3, 1)), key=np.size)
+    boxes, seen = boxes.reshape(len(_ANCHORS), -1), []
+    for anchor in np.flatnonzero(logits >= _LEAST_LOGIT).tolist():
+        # Its centre, its size, and then the two eyes, the nose and the mouth.
+        x, y, *rest = boxes[anchor, :12].tolist()
+        seen.append(
+            (0.5 + 0.5 * math.tanh(logits.item(anchor) / 2), x + _ANCHORS[anchor][0], y + _ANCHORS[anchor][1], *rest)
+        )
+    while seen:  # the anchors that see one face vote on where it is
+        best = max(seen)
+        alike = [each for each in seen if math.dist(each[1:3], best[1:3]) <= 0.4 * abs(best[3])]
+        scores, *columns = zip(*alike, strict=True)
+        box = [statistics.fmean(column, scores) / scale for column in columns]
         # In profile the eyes lie together, so the line from them to the mouth has a say too.
         down = box[10] - (box[4] + box[6]) / 2, box[11] - (box[5] + box[7]) / 2
         tilt = math.atan2(box[7] - box[5] - 0.3 * down[0], box[6] - box[4] + 0.3 * down[1])
-        yield Box(left + box[0], top + box[1], max(*box[2:4], 1), tilt, float(scores[best]))
-        scores, boxes = scores[~alike], boxes[~alike]
+        yield Box(left + box[0], top + box[1], max(*box[2:4], 1), tilt, best[0])
+        seen = [each for each in seen if each not in alike]

@@ -1,6 +1,25 @@
 """The models of the built-in signals: Google's MediaPipe models and SFace (Apache-2.0), and YuNet (MIT)."""
 
-from .model import Model, ModelOfAnySize
+from . import onnx_file
+from .model import Model
+from .signatures import Signature
+
+YUNET_STRIDES = 8, 16, 32  # pixels between the cells of each of its three grids
+
+
+class _YuNet(Model):
+    """Its twelve outputs are joined into one, since each that is fetched costs a wait for Python's lock.
+
+    There is a row for each cell of each grid: two scores, a box, and five features.
+    """
+
+    _takes_any_size = True
+
+    def _as_run(self, data: bytes, signature: Signature) -> tuple[bytes, Signature]:
+        grids = {f"grid_{n}": [f"{kind}_{n}" for kind in ("cls", "obj", "bbox", "kps")] for n in YUNET_STRIDES}
+        nodes = [onnx_file.concatenation(outputs, grid, axis=2) for grid, outputs in grids.items()]
+        nodes.append(onnx_file.concatenation(list(grids), "cells", axis=1))
+        return onnx_file.with_output(data, nodes, "cells"), signature._replace(outputs={"cells": ()})
 
 
 def _of_mediapipe(file: str, generation: int, sha256: str) -> Model:
@@ -33,7 +52,7 @@ TURNED_FACES = _of_mediapipe(
     "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
 )
 FACES = _of_opencv(
-    ModelOfAnySize,
+    _YuNet,
     "face_detection_yunet",
     "face_detection_yunet_2023mar_int8bq.onnx",
     "49f000ec501fef24739071fc7e68267d32209045b6822c0c72dce1da25726f10",

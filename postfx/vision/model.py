@@ -1,5 +1,6 @@
 """A neural network that any thread may call, and that can be sent to another process."""
 
+import math
 import os
 import threading
 from collections.abc import Iterable, Sequence
@@ -33,6 +34,7 @@ class Model:
     """
 
     _takes_any_size = False
+    """Whether it does though its file names one."""
 
     def __init__(
         self, path: str | os.PathLike[str], /, *, url: str | Sequence[str] | None = None, sha256: str | None = None
@@ -102,11 +104,16 @@ class Model:
             given = [each.shape for each in arrays]
             raise ParameterError(f"{self.name} takes inputs of the shapes {self.input_shapes}, not {given}.")
         with self._loading:
-            self._runtime = self._runtime or runtime_for(self.name, data, signature, self._takes_any_size)
+            self._runtime = self._runtime or runtime_for(
+                self.name, *self._as_run(data, signature), self._takes_any_size
+            )
         outputs = self._runtime([each.astype(np.float32) if each.dtype == np.float64 else each for each in arrays])
-        if np.isnan(np.concatenate(outputs, axis=None)).any():
+        if any(each.size and math.isnan(each.max()) for each in outputs):
             raise MediaError(f"The model {self.name} gave values that are not numbers.")
         return outputs
+
+    def _as_run(self, data: bytes, signature: Signature) -> tuple[bytes, Signature]:
+        return data, signature
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Model) and self._source == other._source
@@ -123,12 +130,6 @@ class Model:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._begin()
-
-
-class ModelOfAnySize(Model):
-    """An ONNX model made only of convolutions, whose file names the one size that it was exported at."""
-
-    _takes_any_size = True
 
 
 def _fit(arrays: list[Array], shapes: list[Shape]) -> bool:

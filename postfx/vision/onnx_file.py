@@ -1,8 +1,9 @@
 """Reading and amending an ONNX file. It is a protocol buffer, and the numbers are those of the fields in onnx.proto."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 _UNKNOWN_FIELD = 15 << 3  # as a tag; readers pass over it
+_FLOAT, _INTEGER = 1, 2  # a tensor's type; an attribute's
 
 
 def _varint(data: memoryview, at: int) -> tuple[int, int]:
@@ -59,3 +60,32 @@ def unblock_single_scales(model: memoryview) -> None:
             for attribute in parts(node, 5):
                 if (at := bytes(attribute).find(b"block_size\x18")) >= 0:
                     attribute[at + len("block_size")] |= _UNKNOWN_FIELD
+
+
+def _encoded(number: int, value: int | bytes) -> bytes:
+    def varint(value: int) -> bytes:
+        return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + varint(value >> 7)
+
+    if isinstance(value, int):
+        return varint(number << 3) + varint(value)
+    return varint(number << 3 | 2) + varint(len(value)) + value
+
+
+def concatenation(inputs: Sequence[str], output: str, axis: int) -> bytes:
+    """A node."""
+    attribute = _encoded(1, b"axis") + _encoded(3, axis) + _encoded(20, _INTEGER)
+    ends = [*(_encoded(1, name.encode()) for name in inputs), _encoded(2, output.encode())]
+    return b"".join(ends) + _encoded(4, b"Concat") + _encoded(5, attribute)
+
+
+def with_output(model: bytes, nodes: Sequence[bytes], output: str) -> bytes:
+    """With those further nodes, of which one gives floats under that name. They are then all that it gives."""
+
+    def without(number: int, message: memoryview) -> bytes:
+        kept = ((each, value) for each, value in fields(message) if each != number)
+        return b"".join(_encoded(each, value if isinstance(value, int) else bytes(value)) for each, value in kept)
+
+    (graph,) = parts(memoryview(model), 7)
+    declared = _encoded(1, output.encode()) + _encoded(2, _encoded(1, _encoded(1, _FLOAT)))
+    additions = b"".join(_encoded(1, node) for node in nodes) + _encoded(12, declared)
+    return without(7, memoryview(model)) + _encoded(7, without(12, graph) + additions)

@@ -101,7 +101,7 @@ class _OpenCV:
             for name, array in zip(self._signature.inputs, inputs, strict=True):
                 turned = array.transpose(0, 3, 1, 2) if self._is_tflite and array.ndim == 4 else array
                 net.setInput(np.ascontiguousarray(turned), name)
-            outputs = [np.array(each) for each in net.forward(names)]
+            outputs = list(net.forward(names))
         except cv2.error as error:
             raise self._failure("run", error) from None
         idle.append((net, names))

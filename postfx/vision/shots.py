@@ -12,6 +12,7 @@ from . import flow
 _SIZE = (96, 54)
 _SMOOTHING = 4.0  # pixels of the picture
 _NOISE, _TOLERANCE = 4.0, 0.1  # levels; and a share of the brightness
+_ALLOWED = (_NOISE + _TOLERANCE * np.arange(256)).astype(np.uint8)  # at each level
 _BAR, _STILL = 12, 3  # levels
 _BLACK, _WHITE = 12, 243
 _LEAST_CAMERA = 0.08  # of the frame
@@ -32,16 +33,15 @@ def is_blank(picture: Array) -> bool:
 
 
 def _largest_channel(picture: Array) -> Array:
-    red, green, blue = cv2.split(picture)
-    return cv2.max(cv2.max(red, green), blue)
+    return cv2.reduce(picture.reshape(-1, 3), 1, cv2.REDUCE_MAX).reshape(picture.shape[:2])
 
 
 def _has_changed(a: Array, b: Array) -> bool:
     """Whether much of it differs, even after allowing for a change of exposure."""
 
     def differs(other: Array) -> bool:
-        allowed = _NOISE + _TOLERANCE * _largest_channel(cv2.max(a, other))
-        return bool((_largest_channel(cv2.absdiff(a, other)) > allowed).mean() >= _CHANGED)
+        allowed = _ALLOWED.take(_largest_channel(cv2.max(a, other)))
+        return int(np.count_nonzero(_largest_channel(cv2.absdiff(a, other)) > allowed)) >= _CHANGED * allowed.size
 
     return differs(b) and differs(cv2.convertScaleAbs(b, alpha=np.median((a.sum(axis=2) + 9) / (b.sum(axis=2) + 9))))
 
@@ -71,8 +71,8 @@ def _picture_in(a: Array, b: Array) -> tuple[slice, slice]:
     differs = (_largest_channel(cv2.absdiff(a, b)) > _STILL).view(np.uint8)
     left, top, width, height = cv2.boundingRect(differs)
     camera = np.s_[top : top + height, left : left + width]
-    is_camera = width * height >= _LEAST_CAMERA * differs.size and differs[camera].mean() > 0.93
-    if not is_camera or min(width, height) < 12 or width * height > 0.7 * differs.size:
+    is_of_its_size = _LEAST_CAMERA <= width * height / differs.size <= 0.7 and min(width, height) >= 12
+    if not (is_of_its_size and differs[camera].mean() > 0.93):
         return np.s_[:, :]
     rest = a[differs == 0]
     is_slide = (np.abs(rest - np.median(rest, axis=0)).max(axis=1) < _BAR).mean() > 0.5  # most of one is plain paper

@@ -7,10 +7,9 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from .known_models import FACES
+from .known_models import FACES, YUNET_STRIDES
 
 MULTIPLE = 32  # of which each side must be
-_STRIDES = 8, 16, 32  # pixels between the cells of each of its three grids
 _LEAST_SIDE = 64  # OpenCV 4 gives noise for less
 _OVERLAP = 0.4  # of two boxes' union; with more, they are one face
 _LARGEST = 12  # the logarithm of a size, in cells
@@ -35,18 +34,25 @@ def padded(length: float) -> int:
 
 def look(rgb: Array, least_score: float) -> list[Sighting]:
     """The picture's sides are `padded`."""
-    outputs = FACES(np.array([cv2.split(rgb)[::-1]], np.float32))
+    ((cells,),) = FACES(cv2.dnn.blobFromImage(rgb, swapRB=True))
     seen = []
-    for grid, stride in enumerate(_STRIDES):
-        is_face, is_object, boxes, features = (each[0] for each in outputs[grid :: len(_STRIDES)])
-        squared_scores = (is_face * is_object).ravel()
-        for cell in np.flatnonzero(squared_scores >= least_score**2).tolist():
-            row, column = divmod(cell, rgb.shape[1] // stride)
-            x, y, *logarithms = boxes[cell].tolist()
-            steps = complex(x, y), *features[cell].view(np.complex64).tolist()
-            center, eye, other_eye, nose, *lips = (stride * (complex(column, row) + step) for step in steps)
-            width, height = (stride * math.exp(min(each, _LARGEST)) for each in logarithms)
-            score = math.sqrt(squared_scores.item(cell))
-            seen.append(Sighting(center, width, height, (eye + other_eye) / 2, nose, sum(lips) / 2, score))
+    for cell in np.flatnonzero(cells[:, 0] * cells[:, 1] >= least_score**2).tolist():
+        is_face, is_object, x, y, log_width, log_height, *features = cells[cell].tolist()
+        place, stride = _place_of(cell, rgb.shape[1], len(rgb))
+        steps = complex(x, y), *map(complex, features[::2], features[1::2])
+        center, eye, other_eye, nose, *lips = (stride * (place + step) for step in steps)
+        width, height = (stride * math.exp(min(each, _LARGEST)) for each in (log_width, log_height))
+        score = math.sqrt(is_face * is_object)
+        seen.append(Sighting(center, width, height, (eye + other_eye) / 2, nose, sum(lips) / 2, score))
     rectangles = [(c.real - width / 2, c.imag - height / 2, width, height) for c, width, height, *_ in seen]
     return [seen[n] for n in cv2.dnn.NMSBoxes(rectangles, [each.score for each in seen], 0, _OVERLAP)] if seen else []
+
+
+def _place_of(cell: int, width: int, height: int) -> tuple[complex, int]:
+    """Its column and row in its grid, and that grid's stride."""
+    for stride in YUNET_STRIDES:
+        row, column = divmod(cell, width // stride)
+        if row < height // stride:
+            break
+        cell -= (width // stride) * (height // stride)
+    return complex(column, row), stride

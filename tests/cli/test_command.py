@@ -130,7 +130,7 @@ def test_profile_shows_each_step(plain, either_path):
     text = run("render", plain, "out.mp4 -e crt -e sharpen --profile")
     steps = {
         "software": ["draw 1: crt", "draw 2: sharpen", "read back"],
-        "hardware": ["draw 1: convert", "draw 2: crt", "draw 3: sharpen", "read back", "copy out"],
+        "hardware": ["draw 1: convert", "draw 2: crt", "draw 3: sharpen", "read back"],
     }[os.environ["POSTFX_PATH"]]
     assert [line.split("ms  ")[1] for line in text.splitlines()] == ["decode", "upload", *steps, "encode"]
 

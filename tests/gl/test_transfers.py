@@ -16,7 +16,7 @@ LAYOUTS = {
 
 
 @pytest.mark.usefixtures("either_path")
-@pytest.mark.parametrize("width", [640, 642, 644])
+@pytest.mark.parametrize("width", [800, 802, 804])
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("order", ["rgb", "bgr"])
 def test_every_byte_of_a_large_array_goes_to_its_place_and_comes_back(width, layout, order):

@@ -1,11 +1,15 @@
 """Large HEVC is decoded on an NVIDIA card where there is one. With none, these test the way back to software."""
 
+import av
+import numpy as np
 import pytest
 
-from postfx import Chain, render
+from postfx import render
 from postfx.gl.context import shared_context
+from postfx.media.convert import as_planes
 from postfx.media.reading import on_gpu
 from postfx.media.reading.video import VideoSource
+from postfx.media.source import ColorTags
 from postfx.passes import Invert
 from support import TONE, checksums, ffmpeg, probe, times, video
 
@@ -16,10 +20,8 @@ MASTERING = "master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,164
 @pytest.fixture
 def decoded_as(monkeypatch):
     """The pixel formats that come from the decoder. Small, short clips go to the card too."""
-    formats, planar = set(), VideoSource._planar
-    monkeypatch.setattr(
-        VideoSource, "_planar", lambda self, frame: formats.add(frame.format.name) or planar(self, frame)
-    )
+    formats, planar = set(), on_gpu.planar
+    monkeypatch.setattr(on_gpu, "planar", lambda frame: formats.add(frame.format.name) or planar(frame))
     monkeypatch.setattr(on_gpu, "_PIXELS_A_THREAD", 1)
     monkeypatch.setattr(on_gpu, "_LEAST_FRAMES", 1)
     monkeypatch.delenv("POSTFX_PATH", raising=False)
@@ -36,7 +38,7 @@ def decoded_as(monkeypatch):
     ],
     ids=["8 bits", "a cut in full range", "tone-mapped", "HDR"],
 )
-@pytest.mark.parametrize("chain", [Chain(), Invert()], ids=["untouched", "drawn"])
+@pytest.mark.parametrize("chain", [Invert(opacity=lambda time: float(time > 1)), Invert()], ids=["at times", "always"])
 def test_the_result_is_that_of_software(chain, stored, on_the_card, options, decoded_as, monkeypatch):
     settings = f"-x265-params log-level=error:keyint=12:{MASTERING if HDR in stored else 'bframes=3'}"
     ffmpeg("-f lavfi -i testsrc2=s=322x182:r=25:d=1.5", TONE, "-c:v hevc -preset ultrafast", stored, settings, "a.mp4")
@@ -72,3 +74,14 @@ def test_only_long_large_hevc_on_few_cores_goes_to_the_card(codec, size, threads
     ffmpeg(f"-f lavfi -i color=s={size} -frames:v 1 -c:v {codec} -preset ultrafast -x265-params log-level=error in.mp4")
     with VideoSource("in.mp4") as source:
         assert on_gpu.is_quicker(source.stream.codec_context, source.info, frames) == is_quicker
+
+
+@pytest.mark.parametrize(("format", "on_the_card"), [("yuv420p", "nv12"), ("yuv420p10le", "p010le")])
+def test_a_cards_layout_is_undone_exactly(format, on_the_card):
+    ffmpeg("-f lavfi -i testsrc2=s=322x182:d=0.1,noise=alls=30 -c:v ffv1 -pix_fmt", format, HDR, "in.mkv")
+    with av.open("in.mkv") as container:
+        frame = list(container.decode(video=0))[1]
+    result = on_gpu.planar(frame.reformat(format=on_the_card))
+    assert all(map(np.array_equal, as_planes(result).unpadded(), as_planes(frame).unpadded()))
+    assert (result.format.name, result.pts, result.duration) == (format, frame.pts, frame.duration)
+    assert ColorTags.of(result) == ColorTags.of(frame)

@@ -125,7 +125,9 @@ def test_a_model_with_two_inputs_and_two_outputs_keeps_their_order(only_runtime)
         helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]).SerializeToString()
     )
     model = Model("two.onnx")
-    assert [each.tolist() for each in model([[5.0, 7.0]], [[1.0, 2.0]])] == [[[4, 5]], [[6, 9]]]
+    outputs = model([[5.0, 7.0]], [[1.0, 2.0]])
+    model([[0.0, 0.0]], [[0.0, 0.0]])  # which must leave those as they are
+    assert [each.tolist() for each in outputs] == [[[4, 5]], [[6, 9]]]
 
 
 @pytest.mark.parametrize("size", [(640, 352), (320, 480)])

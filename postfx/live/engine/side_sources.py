@@ -60,7 +60,7 @@ class _Use:
         if self._intake.advance(self._patience):
             graph = self._intake.graph(self._chain)
             result = np.empty((*graph.size[::-1], 3 if graph.frame.opaque else 4), np.uint8)
-            self.renderer.submit(graph, result)()
+            self.renderer.submit(graph, result)
             self.picture = read_only(result)
 
 

@@ -14,7 +14,7 @@ from av.stream import Disposition
 
 from ... import limits
 from ...errors import MediaError
-from ..convert import Converter, as_planes, bit_depth, has_alpha
+from ..convert import bit_depth, has_alpha
 from ..extras import Extras, Track, TrackPacket
 from ..pyav import fraction
 from ..source import ColorTags, Framing, Item, MediaSource, Picture, VideoInfo
@@ -39,7 +39,6 @@ class VideoSource(MediaSource):
         self._heard: dict[int, Fraction] = {}
         self._covers: dict[int, bytes] = {}
         self._hwaccel: HWAccel | None = None
-        self._converter = Converter()
         self._open()
         self._first = self.container  # `extras` gives out its streams, so it stays open to the end
         try:
@@ -180,11 +179,7 @@ class VideoSource(MediaSource):
             self._bad_frames += 1
             return []
         self._bad_frames += sum(frame.is_corrupt for frame in frames) or bool(packet and packet.is_corrupt)
-        return [self._planar(frame) for frame in frames] if self._hwaccel else frames
-
-    def _planar(self, frame: av.VideoFrame) -> av.VideoFrame:
-        """A card gives the two planes of chroma as one."""
-        return frame if as_planes(frame) else self._converter.unpacked(frame).owner
+        return list(map(on_gpu.planar, frames)) if self._hwaccel else frames
 
     def _seek(self, start: Fraction, margin: int) -> Iterator[Any]:
         """Demuxers land on either side of the time asked for, so check, and go further back until it is right."""
