@@ -20,6 +20,7 @@ from . import (
     looks,
     motion,
     processor,
+    recall,
     scale,
     sound,
     subtitles,
@@ -51,6 +52,7 @@ GROUPS = {
     "person": tracking.choosing_a_person,
     "compile": arrays.compiling,
     "faces": faces.against_deface,
+    "recall": recall.against_release,
     "denoise": motion.denoising,
     "stabilize": motion.stabilizing,
     "interpolate": motion.interpolating,
@@ -85,6 +87,7 @@ def main() -> None:
     for package in (postfx, postfx.passes):  # as pip does for every peer
         compileall.compile_dir(package.__path__[0], quiet=1)
     os.environ["POSTFX_MODELS"] = str(outside.fetch())
+    os.environ.setdefault("POSTFX_RUNTIME", "opencv")  # deface brings ONNX Runtime, which most users do not have
     print(f"{shared_context().capabilities.renderer}; {os.cpu_count()} cores; {platform.machine()}\n")
     print("| work | result | target | met | measured |\n| --- | --- | --- | --- | --- |", flush=True)
     with tempfile.TemporaryDirectory() as folder:

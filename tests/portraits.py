@@ -13,7 +13,7 @@ SHOW = "uniform sampler2D shown; vec4 effect(vec4 c, vec2 uv) { return vec4(text
 FACES = {"astronaut.png": (178, 72, 272, 178), "grace_hopper.jpg": (172, 120, 352, 332)}
 """Left, top, right and bottom, from the hair line to the chin. Model-labelled."""
 PASSENGER = "carphone_pristine.mp4"  # a third person, for where two are not enough
-_BOXES = FACES | {PASSENGER: (215, 110, 368, 300)}
+BOXES = FACES | {PASSENGER: (215, 110, 368, 300)}
 
 
 @functools.cache
@@ -37,7 +37,7 @@ def crowd(size, people):
     """A wall with portraits on it, and a mask of their faces. Each is a name, a centre, and a height in pixels."""
     frame, faces = cv2.resize(picture("brick.png"), size), np.zeros(size[::-1], np.uint8)
     for name, x, y, height, *degrees in people:
-        left, top, right, bottom = _BOXES[name]
+        left, top, right, bottom = BOXES[name]
         centre, zoom = np.array([left + right, top + bottom]) / 2, height / (bottom - top)
         place = cv2.getRotationMatrix2D(centre, sum(degrees), zoom)
         place[:, 2] += (x, y) - centre

@@ -6,7 +6,7 @@ processor: the bytes cross as they are, four to a texel. NVIDIA's driver is quic
 
 import functools
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -31,15 +31,15 @@ def upload(resources: ResourceCache, rows: Array, texture: GLTexture, is_bgr: bo
 
 
 def download(resources: ResourceCache, texture: GLTexture, rows: Array, is_bgr: bool) -> None:
-    with ExitStack() as stack:
-        if _crosses_as_bytes(resources, rows, texture):
-            staged = stack.enter_context(_borrowed(resources, texture.width * 3 // 4, texture.height, "rgba8"))
+    if _crosses_as_bytes(resources, rows, texture):
+        with _borrowed(resources, texture.width * 3 // 4, texture.height, "rgba8") as staged:
             _convert(resources, "to_rgb_bytes.frag", texture, staged, is_bgr)
-            texture, rows, is_bgr = staged, rows.reshape(len(rows), -1, 4, copy=False), False
-        if rows.strides[0] < 0 and _is_worth_a_draw(resources, texture):
-            staged = stack.enter_context(_borrowed(resources, *texture.key[:3]))
+            resources.transfers.download([(staged, rows[::-1].reshape(len(rows), -1, 4, copy=False))])
+    elif rows.strides[0] < 0 and _is_worth_a_draw(resources, texture):
+        with _borrowed(resources, *texture.key[:3]) as staged:
             staged.copy_upside_down(texture)
-            texture, rows = staged, rows[::-1]
+            resources.transfers.download([(staged, rows[::-1])], is_bgr)
+    else:
         resources.transfers.download([(texture, rows)], is_bgr)
 
 

@@ -19,7 +19,7 @@ class _YuNet(Model):
         grids = {f"grid_{n}": [f"{kind}_{n}" for kind in ("cls", "obj", "bbox", "kps")] for n in YUNET_STRIDES}
         nodes = [onnx_file.concatenation(outputs, grid, axis=2) for grid, outputs in grids.items()]
         nodes.append(onnx_file.concatenation(list(grids), "cells", axis=1))
-        return onnx_file.with_output(data, nodes, "cells"), signature._replace(outputs={"cells": ()})
+        return onnx_file.with_output(data, nodes, "cells", rank=3), signature._replace(outputs={"cells": (0, 0, 0)})
 
 
 def _of_mediapipe(file: str, generation: int, sha256: str) -> Model:

@@ -78,7 +78,7 @@ def concatenation(inputs: Sequence[str], output: str, axis: int) -> bytes:
     return b"".join(ends) + _encoded(4, b"Concat") + _encoded(5, attribute)
 
 
-def with_output(model: bytes, nodes: Sequence[bytes], output: str) -> bytes:
+def with_output(model: bytes, nodes: Sequence[bytes], output: str, rank: int) -> bytes:
     """With those further nodes, of which one gives floats under that name. They are then all that it gives."""
 
     def without(number: int, message: memoryview) -> bytes:
@@ -86,6 +86,7 @@ def with_output(model: bytes, nodes: Sequence[bytes], output: str) -> bytes:
         return b"".join(_encoded(each, value if isinstance(value, int) else bytes(value)) for each, value in kept)
 
     (graph,) = parts(memoryview(model), 7)
-    declared = _encoded(1, output.encode()) + _encoded(2, _encoded(1, _encoded(1, _FLOAT)))
+    tensor_type = _encoded(1, _FLOAT) + _encoded(2, _encoded(1, b"") * rank)
+    declared = _encoded(1, output.encode()) + _encoded(2, _encoded(1, tensor_type))
     additions = b"".join(_encoded(1, node) for node in nodes) + _encoded(12, declared)
     return without(7, memoryview(model)) + _encoded(7, without(12, graph) + additions)

@@ -1,10 +1,10 @@
-// Each fragment is the next four bytes of a row of three-byte pixels.
+// Each fragment is the next four bytes of a row of three-byte pixels. The picture's top row comes first.
 uniform sampler2D picture;
 uniform bool is_bgr;
 out vec4 result;
 
 vec3 color_at(int x) {
-    vec3 color = texelFetch(picture, ivec2(x, gl_FragCoord.y), 0).rgb;
+    vec3 color = texelFetch(picture, ivec2(x, float(textureSize(picture, 0).y) - gl_FragCoord.y), 0).rgb;
     return is_bgr ? color.bgr : color;
 }
 
