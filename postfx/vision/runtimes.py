@@ -48,7 +48,8 @@ class _OnnxRuntime:
         if takes_any_size:
             onnx_file.open_sides(model)
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # frames and tiles run side by side
+        options.intra_op_num_threads = cv2.getNumThreads()  # one, where the command runs frames side by side
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = _FATAL_ONLY
         options.add_session_config_entry("session.disable_quant_qdq", "1")  # so that weights are dequantised only once
         providers = [each for each in _PROVIDERS if each in onnxruntime.get_available_providers()]
