@@ -200,7 +200,7 @@ class _LargestFaces(_FindsFaces):
         from ..vision import detection, searches
 
         coarsest = searches.for_large_faces(frame.width, frame.height)[-1]
-        faces = detection.find(Halved()(frame), [coarsest]) if frame.store.is_film else []
+        faces = detection.find(Halved()(frame), [coarsest])
         is_enough = any(face.score >= detection.PLAIN and face.size * coarsest.scale >= _LARGE_ENOUGH for face in faces)
         return faces if is_enough else list(LargeFaces()(frame))
 
