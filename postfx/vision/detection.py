@@ -24,6 +24,7 @@ _CLOSE_UP, _CLOSE_UP_FACE = 128, 56  # pixels
 _MOST_HINTS, _MOST_SURE = 32, 12  # that get a close-up
 _LEAST_DOUBTFUL = 20  # pixels
 _LEAST_TILTED = 24  # pixels; a smaller face is taken to be upright
+_JITTER = 0.02  # of a face's size, by which two looks at the same face may differ
 _BOX_TO_SIZE = 1.15  # BlazeFace's box begins at the brows
 
 
@@ -100,8 +101,11 @@ def found_again(picture: Pyramid, expected: Sequence[Face]) -> list[Face]:
 
 def followed(picture: Pyramid, before: Face, after: Face, share: float) -> Face | None:
     """The face that is about that share of the way from one sighting to the next, if it is there and moves slowly."""
-    seen = _close_up(picture, before.toward(after, share), before.tilt) if before.is_near(after) else None
-    return seen if seen and seen.score >= _FOUND else None
+    expected = before.toward(after, share)
+    seen = _close_up(picture, expected, before.tilt) if before.is_near(after) else None
+    if seen is None or seen.score < _FOUND:
+        return None
+    return expected if math.dist(seen[:2], expected[:2]) < _JITTER * expected.size else seen
 
 
 def _from_box(box: blazeface.Box) -> Face:
