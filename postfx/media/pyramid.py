@@ -9,7 +9,7 @@ from ..gl.arrays import Array
 from ..gl.planes import Pixels, Planes, size_of
 from .scaling import as_rgb, cropped, grey_at, resized, rgb_at, without_alpha
 
-_SHORTEST = 96  # pixels along the shorter side of the smallest level
+_SHORTEST = 64  # pixels along the shorter side of the smallest level
 _MOST_AS_RGB = 960 * 540  # pixels; a view of RGB takes one step and not five, but planes take half the memory
 _FROM_TARGET = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
@@ -44,11 +44,8 @@ class Pyramid(tuple[Pixels, ...]):
 
     def cropped(self, left: int, top: int, right: int, bottom: int) -> "Pyramid":
         """The edges lie within the picture, and count from its top left."""
-        return (
-            self
-            if (left, top, right, bottom) == (0, 0, *self.size)
-            else self.of(cropped(self[0], left, top, right, bottom))
-        )
+        is_whole = (left, top, right, bottom) == (0, 0, *self.size)
+        return self if is_whole else self.of(cropped(self[0], left, top, right, bottom))
 
     def view(self, corner: complex, step: complex, size: tuple[int, int]) -> Array:
         """RGB, and black beyond the picture.

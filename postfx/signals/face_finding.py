@@ -148,7 +148,7 @@ class AllFaces(_FindsFaces):
             return found
         expected = [face for face in self._of_the_frames_around(frame) if not any(map(face.is_near, found))]
         if len(expected := detection.distinct(expected)) > _MOST_FOLLOWED:
-            return detection.find(Halved()(frame), _everywhere(frame))
+            return found if _ALL_OVER_IS_DUE(frame) else detection.find(Halved()(frame), _everywhere(frame))
         return detection.distinct([*found, *detection.found_again(Halved()(frame), expected)])
 
     def _of_the_frames_around(self, frame: Frame) -> list["Face"]:

@@ -108,10 +108,9 @@ class Scheduler:
         due, newest = [], store.frames[max(store.frames)]
         frames_ahead = self.frames_ahead(newest.width, newest.height)
         for wanted in self._wanted.values():
-            last = (
-                min(newest.index, wanted.asked_at + wanted.reach + frames_ahead + 1) if store.is_film else newest.index
-            )
-            wanted.is_held_back = last < newest.index
+            far_enough = wanted.asked_at + wanted.reach + frames_ahead + 1
+            wanted.is_held_back = store.is_film and far_enough < newest.index
+            last = far_enough if wanted.is_held_back else newest.index
             for step, first in wanted.steps.items():
                 # A live run has no time to go back over frames that it has shown.
                 start = max(self._next.get(step.key, 0), wanted.asked_at + (first if store.is_film else 0))

@@ -1,7 +1,7 @@
 """Finding the faces in one picture.
 
-YuNet looks at several scales, and BlazeFace adds the faces that are turned far.
-Each hint is then seen from close up, with the picture turned to put that face upright.
+YuNet looks at several scales, and BlazeFace adds the faces that are turned far. Each hint is then seen from close up,
+with the picture turned to put that face upright.
 """
 
 import cmath
