@@ -1,5 +1,6 @@
 """The one place where something is drawn."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +11,16 @@ from .mesh import Mesh
 from .program import Program
 from .resources import ResourceCache
 from .samplers import bind_sampler
-from .source import join
+from .source import Source, join
 from .texture import GLTexture
 
-FULL_SCREEN = join([(Path(__file__).parent / "shaders" / "full_screen.vert").read_text(encoding="utf-8")])
+
+@functools.cache
+def built_in_shader(name: str) -> Source:
+    return join([(Path(__file__).parent / "shaders" / name).read_text(encoding="utf-8")])
+
+
+FULL_SCREEN = built_in_shader("full_screen.vert")
 
 TextureBinding = tuple[int, int, str, str]
 """A texture's kind and name, with its filter and its wrap."""

@@ -48,7 +48,7 @@ class _Download:
         return bool(gl.ClientWaitSync(self.fence, 0, nanoseconds) != gl.TIMEOUT_EXPIRED)
 
     def copy_out(self) -> Future[None]:
-        """It is copied on another thread, since that takes as long as all the rest of a frame's drawing."""
+        """It is copied on another thread, since that can be a third of the drawing thread's work."""
         if self.copying is None:
             with _bound(gl.PIXEL_PACK_BUFFER, self.buffer) as target:
                 memory = _mapped(target, sum(array.nbytes for array in self.arrays), gl.MAP_READ_BIT)

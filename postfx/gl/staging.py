@@ -4,19 +4,15 @@ It turns the rows over. And it converts three-byte pixels where the driver is Me
 processor: the bytes cross as they are, four to a texel. NVIDIA's driver is quicker left to itself.
 """
 
-import functools
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-
-import numpy as np
 
 from .api import gl
 from .arrays import Array
-from .draw import FULL_SCREEN, draw_call
+from .draw import FULL_SCREEN, built_in_shader, draw_call
 from .resources import ResourceCache
-from .source import Source, join
 from .texture import GLTexture
+from .transfer import is_packed_rgb
 
 _WORTH_A_DRAW = 200_000  # pixels
 
@@ -49,9 +45,8 @@ def _is_worth_a_draw(resources: ResourceCache, texture: GLTexture) -> bool:
 
 
 def _crosses_as_bytes(resources: ResourceCache, rows: Array, texture: GLTexture) -> bool:
-    is_rgb = rows.dtype == np.uint8 and rows.shape[2:] == (3,) and rows.strides[1:] == (3, 1)
     fits = texture.width % 4 == 0 and texture.key[2] == "rgba8"
-    return is_rgb and fits and resources.capabilities.is_mesa and _is_worth_a_draw(resources, texture)
+    return is_packed_rgb(rows) and fits and resources.capabilities.is_mesa and _is_worth_a_draw(resources, texture)
 
 
 @contextmanager
@@ -63,13 +58,8 @@ def _borrowed(resources: ResourceCache, width: int, height: int, format: str) ->
         resources.pool.release(texture)
 
 
-@functools.cache
-def _shader(name: str) -> Source:
-    return join([(Path(__file__).parent / "shaders" / name).read_text(encoding="utf-8")])
-
-
 def _convert(resources: ResourceCache, shader: str, source: GLTexture, target: GLTexture, is_bgr: bool) -> None:
-    program = resources.program(FULL_SCREEN, _shader(shader))
+    program = resources.program(FULL_SCREEN, built_in_shader(shader))
     target.bind_target()
     program.use({"is_bgr": is_bgr})
     binding = gl.TEXTURE_2D, source.name, "linear", "clamp"

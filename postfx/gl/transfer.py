@@ -44,7 +44,7 @@ def _row_length(array: Array) -> int | None:
     return array.strides[0] // pixel if walkable else None
 
 
-def _is_packed_rgb(array: Array) -> bool:
+def is_packed_rgb(array: Array) -> bool:
     return array.dtype == np.uint8 and array.shape[2:] == (3,) and array.strides[1:] == (3, 1) and array.shape[1] > 1
 
 
@@ -70,7 +70,7 @@ class DirectTransfers:
         return self._scratch[:size].view(dtype).reshape(shape)
 
     def upload(self, array: Array, texture: GLTexture, bgr: bool = False) -> None:
-        if _is_packed_rgb(array):
+        if is_packed_rgb(array):
             rows = max(_STRIP_PIXELS // array.shape[1], 1)
             for first in range(0, len(array), rows):
                 strip = array[first : first + rows]

@@ -129,8 +129,7 @@ class Frame:
     def around(self, first: float, last: float) -> list["Frame"]:
         """Those that there are, from so many seconds before to so many after. Declare it in `time_range`."""
         before, after = frames_in((first, last), self.rate)
-        numbers = range(self.index + before, self.index + 1 + after * self.store.is_film)
-        return list(filter(None, (self if n == self.index else self.store.frames.get(n) for n in numbers)))
+        return list(filter(None, map(self.neighbour, range(before, after + 1))))
 
     def can_see(self, offset: int) -> bool:
         """Whether a later frame has come, or never will."""
@@ -146,7 +145,7 @@ class Frame:
             scheduler.want(signal, key, self)
         if working or self.seconds is None:
             return self.worked_out(signal, key)
-        began, value, name = clock.perf_counter(), self.worked_out(signal), type(signal).__name__.lstrip("_")
+        began, value, name = clock.perf_counter(), self.worked_out(signal, key), type(signal).__name__.lstrip("_")
         self.seconds[name] = self.seconds.get(name, 0.0) + clock.perf_counter() - began
         return value
 

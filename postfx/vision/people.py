@@ -155,17 +155,15 @@ def with_margin(mask: Array, doubt: Array | None, widens: bool) -> Array:
 
 def steadied(now: Segmentation, *directions: Sequence[Step]) -> Array:
     """The mask, averaged with those of the frames around it, each carried here along the motion."""
-    total, weight = now.mask.copy(), np.ones_like(now.mask)
+    total: Array = cv2.merge([now.mask, np.ones_like(now.mask)])
     for steps in directions:
-        carried: Array | int = 0
-        carried_weight: Array | int = 0
-        for places, trust, mask in reversed(steps):
-            carried = cv2.multiply(flow.sampled(mask + carried, places), trust, scale=_DECAY)
-            ones = np.ones_like(mask) + carried_weight
-            carried_weight = cv2.multiply(flow.sampled(ones, places), trust, scale=_DECAY)
+        carried: Array = np.zeros_like(total)
+        for each in reversed(steps):
+            carried += cv2.merge([each.mask, np.ones_like(each.mask)])
+            carried = flow.sampled(carried, each.places) * cv2.merge([_DECAY * each.trust] * 2)
         total += carried
-        weight += carried_weight
-    return total / weight
+    average: Array = total[..., 0] / total[..., 1]
+    return average
 
 
 def without_strays(mask: Array) -> Array:

@@ -49,7 +49,7 @@ def _small_scales(width: int, height: int) -> Iterator[float]:
 
 
 def _tiles(width: int, height: int, scale: float, tile: int) -> list[Search]:
-    """They are all of one size, so that one detector serves them."""
+    """They are all of one size, so that one net serves them."""
 
     def spans(length: int) -> list[tuple[int, int]]:
         count = max(math.ceil((length - _TILE_OVERLAP) / (tile - _TILE_OVERLAP)), 1)
