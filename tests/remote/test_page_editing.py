@@ -27,11 +27,27 @@ def test_a_number_is_typed_beside_its_slider_or_behind_the_dots(serve, visit):
     retype(page, "0,5")
     shows(page.locator("#picture"), np.full((2, 2, 3), 128))
     button(page, "More for invert opacity").click()
+    expect(page.locator("#typed")).to_be_focused()
     retype(page, "0", last="Tab")
     expect(page.locator("#typed")).not_to_be_focused()
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Enter")
     shows(page.locator("#picture"), CORNERS)
+
+
+def test_no_button_behind_the_dots_moves_when_the_run_is_slow_to_answer(serve, visit):
+    served = serve("-e invert:opacity=0.9")
+    page = visit(served, tab="Chain")
+    page.evaluate("""() => {
+        const note = () => (window.firstPlace ??= document.getElementById("reset").getBoundingClientRect().y);
+        new MutationObserver(note).observe(document.getElementById("signals"), { attributeFilter: ["open"] });
+    }""")
+    button(page, "More for invert opacity").wait_for()
+    served.process.send_signal(signal.SIGSTOP)
+    button(page, "More for invert opacity").click()
+    served.process.send_signal(signal.SIGCONT)
+    expect(button(page, "@lfo")).to_be_visible()
+    assert button(page, "Reset").bounding_box()["y"] == page.evaluate("firstPlace")
 
 
 def test_a_caption_keeps_its_lines_and_the_focus_while_another_client_changes_the_chain(serve, visit):

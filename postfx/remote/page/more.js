@@ -14,6 +14,9 @@ export function showLearning(state) {
 }
 
 export async function openMore(target, control, value) {
+  // The dialog opens whole: buttons that came later would move the others from under a finger or the focus.
+  const offers = control.takes_signals ? await ask("offers", target) : [];
+  if (!offers || dialog.open) return;
   const choose = async (...request) => (await ask(...request)) === null && dialog.close();
   byId("signals-title").textContent = target;
   byId("signals-help").textContent = control.help.replaceAll("`", "");
@@ -27,12 +30,10 @@ export async function openMore(target, control, value) {
   byId("reset").onclick = () => choose("reset", target);
   byId("learn").hidden = !page.has_knobs || !control.takes_signals || control.kind === "texture";
   byId("learn").onclick = () => ask("learn", target);
-  byId("offers").replaceChildren();
+  const button = (text) => element("button", { title: text, onclick: () => choose("set", target, text) }, text.split(":")[0]);
+  byId("offers").replaceChildren(...offers.map(button));
   dialog.showModal();
   typed.select();
-  const offers = control.takes_signals ? await ask("offers", target) : [];
-  const button = (text) => element("button", { title: text, onclick: () => choose("set", target, text) }, text.split(":")[0]);
-  byId("offers").replaceChildren(...(offers ?? []).map(button));
 }
 
 dialog.onclose = () => page.learning && ask("learn", null);
