@@ -10,7 +10,7 @@ from ..gl.planes import Pixels, Planes, size_of
 from .scaling import as_rgb, cropped, grey_at, resized, rgb_at, without_alpha
 
 _SHORTEST = 64  # pixels along the shorter side of the smallest level
-_MOST_AS_RGB = 960 * 540  # pixels; a view of RGB takes one step and not five, but planes take half the memory
+_MOST_AS_RGB = 640 * 360  # pixels; a view of RGB takes one step and not five, but a large level is dear to convert
 _FROM_TARGET = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 

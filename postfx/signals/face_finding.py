@@ -125,9 +125,11 @@ class _Searched(_FindsFaces):
         change = _Changed()(frame) if frame.is_live or not _ALL_OVER_IS_DUE(frame) else None
         if change is None:
             return detection.find(picture, _everywhere(frame))
-        plan = searches.where_changed(change, *size, _LIVE_TILE if frame.is_live else searches.TILE)
-        if frame.is_live or change.has_large_news or _begins_a_period(frame, frame.at(-1), _LARGE_EVERY):
-            plan = [*searches.for_large_faces(*size), *plan]
+        large_are_due = frame.is_live or _begins_a_period(frame, frame.at(-1), _LARGE_EVERY)
+        plan = [
+            *(searches.for_large_faces(*size) if large_are_due else searches.for_large_news(change, *size)),
+            *searches.for_other_news(change, *size, _LIVE_TILE if frame.is_live else searches.TILE),
+        ]
         if frame.is_live:
             plan = list(dict.fromkeys([*plan, *_turn_of(frame)]))
         return detection.find(picture, plan, [face for each in _lately_found(frame, self) for face in each])

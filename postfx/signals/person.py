@@ -76,7 +76,8 @@ class _Stepped(_OfPeople):
 
     def inputs(self) -> tuple[Input, ...]:
         offsets = min(self.direction, 0), max(self.direction, 0)
-        return Input(_Segmented(self.model), offsets), *shot_inputs(*offsets)
+        opposite = [Input(_Stepped(self.model, -1), (1, 1))] if self.direction > 0 else []
+        return Input(_Segmented(self.model), offsets), *opposite, *shot_inputs(*offsets)
 
     def value(self, frame: Frame) -> "Step | None":
         from ..vision import people
@@ -89,7 +90,8 @@ class _Stepped(_OfPeople):
         here: _Found = segmented(frame)
         if here.step_back and self.direction < 0:
             return here.step_back
-        return people.step(here.segmentation, segmented(other).segmentation)
+        opposite = _Stepped(self.model, -1)(other) if self.direction > 0 else None
+        return people.step(here.segmentation, segmented(other).segmentation, opposite)
 
 
 class _Steadied(_OfPeople):

@@ -95,19 +95,23 @@ class Scheduler:
         if wanted := self._wanted.get(key):
             is_later, wanted.asked_at = frame.index > wanted.asked_at, max(wanted.asked_at, frame.index)
             if is_later and wanted.is_held_back:
-                self.submit(frame.store)
+                self._submit([wanted], frame.store)
             return
         (root,) = plan_of([signal], frame.rate).roots
         self._wanted[root.key] = _Wanted(needed_by(root) if root.runs_ahead else {}, frame.index, root.reach[1])
-        self.submit(frame.store)
+        self._submit(list(self._wanted.values()), frame.store)
 
     def submit(self, store: "FrameStore") -> None:
-        """All that is wanted and has its frames at hand. Each comes after its inputs."""
-        if not (self._wanted and store.frames):
+        """A frame has come, or no more will. What is held back waits for a pass to ask again."""
+        self._submit([wanted for wanted in self._wanted.values() if not wanted.is_held_back], store)
+
+    def _submit(self, signals: list[_Wanted], store: "FrameStore") -> None:
+        """All of their work that has its frames at hand. Each task comes after its inputs."""
+        if not (signals and store.frames):
             return
         due, newest = [], store.frames[max(store.frames)]
         frames_ahead = self.frames_ahead(newest.width, newest.height)
-        for wanted in self._wanted.values():
+        for wanted in signals:
             far_enough = wanted.asked_at + wanted.reach + frames_ahead + 1
             wanted.is_held_back = store.is_film and far_enough < newest.index
             last = far_enough if wanted.is_held_back else newest.index
@@ -116,9 +120,12 @@ class Scheduler:
                 start = max(self._next.get(step.key, 0), wanted.asked_at + (first if store.is_film else 0))
                 ahead = step.reach[1] if store.is_film else 0
                 stop = last + 1 - (ahead if store.is_open or wanted.is_held_back else 0)
-                due += [(index + ahead, step, index) for index in range(start, stop) if index in store.frames]
-                self._next[step.key] = max(start, stop)
-        for frame in store.frames.values() if due else ():
+                if start < stop:
+                    due += [(index + ahead, step, index) for index in range(start, stop) if index in store.frames]
+                    self._next[step.key] = stop
+        if not due:
+            return
+        for frame in store.frames.values():
             frame.prepare_for_threads()
         with self._lock:
             for _, step, index in sorted(due, key=lambda task: task[0]):

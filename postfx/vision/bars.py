@@ -7,6 +7,7 @@ import numpy as np
 from ..gl.arrays import Array
 from ..gl.planes import Pixels, size_of
 from ..media.scaling import rgb_of
+from .quantiles import median
 
 _BLACK, _FLAT, _STEP = 24, 6, 10  # levels
 _SAMPLES = 32  # along an edge
@@ -16,7 +17,7 @@ _LEAST_PICTURE = 0.2  # of a side
 def _pair_of_bars(grey: Array) -> int:
     """How many rows each has, above and below. A logo or a line of subtitles may lie in one."""
     rows = len(grey)
-    if (level := np.median(grey[[0, -1]])) > _BLACK:
+    if (level := median(grey[[0, -1]].ravel())) > _BLACK:
         return 0
     is_bar = (np.abs(grey.astype(np.int16) - level) <= _FLAT).mean(axis=1) >= 0.97
     counts = [int(np.argmin(each)) for each in (is_bar, is_bar[::-1])]

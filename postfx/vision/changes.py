@@ -21,8 +21,8 @@ class Change(NamedTuple):
     """On a coarse grid over the small picture: the step to the same point in the one before."""
     is_new: Array
     """Where no such step explains a patch that has features, as a face does and an edge or a smear does not."""
-    has_large_news: bool
-    """Whether that is so of a patch as large as a near face, with or without features."""
+    is_large_news: Array
+    """Where that is so of a patch as large as a near face, with or without features."""
 
 
 def picture(frame: Pyramid) -> Array:
@@ -42,8 +42,8 @@ def between(before: Array, after: Array) -> Change:
     light = cv2.blur(after, (9, 9)).astype(np.float32)
     has_features = cv2.cornerMinEigenVal(after, 5) >= _FEATURES * np.square(np.minimum(light / _WELL_LIT, 1))
     is_small_thing = (cv2.boxFilter(is_odd, -1, (5, 5), normalize=False) >= 8) & has_features
-    has_large_news = bool(cv2.boxFilter(is_odd, -1, (15, 15), normalize=False).max() >= 75)
-    return Change(steps_back[::_GRID, ::_GRID].copy(), is_small_thing, has_large_news)
+    is_large_thing = cv2.boxFilter(is_odd, -1, (15, 15), normalize=False) >= 75
+    return Change(steps_back[::_GRID, ::_GRID].copy(), is_small_thing, is_large_thing)
 
 
 def step_back_at(change: Change, x: float, y: float) -> tuple[float, float]:

@@ -26,8 +26,8 @@ def fitted(picture: Pixels, small: Array, coarse: Array) -> Array:
         return np.zeros((height, width), np.uint8)
     cell = max(round(0.8 * math.sqrt(height * width / coarse.size)), 1)  # pixels a side
     columns, rows = (-(-side // cell) for side in (width, height))
-    across, down = (side * cell / whole for side, whole in zip(coarse.shape[::-1], (width, height), strict=True))
-    to_coarse = np.array([[across, 0, across / 2 - 0.5], [0, down, down / 2 - 0.5]])
+    step_x, step_y = (side * cell / whole for side, whole in zip(coarse.shape[::-1], (width, height), strict=True))
+    to_coarse = np.array([[step_x, 0, step_x / 2 - 0.5], [0, step_y, step_y / 2 - 0.5]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     mask = cv2.warpAffine(coarse, to_coarse, (columns, rows), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
@@ -36,8 +36,16 @@ def fitted(picture: Pixels, small: Array, coarse: Array) -> Array:
     plain = _ramp(cv2.GaussianBlur(mask, (0, 0), 0.7), 0.3, 0.75)
     least = plain + trust * (_ramp(soft, 0.8, 0.98) - plain)
     most = plain + trust * (_ramp(soft, 0.06, 0.35) - plain)
-    # The blur keeps the noise of single pixels out of the edge.
-    return cv2.GaussianBlur(_enlarged(picture, function, least, most, cell)[:height, :width], (3, 3), 0)
+
+    result = np.zeros((height, width), np.uint8)
+    left, top, across, down = cv2.boundingRect(cv2.dilate((most > 0).view(np.uint8), np.ones((5, 5), np.uint8)))
+    if across:
+        box, part = np.s_[top : top + down, left : left + across], result[top * cell :, left * cell :]
+        part = part[: down * cell, : across * cell]
+        enlarged = _enlarged(picture, (top, left), function[box], least[box], most[box], cell)
+        # The blur keeps the noise of single pixels out of the edge.
+        cv2.GaussianBlur(enlarged[: len(part), : part.shape[1]], (3, 3), 0, part)
+    return result
 
 
 def _ramp(values: Array, low: float, high: float) -> Array:
@@ -81,8 +89,11 @@ def _discriminant(rgb: Array, mask: Array) -> tuple[Array, Array]:
     return cv2.resize(cv2.merge([*weights, offset]), mask.shape[::-1]), cv2.resize(trust, mask.shape[::-1])
 
 
-def _enlarged(picture: Pixels, function: Array, least: Array, most: Array, cell: int) -> Array:
-    """From `least` to `most`, by the function of each pixel's colour. Only the cells near the edge take any work."""
+def _enlarged(picture: Pixels, first: tuple[int, int], function: Array, least: Array, most: Array, cell: int) -> Array:
+    """From `least` to `most`, by the function of each pixel's colour. Only the cells near the edge take any work.
+
+    The cells are those from the `first` row and column on.
+    """
     columns = least.shape[1]
     room = cv2.convertScaleAbs(most - least, alpha=255)
     places = np.flatnonzero(cv2.dilate(room, np.ones((3, 3), np.uint8)) > 0)
@@ -99,7 +110,8 @@ def _enlarged(picture: Pixels, function: Array, least: Array, most: Array, cell:
         return np.reshape(items(mask).take(runs).view(np.uint8), (len(places), cell * cell, -1))
 
     (width, height), (row, column), steps = size_of(picture), np.divmod(places[:, None, None], columns), np.arange(cell)
-    at = np.minimum(row * cell + steps[:, None], height - 1), np.minimum(column * cell + steps, width - 1)
+    y, x = (first[0] + row) * cell + steps[:, None], (first[1] + column) * cell + steps
+    at = np.minimum(y, height - 1), np.minimum(x, width - 1)
     colours = cv2.cvtColor(rgb_of(picture, *at).reshape(len(places), -1, 3), cv2.COLOR_RGB2RGBA)
     colours[..., 3] = 1
     amount = (colours.astype(np.float32) @ function.reshape(-1, 4, 1).take(places, axis=0)).clip(0, 1)

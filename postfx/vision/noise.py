@@ -1,5 +1,6 @@
 """Measuring noise at several scales, in small tiles all over the picture."""
 
+import functools
 import math
 from statistics import NormalDist
 
@@ -18,6 +19,7 @@ _GRAIN, _FEWEST = 1.5, 8  # levels; and tiles
 _TO_YCC = np.array([[0.299, 0.587, 0.114], [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]], np.float32)
 
 
+@functools.lru_cache(maxsize=4)
 def _corners(width: int, height: int) -> Array:
     """Of the tiles, by row and column."""
     spacing = max(math.sqrt(width * height / _TILES), _SIDE / 2)

@@ -41,8 +41,10 @@ class Step(NamedTuple):
     places: Array
     """For each pixel, where the same point is there."""
     trust: Array
-    mask: Array
-    """The neighbour's."""
+    tally: Array
+    """The neighbour's mask and a weight of 1, as two channels."""
+    say: Array
+    """What both are multiplied by on the way here."""
 
 
 def segment(picture: Pyramid, model: Model | None) -> Segmentation:
@@ -117,13 +119,22 @@ def _at(size: tuple[int, ...], picture: Array) -> Array:
     return picture if picture.shape[1::-1] == size else cv2.resize(picture, size)
 
 
-def step(near: Segmentation, far: Segmentation) -> Step:
-    size = near.mask.shape[::-1]
-    a, b = (_at(size, each.small) for each in (near, far))
-    places = flow.places(flow.between(flow.grey(a), flow.grey(b)))
+def step(near: Segmentation, far: Segmentation, opposite: Step | None = None) -> Step:
+    """If the `opposite` step is known, the motion need not be searched for."""
+    height, width = near.mask.shape
+    a, b = (_at((width, height), each.small) for each in (near, far))
+    if opposite:
+        places = flow.places(flow.reversed_flow(opposite.places - flow.pixel_grid(width, height)))
+    else:
+        places = flow.places(flow.between(flow.grey(a), flow.grey(b)))
     red, green, blue = cv2.split(cv2.absdiff(a, flow.sampled(b, places)))
     left = cv2.blur(cv2.max(cv2.max(red, green), blue), (3, 3)).astype(np.float32)
-    return Step(places, np.clip((_MISMATCH - left) / (_MISMATCH - _NOISE), 0, 1), _at(size, far.mask))
+    trust = np.clip((_MISMATCH - left) / (_MISMATCH - _NOISE), 0, 1)
+    return Step(places, trust, _tally(_at((width, height), far.mask)), cv2.merge([_DECAY * trust] * 2))
+
+
+def _tally(mask: Array) -> Array:
+    return cv2.merge([mask, np.ones_like(mask)])
 
 
 def carried(before: Segmentation, picture: Pyramid) -> tuple[Segmentation, Step]:
@@ -155,12 +166,11 @@ def with_margin(mask: Array, doubt: Array | None, widens: bool) -> Array:
 
 def steadied(now: Segmentation, *directions: Sequence[Step]) -> Array:
     """The mask, averaged with those of the frames around it, each carried here along the motion."""
-    total: Array = cv2.merge([now.mask, np.ones_like(now.mask)])
+    total = _tally(now.mask)
     for steps in directions:
         carried: Array = np.zeros_like(total)
         for each in reversed(steps):
-            carried += cv2.merge([each.mask, np.ones_like(each.mask)])
-            carried = flow.sampled(carried, each.places) * cv2.merge([_DECAY * each.trust] * 2)
+            carried = flow.sampled(carried + each.tally, each.places) * each.say
         total += carried
     average: Array = total[..., 0] / total[..., 1]
     return average

@@ -1,5 +1,6 @@
 """Where, and at which scales, the face models look."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,6 +18,7 @@ _PATCHES = 128, 192, 256  # pixels a side
 _CALL = 64 * 64  # pixels that take as long as a call's own overhead
 _COARSEST = 160  # pixels along the shorter side, at which a face that fills the frame is found
 _LARGE_FACES_PIXELS = 512 * 288
+_VAST = 0.25  # of the shorter side: a square of as many pixels
 
 
 class Search(NamedTuple):
@@ -71,15 +73,44 @@ def everywhere(width: int, height: int) -> Plan:
     return [*for_large_faces(width, height), *for_other_faces(width, height)]
 
 
-def where_changed(change: Change, width: int, height: int, tile: int) -> Plan:
-    """Those that can find a face that is new, unless it is large and upright."""
-    scales, plan = list(_small_scales(width, height)), list[Search | blazeface.Square]()
-    if change.has_large_news or (change.is_new.any() and not scales):
-        plan += blazeface.tiles(width, height)[0]
-    for scale in scales:
-        patches = _patches(change.is_new, scale, pixel=scale * width / change.is_new.shape[1])
-        plan += min(patches, _tiles(width, height, scale, tile), key=_cost)
-    return plan
+def for_large_news(change: Change, width: int, height: int) -> Plan:
+    """Those that can find a large, upright face that is new."""
+    if not (news := _large_news(change, width, height)).any():
+        return []
+    finer, coarsest = for_large_faces(width, height)
+    return [*_around(news, [finer], width), coarsest]
+
+
+def for_other_news(change: Change, width: int, height: int, tile: int) -> Plan:
+    """Those that can find any other face that is new."""
+    small = (
+        _around(change.is_new, _tiles(width, height, scale, tile), width) for scale in _small_scales(width, height)
+    )
+    return [*_squares_over(_large_news(change, width, height), width, height), *itertools.chain(*small)]
+
+
+def _large_news(change: Change, width: int, height: int) -> Array:
+    """In a picture so small that it has no finer search, every face is a large one."""
+    return change.is_large_news if any(_small_scales(width, height)) else change.is_large_news | change.is_new
+
+
+def _squares_over(mask: Array, width: int, height: int) -> list[blazeface.Square]:
+    """Of the large ones: that with the nearest middle to each point, and that of the whole frame for a vast mask."""
+    *squares, whole = blazeface.tiles(width, height)[0]
+    pixel, is_wide = width / mask.shape[1], width >= height
+    points = pixel * np.flatnonzero(mask.any(axis=0 if is_wide else 1))
+    middles = np.array([square.x if is_wide else square.y for square in squares])
+    nearest = set(middles[np.abs(points[:, None] - middles).argmin(axis=1)])
+    is_vast = np.count_nonzero(mask) * pixel**2 >= (_VAST * min(width, height)) ** 2
+    return [square for square, middle in zip(squares, middles, strict=True) if middle in nearest] + [whole] * bool(
+        is_vast
+    )
+
+
+def _around(mask: Array, tiles: list[Search], width: int) -> list[Search]:
+    """Patches at the scale of those tiles, unless the tiles themselves are less work."""
+    scale = tiles[0].scale
+    return min(_patches(mask, scale, pixel=scale * width / mask.shape[1]), tiles, key=_cost)
 
 
 def _cost(searches: list[Search]) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 from ..gl.arrays import Array
 from ..media.pyramid import Pyramid
 from . import flow
+from .quantiles import median, quantile
 
 _SIZE = (96, 54)
 _SMOOTHING = 4.0  # pixels of the picture
@@ -36,6 +37,11 @@ def _largest_channel(picture: Array) -> Array:
     return cv2.reduce(picture.reshape(-1, 3), 1, cv2.REDUCE_MAX).reshape(picture.shape[:2])
 
 
+def gain_between(before: Array, after: Array) -> float:
+    """By which most of an RGB picture has become brighter."""
+    return median(((after.sum(axis=2) + 9) / (before.sum(axis=2) + 9)).ravel())
+
+
 def _has_changed(a: Array, b: Array) -> bool:
     """Whether much of it differs, even after allowing for a change of exposure."""
 
@@ -43,7 +49,7 @@ def _has_changed(a: Array, b: Array) -> bool:
         allowed = _ALLOWED.take(_largest_channel(cv2.max(a, other)))
         return int(np.count_nonzero(_largest_channel(cv2.absdiff(a, other)) > allowed)) >= _CHANGED * allowed.size
 
-    return differs(b) and differs(cv2.convertScaleAbs(b, alpha=np.median((a.sum(axis=2) + 9) / (b.sum(axis=2) + 9))))
+    return differs(b) and differs(cv2.convertScaleAbs(b, alpha=gain_between(b, a)))
 
 
 def _is_alike(a: Array, b: Array) -> bool:
@@ -75,7 +81,7 @@ def _picture_in(a: Array, b: Array) -> tuple[slice, slice]:
     if not (is_of_its_size and differs[camera].mean() > 0.93):
         return np.s_[:, :]
     rest = a[differs == 0]
-    is_slide = (np.abs(rest - np.median(rest, axis=0)).max(axis=1) < _BAR).mean() > 0.5  # most of one is plain paper
+    is_slide = (np.abs(rest - quantile(rest, 0.5)).max(axis=1) < _BAR).mean() > 0.5  # most of one is plain paper
     return camera if is_slide else np.s_[:, :]
 
 

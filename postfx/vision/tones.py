@@ -8,6 +8,7 @@ import numpy as np
 
 from ..gl.arrays import Array
 from . import flow
+from .shots import gain_between
 
 _BINS = 16
 _LEVELS = np.arange(256.0)
@@ -32,7 +33,7 @@ def change_of_light(before: Array, after: Array) -> Array:
     relit = (before + _looked_up(before, earlier, later - earlier)).clip(0, 255)
     motion = flow.between(flow.grey(after.astype(np.uint8)), flow.grey(relit.astype(np.uint8)), finest=0)
     aligned = flow.warped(before, motion)
-    gain = np.median((after.sum(axis=2) + 9) / (aligned.sum(axis=2) + 9))
+    gain = gain_between(aligned, after)
     misfit = cv2.blur(np.abs(aligned * gain - after).sum(axis=2), (3, 3))
     is_in_both = misfit <= 2 * np.median(misfit) + 6
     was, now = tones(aligned[is_in_both]), tones(after[is_in_both])
