@@ -21,7 +21,7 @@ from .small_copies import Halved
 
 if TYPE_CHECKING:
     from ..vision.changes import Change
-    from ..vision.detection import Face
+    from ..vision.detection import Face, Sighted
     from ..vision.searches import Plan
     from ..vision.tracks import Tracked
 
@@ -202,7 +202,8 @@ class _LargestFaces(_FindsFaces):
         from ..vision import detection, searches
 
         coarsest = searches.for_large_faces(frame.width, frame.height)[-1]
-        faces = detection.find(Halved()(frame), [coarsest])
+        picture = Halved()(frame)
+        faces = detection.distinct(detection.found_again(picture, detection.hinted(picture, [coarsest])))
         is_enough = any(face.score >= detection.PLAIN and face.size * coarsest.scale >= _LARGE_ENOUGH for face in faces)
         return faces if is_enough else list(LargeFaces()(frame))
 
@@ -210,10 +211,15 @@ class _LargestFaces(_FindsFaces):
 @dataclass(frozen=True)
 class _LargestFacesIfDue(Signal):
     def inputs(self) -> tuple[Input, ...]:
-        return Input(_LARGE_ARE_DUE), Input(_LargestFaces(), is_optional=True)
+        return Input(_LARGE_ARE_DUE), Input(Halved()), Input(_LargestFaces(), is_optional=True)
 
-    def value(self, frame: Frame) -> list["Face"] | None:
-        return _LargestFaces()(frame) if _LARGE_ARE_DUE(frame) else None
+    def value(self, frame: Frame) -> list["Sighted"] | None:
+        """From left to right."""
+        from ..vision import detection
+
+        if not _LARGE_ARE_DUE(frame):
+            return None
+        return [detection.sighted(Halved()(frame), face) for face in sorted(_LargestFaces()(frame))]
 
 
 @dataclass(frozen=True)
@@ -230,7 +236,7 @@ class _RoughFaces(_FindsFaces):
 
         frames = frame.around(*self.time_range)
         found = zip(frames, frame.values_in(frames, _LargestFacesIfDue()), strict=True)
-        searched = {each.index: sorted(faces) for each, faces in found if faces is not None}
+        searched = {each.index: faces for each, faces in found if faces is not None}
         before, after = [n for n in searched if n <= frame.index], [n for n in searched if n > frame.index]
         if before and after and frame.index not in searched:
             first, last = searched[before[-1]], searched[after[0]]

@@ -15,7 +15,7 @@ import numpy as np
 from ..gl.arrays import Array
 from ..media.pyramid import Pyramid
 from ..system.cores import in_parallel
-from . import blazeface, yunet
+from . import blazeface, flow, yunet
 from .quantiles import quantile
 from .searches import Plan, Search
 
@@ -25,6 +25,7 @@ _MOST_HINTS, _MOST_SURE = 32, 12  # that get a close-up
 _LEAST_DOUBTFUL = 20  # pixels
 _LEAST_TILTED = 24  # pixels; a smaller face is taken to be upright
 _JITTER = 0.02  # of a face's size, by which two looks at the same face may differ
+_LOOK, _SAME_LOOK = 20, 0.95  # pixels a side; and the correlation that is left when a face moves by about the jitter
 _BOX_TO_SIZE = 1.15  # BlazeFace's box begins at the brows
 
 
@@ -99,10 +100,25 @@ def found_again(picture: Pyramid, expected: Sequence[Face]) -> list[Face]:
     return [*(face for face in seen if face and face.score >= PLAIN), *find(picture, [], doubtful)]
 
 
-def followed(picture: Pyramid, before: Face, after: Face, share: float) -> Face | None:
+class Sighted(NamedTuple):
+    face: Face
+    look: Array
+    """A tiny picture of it."""
+
+
+def sighted(picture: Pyramid, face: Face) -> Sighted:
+    corner = complex(face.x, face.y) - complex(face.size, face.size) / 2
+    return Sighted(face, flow.grey(picture.view(corner, face.size / _LOOK, (_LOOK, _LOOK))))
+
+
+def followed(picture: Pyramid, before: Sighted, after: Sighted, share: float) -> Face | None:
     """The face that is about that share of the way from one sighting to the next, if it is there and moves slowly."""
-    expected = before.toward(after, share)
-    seen = _close_up(picture, expected, before.tilt) if before.is_near(after) else None
+    if not before.face.is_near(after.face):
+        return None
+    expected, look = sighted(picture, before.face.toward(after.face, share))
+    if any(cv2.matchTemplate(look, each.look, cv2.TM_CCOEFF_NORMED).item() > _SAME_LOOK for each in (before, after)):
+        return expected
+    seen = _close_up(picture, expected, before.face.tilt)
     if seen is None or seen.score < _FOUND:
         return None
     return expected if math.dist(seen[:2], expected[:2]) < _JITTER * expected.size else seen
@@ -124,11 +140,15 @@ def distinct(faces: Iterable[Face]) -> list[Face]:
     return kept
 
 
+def hinted(picture: Pyramid, searches: Sequence[Search]) -> list[Face]:
+    """What those searches suggest, before any close-up."""
+    return distinct(face for seen in in_parallel(lambda each: _searched(picture, each), searches) for face in seen)
+
+
 def find(picture: Pyramid, plan: Plan, known: Sequence[Face] = ()) -> list[Face]:
     """A face that was `known` to be somewhere is looked for there too."""
     known = distinct(known)
-    searches = [each for each in plan if isinstance(each, Search)]
-    hints = distinct(face for seen in in_parallel(lambda each: _searched(picture, each), searches) for face in seen)
+    hints = hinted(picture, [each for each in plan if isinstance(each, Search)])
     hints += [face._replace(score=_HINT) for face in known if not any(map(face.is_near, hints))]
     sure = sorted((hint for hint in hints if hint.score >= _SURE), key=lambda face: -face.size)
     doubtful = [hint for hint in hints if hint.score < _SURE]
