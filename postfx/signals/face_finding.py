@@ -5,7 +5,6 @@ is searched, and the faces of the frames around are followed from close up. Larg
 done at least ten times a second.
 """
 
-import math
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -16,6 +15,7 @@ from ..store.pictures import Picture
 from ..store.signal import Input, Signal
 from ..vision.known_models import FACES, TURNED_FACES
 from ..vision.model import Model
+from .due import Due, begins_a_period
 from .shots import SHOT_INPUTS, may_be_unrelated, shot_inputs, shot_numbers
 from .small_copies import Halved
 
@@ -31,6 +31,7 @@ _FOLLOWED_FOR = 0.25  # seconds each way; a face that was plain to see is follow
 _LIVE_TILE = 512  # pixels a side; a live frame waits for its slowest tile
 _LARGE_ENOUGH = 24  # pixels of a search, which finds faces of less than half that
 _MOST_FOLLOWED = 24  # more take longer than a search all over
+_ALL_OVER_IS_DUE, _LARGE_ARE_DUE = Due(_ALL_OVER_EVERY), Due(_FOLLOWED_FOR)
 
 
 @dataclass(frozen=True)
@@ -58,30 +59,6 @@ class _Changed(Signal):
         if before is None or may_be_unrelated(before, frame):
             return None
         return changes.between(_ForChanges()(before), _ForChanges()(frame))
-
-
-@dataclass(frozen=True)
-class _Due(Signal):
-    """Whether it begins a period, or is at an end of a shot. That goes by its time, so a cut of a film has the same."""
-
-    period: float
-    """Seconds."""
-
-    def inputs(self) -> tuple[Input, ...]:
-        return shot_inputs(-1, 1)
-
-    def value(self, frame: Frame) -> bool:
-        before, after = frame.neighbour(-1), frame.neighbour(1)
-        if before is None or after is None or may_be_unrelated(before, frame) or may_be_unrelated(frame, after):
-            return True
-        return _begins_a_period(frame, before, self.period)
-
-
-_ALL_OVER_IS_DUE, _LARGE_ARE_DUE = _Due(_ALL_OVER_EVERY), _Due(_FOLLOWED_FOR)
-
-
-def _begins_a_period(frame: Frame, before: Frame, period: float) -> bool:
-    return math.floor(frame.time / period + 1e-6) != math.floor(before.time / period + 1e-6)
 
 
 def _everywhere(frame: Frame) -> "Plan":
@@ -125,7 +102,7 @@ class _Searched(_FindsFaces):
         change = _Changed()(frame) if frame.is_live or not _ALL_OVER_IS_DUE(frame) else None
         if change is None:
             return detection.find(picture, _everywhere(frame))
-        large_are_due = frame.is_live or _begins_a_period(frame, frame.at(-1), _LARGE_EVERY)
+        large_are_due = frame.is_live or begins_a_period(frame, frame.at(-1), _LARGE_EVERY)
         plan = [
             *(searches.for_large_faces(*size) if large_are_due else searches.for_large_news(change, *size)),
             *searches.for_other_news(change, *size, _LIVE_TILE if frame.is_live else searches.TILE),

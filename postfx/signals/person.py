@@ -16,7 +16,8 @@ from ..store.frame import Frame
 from ..store.signal import Input, Look, Signal
 from ..vision.known_models import SQUARE, WIDE
 from ..vision.model import Model
-from .shots import may_be_unrelated, shot_inputs
+from .due import Due
+from .shots import difference, may_be_unrelated, shot_inputs
 from .small_copies import Halved
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 _BEFORE, _AFTER = 6, 4  # frames
 _AS_DRAWN = Halved(as_drawn=True)
+_SECOND_OPINION_IS_DUE = Due(0.1)
+_CALM = 1.5  # mean difference in levels between two frames, below which one can borrow what was found in the other
 
 
 @functools.lru_cache(maxsize=4)
@@ -52,7 +55,7 @@ class _Segmented(_OfPeople):
         return (model_at(Path(self.model), stamp(Path(self.model))),) if self.model else (WIDE, SQUARE)
 
     def inputs(self) -> tuple[Input, ...]:
-        return (Input(_AS_DRAWN),)
+        return Input(_AS_DRAWN), Input(_SECOND_OPINION_IS_DUE), *shot_inputs(-1, 0)
 
     def value(self, frame: Frame) -> _Found:
         from ..vision import people  # it loads OpenCV
@@ -65,7 +68,10 @@ class _Segmented(_OfPeople):
             if people.is_trusted(carried):
                 return _Found(carried, step)
         first = people.segment(picture, self.models[0] if self.model else None)
-        return _Found(first if self.model or frame.model_every > 1 else people.with_second_opinion(first, picture))
+        can_borrow = not _SECOND_OPINION_IS_DUE(frame) and difference(frame.at(-1), frame) < _CALM
+        if self.model or frame.model_every > 1 or can_borrow:
+            return _Found(first)
+        return _Found(first._replace(correction=people.second_opinion(first.mask, picture)))
 
 
 @dataclass(frozen=True)
@@ -90,7 +96,8 @@ class _Stepped(_OfPeople):
         here: _Found = segmented(frame)
         if here.step_back and self.direction < 0:
             return here.step_back
-        opposite = _Stepped(self.model, -1)(other) if self.direction > 0 else None
+        can_borrow = self.direction > 0 and difference(frame, other) < _CALM
+        opposite = _Stepped(self.model, -1)(other) if can_borrow else None
         return people.step(here.segmentation, segmented(other).segmentation, opposite)
 
 

@@ -22,6 +22,7 @@ _SAY_AGAINST, _SAY_FOR = np.float32(0.85), np.float32(0.6)  # of a second opinio
 _BORDER = 15  # pixels of the model's mask
 _MOST_DOUBT = 0.04  # of the frame
 _MARGIN, _DOUBT_MARGIN = 1, 8  # pixels of the model's mask
+_FAINT = 0.1  # a weight, below which a correction from other frames fades out
 _SPECK = 0.002  # of the frame
 
 
@@ -33,6 +34,8 @@ class Segmentation(NamedTuple):
     """Frames since the model ran, if the mask has been carried along the motion instead."""
     doubt: Array | None = None
     """From 0 to 1: where the motion did not explain a change since then."""
+    correction: Array | None = None
+    """What a second opinion adds to the mask, if one was asked for."""
 
 
 class Step(NamedTuple):
@@ -42,9 +45,9 @@ class Step(NamedTuple):
     """For each pixel, where the same point is there."""
     trust: Array
     tally: Array
-    """The neighbour's mask and a weight of 1, as two channels."""
+    """The neighbour's mask and its correction, each followed by its weight."""
     say: Array
-    """What both are multiplied by on the way here."""
+    """What those are multiplied by on the way here."""
 
 
 def segment(picture: Pyramid, model: Model | None) -> Segmentation:
@@ -58,9 +61,9 @@ def _mask_by(model: Model, rgb: Array) -> Array:
     return _as_mask(run_on(model, rgb * np.float32(1 / 255)), model.name)
 
 
-def with_second_opinion(first: Segmentation, picture: Pyramid) -> Segmentation:
+def second_opinion(first: Array, picture: Pyramid) -> Array:
     """In a square round a head, the model sees more and takes less of the room for a collar or an ear."""
-    mask, (width, height) = first.mask.copy(), picture.size
+    mask, (width, height) = first.copy(), picture.size
     scale_x, scale_y = width / mask.shape[1], height / len(mask)
     for rows, columns in _squares_round_heads(mask, min(width, height) / scale_x, min(width, height) / scale_y):
         size = size_for(SQUARE, 1, 1)
@@ -75,7 +78,7 @@ def with_second_opinion(first: Segmentation, picture: Pyramid) -> Segmentation:
         say = (2 * cv2.blur(is_within, (_BORDER, _BORDER))[rows, columns] - 1).clip(0, 1)
         say *= np.clip(2 - _depth(mask > 0.5)[rows, columns] / _DISPUTED, 0, 1)
         here += say * np.where(second < here, _SAY_AGAINST, _SAY_FOR) * (second - here)
-    return first._replace(mask=mask)
+    return cv2.subtract(mask, first)
 
 
 def _depth(is_person: Array) -> Array:
@@ -130,11 +133,12 @@ def step(near: Segmentation, far: Segmentation, opposite: Step | None = None) ->
     red, green, blue = cv2.split(cv2.absdiff(a, flow.sampled(b, places)))
     left = cv2.blur(cv2.max(cv2.max(red, green), blue), (3, 3)).astype(np.float32)
     trust = np.clip((_MISMATCH - left) / (_MISMATCH - _NOISE), 0, 1)
-    return Step(places, trust, _tally(_at((width, height), far.mask)), cv2.merge([_DECAY * trust] * 2))
+    return Step(places, trust, _at((width, height), _tally(far)), cv2.merge([_DECAY * trust] * 4))
 
 
-def _tally(mask: Array) -> Array:
-    return cv2.merge([mask, np.ones_like(mask)])
+def _tally(seen: Segmentation) -> Array:
+    zeros, ones = np.zeros_like(seen.mask), np.ones_like(seen.mask)
+    return cv2.merge([seen.mask, ones, *((zeros, zeros) if seen.correction is None else (seen.correction, ones))])
 
 
 def carried(before: Segmentation, picture: Pyramid) -> tuple[Segmentation, Step]:
@@ -166,13 +170,14 @@ def with_margin(mask: Array, doubt: Array | None, widens: bool) -> Array:
 
 def steadied(now: Segmentation, *directions: Sequence[Step]) -> Array:
     """The mask, averaged with those of the frames around it, each carried here along the motion."""
-    total = _tally(now.mask)
+    total = _tally(now)
     for steps in directions:
         carried: Array = np.zeros_like(total)
         for each in reversed(steps):
             carried = flow.sampled(carried + each.tally, each.places) * each.say
         total += carried
-    average: Array = total[..., 0] / total[..., 1]
+    masks, mask_weights, corrections, correction_weights = cv2.split(total)
+    average: Array = (masks / mask_weights + corrections / np.maximum(correction_weights, _FAINT)).clip(0, 1)
     return average
 
 

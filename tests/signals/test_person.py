@@ -20,6 +20,7 @@ from postfx.models import Model
 from postfx.passes import Background, Crop, Cutout, Invert, Plasma, Resize
 from postfx.signals import Frame, Person
 from support import checksums, difference, flat, noise, pictures, run, video
+from ways import on_a_file
 from windows import Watched
 
 WIDE, SQUARE = "selfie_segmentation_landscape.tflite", "selfie_segmentation.tflite"
@@ -287,6 +288,13 @@ def test_on_real_footage_it_flickers_less_than_the_bare_model():
     film = talking(frames=90)
     render(showing(Person()), film, "masks.mkv", codec="ffv1")
     assert flicker(pictures("masks.mkv")[..., 0]) <= 0.7 * flicker([in_litert(SQUARE, f) for f in pictures(film)])
+
+
+@pytest.mark.parametrize("speed", [0, 24])
+def test_each_frame_of_a_film_is_as_well_cut_out_as_a_still(speed):
+    frames = [placed(x=-100 + speed * n) for n in range(8)]
+    for ours, frame in zip(on_a_file(showing(Person()), frames)[..., 0], frames, strict=True):
+        assert overlap(ours, mask_of(Person(), frame)) > (0.97 if speed else 0.998)
 
 
 def disc(radius=100):

@@ -43,7 +43,7 @@ def test_all_that_is_new_is_searched_with_room_for_a_face_around_it(points):
     is_new = np.zeros((270, 480), bool)
     for point in points:
         is_new[point] = True
-    plan = searches.where_changed(Change(np.zeros((90, 160, 2)), is_new, False), 1920, 1080, searches.TILE)
+    plan = searches.for_other_news(Change(np.zeros((90, 160, 2)), is_new, is_new & False), 1920, 1080, searches.TILE)
     for row, column in points:
         x, y = 4 * column + 2, 4 * row + 2
         left, top, right, bottom = np.clip([x - 46, y - 46, x + 46, y + 46], 0, [1920, 1080] * 2)
@@ -57,8 +57,18 @@ def test_all_that_is_new_is_searched_with_room_for_a_face_around_it(points):
     assert sum(each.width * each.height for each in plan) <= min(len(points) * 256**2, 1.25 * 1920 * 1080)
 
 
-@pytest.mark.parametrize("height", [30, 160])
-def test_a_face_that_shows_for_one_frame_between_two_searches_is_covered(height):
-    wall, (there, face) = crowd((1280, 720), [])[0], crowd((1280, 720), [("grace_hopper.jpg", 900, 300, height)])
+@pytest.mark.parametrize(
+    ("size", "face"),
+    [
+        ((1280, 720), (900, 300, 30)),
+        ((1280, 720), (900, 300, 160)),
+        ((1280, 720), (200, 400, 160, 80)),
+        ((1280, 720), (500, 360, 300, -80)),
+        ((720, 1280), (300, 1000, 160, 80)),
+        ((640, 480), (400, 200, 22)),
+    ],
+)
+def test_a_face_that_shows_for_one_frame_between_two_searches_is_covered(size, face):
+    wall, (there, face) = crowd(size, [])[0], crowd(size, [("grace_hopper.jpg", *face)])
     masks = on_a_file(showing(Faces()), [wall] * 2 + [there] + [wall] * 2)[..., 0]
     assert masks[2][face].min() > 240
