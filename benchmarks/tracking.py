@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from postfx import read_frames
+from postfx.media.pyramid import Pyramid
 from postfx.vision import tracker
 
 from .measure import Bench, call, compare, race, report
@@ -63,9 +64,12 @@ def against_csrt(bench: Bench) -> None:
     command = [sys.executable, "-c", _CSRT, file, "[585, 342, 110, 36]"]
     their_time, boxes = json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(contrib)}))
 
-    began, states = time.process_time(), [tracker.started(frames[0], tracker.Box(0.5, 0.5, 110 / 1280, 36 / 720), 0)]
+    began, states = (
+        time.process_time(),
+        [tracker.started(Pyramid.of(frames[0]), tracker.Box(0.5, 0.5, 110 / 1280, 36 / 720), 0)],
+    )
     for n, frame in enumerate(frames[1:], 1):
-        states.append(tracker.followed(states[-1], frame, n / 20))
+        states.append(tracker.followed(states[-1], Pyramid.of(frame), n / 20))
     our_time, ours, theirs = time.process_time() - began, 0, 0
     for state, (left, top, width, height), plate in zip(states, boxes, plates, strict=True):
         mask = (tracker.mask_of(state.box, 1280, 720) > 127) & (state.status in ("seen", "unsure"))

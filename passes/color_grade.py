@@ -7,6 +7,7 @@ import numpy as np
 from postfx import Effect, Number, Vector, param
 
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
+_AROUND_GREY = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]]) / math.sqrt(3)  # a quarter turn about the grey axis
 
 
 @dataclass
@@ -44,7 +45,7 @@ class ColorGrade(Effect):
         # Hue, saturation, contrast, lift and gain are all affine, so the shader gets them as one matrix.
         angle, contrast = math.radians(self.value("hue")), self.value("contrast")
         grey = np.outer(np.ones(3), _LUMA)
-        turn = math.cos(angle) * np.eye(3) + math.sin(angle) * np.cross(np.eye(3), np.ones(3)) / math.sqrt(3)
+        turn = math.cos(angle) * np.eye(3) + math.sin(angle) * _AROUND_GREY
         colour = grey + self.value("saturation") * (np.eye(3) - grey) @ turn
         lift, gain = np.array(self.value("lift")), np.array(self.value("gain"))
         slope = gain * (1 - lift)

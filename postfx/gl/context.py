@@ -36,6 +36,13 @@ class Capabilities:
         return "Mesa" in self.version
 
 
+def chosen_path() -> str:
+    """The user's: "software", "hardware", or "" to go by the driver."""
+    if (path := os.environ.get("POSTFX_PATH", "").lower()) not in ("", "software", "hardware"):
+        raise DriverError(f"POSTFX_PATH is '{path}'; it takes 'software' or 'hardware'.")
+    return path
+
+
 def _capabilities() -> Capabilities:
     renderer, version = string(gl.RENDERER), string(gl.VERSION)
     number = (*integers(gl.MAJOR_VERSION), *integers(gl.MINOR_VERSION))
@@ -43,9 +50,7 @@ def _capabilities() -> Capabilities:
         raise DriverError(f"postfx needs OpenGL 3.3, and {renderer} offers {version}. {INSTALL_HINT}")
     software = any(name in renderer.lower() for name in _SOFTWARE_RENDERERS)
     max_size = min(*integers(gl.MAX_TEXTURE_SIZE), *integers(gl.MAX_VIEWPORT_DIMS, 2))
-    path = os.environ.get("POSTFX_PATH", "").lower() or ("software" if software else "hardware")
-    if path not in ("software", "hardware"):
-        raise DriverError(f"POSTFX_PATH is '{path}'; it takes 'software' or 'hardware'.")
+    path = chosen_path() or ("software" if software else "hardware")
     has_later_syntax = {"GL_ARB_shading_language_420pack", "GL_ARB_arrays_of_arrays"} <= extensions()
     # NVIDIA's driver gives just the version that was asked for, and takes later shaders all the same.
     has_compute = number >= (4, 3) or ("NVIDIA" in version and "GL_ARB_compute_shader" in extensions())

@@ -15,6 +15,7 @@ from ..store.pictures import Picture
 from ..store.signal import Input, Signal
 from ..vision.known_models import FACES, TURNED_FACES
 from ..vision.model import Model
+from ..vision.suppression import distinct
 from .due import Due, begins_a_period
 from .shots import SHOT_INPUTS, may_be_unrelated, shot_inputs, shot_numbers
 from .small_copies import Halved
@@ -126,9 +127,9 @@ class AllFaces(_FindsFaces):
         if not frame.store.is_film:
             return found
         expected = [face for face in self._of_the_frames_around(frame) if not any(map(face.is_near, found))]
-        if len(expected := detection.distinct(expected)) > _MOST_FOLLOWED:
+        if len(expected := distinct(expected)) > _MOST_FOLLOWED:
             return found if _ALL_OVER_IS_DUE(frame) else detection.find(Halved()(frame), _everywhere(frame))
-        return detection.distinct([*found, *detection.found_again(Halved()(frame), expected)])
+        return distinct([*found, *detection.found_again(Halved()(frame), expected)])
 
     def _of_the_frames_around(self, frame: Frame) -> list["Face"]:
         """Each is moved to where the motion takes it in this frame. The nearer its frame, the higher its score."""
@@ -144,7 +145,7 @@ class AllFaces(_FindsFaces):
                 seen = (face for face in _Searched()(source) if is_recent or face.score >= detection.PLAIN)
                 moving = [*seen, *(face._replace(score=face.score / 2) for face in carried)]
                 carried = []
-                for face in detection.distinct(moving) if change else ():
+                for face in distinct(moving) if change else ():
                     across, down = changes.step_back_at(change, face.x, face.y)
                     carried.append(face._replace(x=face.x - direction * across, y=face.y - direction * down))
             faces += carried
@@ -180,7 +181,7 @@ class _LargestFaces(_FindsFaces):
 
         coarsest = searches.for_large_faces(frame.width, frame.height)[-1]
         picture = Halved()(frame)
-        faces = detection.distinct(detection.found_again(picture, detection.hinted(picture, [coarsest])))
+        faces = distinct(detection.found_again(picture, detection.hinted(picture, [coarsest])))
         is_enough = any(face.score >= detection.PLAIN and face.size * coarsest.scale >= _LARGE_ENOUGH for face in faces)
         return faces if is_enough else list(LargeFaces()(frame))
 

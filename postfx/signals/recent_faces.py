@@ -1,9 +1,8 @@
 """The large faces of the last few seconds, at little cost: for what must keep out of their way."""
 
-import logging
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import MediaError
@@ -11,6 +10,7 @@ from ..store.frame import Frame
 from ..store.signal import Input, Look, Signal
 from ..vision.known_models import FACES, TURNED_FACES
 from ..vision.model import Model
+from .due import begins_a_period
 from .shots import may_be_unrelated, shot_inputs
 from .small_copies import Halved
 from .tracked_face import TrackedFace
@@ -69,17 +69,13 @@ def _brought_up_to_date(searches: Sequence[_Search], frame: Frame) -> list[_Sear
         kept = []
     else:
         kept = [search for search in searches if frame.index - search.number < _REMEMBERED]
-        if _period_of(before) == _period_of(frame) and kept:
+        if kept and not begins_a_period(frame, before, _SEARCH_EVERY):
             return kept
     try:
         found = detection.find(Halved()(frame), for_large_faces(frame.width, frame.height))
     except MediaError as error:
-        logging.getLogger("postfx").warning(f"Captions may cover faces, since none can be looked for. {error}")
+        frame.assets.note(Path(), f"Captions may cover faces, since none can be looked for. {error}")
         return None
     at_rest = (tracks.Tracked(face, (0, 0), 1, 0, 0, face.size, is_new=False, is_lost=False) for face in found)
     faces = [TrackedFace.of(each, frame.width, frame.height) for each in at_rest]
     return [*kept, _Search(frame.index, frame.time, faces)]
-
-
-def _period_of(frame: Frame) -> int:
-    return math.floor(frame.time / _SEARCH_EVERY + 1e-6)

@@ -14,9 +14,9 @@ import numpy as np
 from ..errors import ParameterError
 from ..gl.arrays import Array, read_only
 from ..store.frame import Frame
-from ..store.pictures import Decoded
 from ..store.signal import Input, Operation, Signal
 from .shapes import Rect
+from .small_copies import Halved
 
 if TYPE_CHECKING:
     from ..vision.tracker import Box, Tracker
@@ -52,17 +52,17 @@ class _Followed(_OfBox):
     run_up = None
 
     def inputs(self) -> tuple[Signal, ...]:
-        return (Decoded(),)
+        return (Halved(),)
 
     def value(self, frame: Frame) -> "Box | None":
         from ..vision import tracker  # it loads OpenCV
 
         (before,) = frame.earlier("tracker") or [None]
         if before is not None:
-            now = tracker.followed(before, Decoded()(frame), frame.time)
+            now = tracker.followed(before, Halved()(frame), frame.time)
         elif frame.time + 1 / frame.rate > self.at + _SLACK:
             with self._named():
-                now = tracker.started(Decoded()(frame), tracker.Box(*self.given), frame.time)
+                now = tracker.started(Halved()(frame), tracker.Box(*self.given), frame.time)
         else:
             return self._from_later(frame)
         return frame.remember("tracker", now, 1).box
@@ -73,6 +73,7 @@ class _Followed(_OfBox):
 
     def _backward(self, frame: Frame) -> tuple[list[float], list["Box"]]:
         """The times and the boxes of the frames up to its moment, if the input can be read again."""
+        from ..media.pyramid import Pyramid
         from ..vision import tracker
 
         if frame.read_again is None:
@@ -84,9 +85,10 @@ class _Followed(_OfBox):
         given = tracker.Box(*self.given)
         end, chunk = self.at + _SLACK, max(_CHUNK_PIXELS / (frame.width * frame.height), 8) / frame.source_rate
         while end > 0:
-            for time, picture in reversed(list(frame.read_again(max(end - chunk, 0), end))):
+            for time, pixels in reversed(list(frame.read_again(max(end - chunk, 0), end))):
                 if now is None and time < self.at - 1:
                     raise ParameterError(f"{self}: the film ends before {self.at:g} s.")
+                picture = Pyramid.of(pixels)
                 with self._named():
                     now = tracker.followed(now, picture, time) if now else tracker.started(picture, given, time)
                 found.append((time, now.box))

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 
 from .. import limits
 from ..system.cores import thread_count, thread_pool
-from .plan import Step, needed_by, plan_of
+from .plan import Plan, Step, needed_by
 from .signal import Signal
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ class Scheduler:
             if is_later and wanted.is_held_back:
                 self._submit([wanted], frame.store)
             return
-        (root,) = plan_of([signal], frame.rate).roots
+        root = frame.store.plan.steps.get(key) or Plan(frame.rate).step(signal)
         self._wanted[root.key] = _Wanted(needed_by(root) if root.runs_ahead else {}, frame.index, root.reach[1])
         self._submit(list(self._wanted.values()), frame.store)
 

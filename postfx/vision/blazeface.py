@@ -1,5 +1,6 @@
 """The second face model, which finds a face at any tilt. It sees 128 pixels a side, so it looks in tiles."""
 
+import functools
 import math
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +12,7 @@ import numpy as np
 from ..media.pyramid import Pyramid
 from ..system.cores import in_parallel
 from .known_models import TURNED_FACES
+from .suppression import distinct
 
 _SIDE = 128
 _ANCHORS = [
@@ -51,7 +53,8 @@ class Square(NamedTuple):
     side: float
 
 
-def tiles(width: int, height: int) -> tuple[list[Square], list[Square]]:
+@functools.lru_cache(maxsize=4)
+def tiles(width: int, height: int) -> tuple[Sequence[Square], Sequence[Square]]:
     """The large and the small."""
     longest = max(width, height)
 
@@ -69,12 +72,12 @@ def _centres(length: int, side: float) -> Iterable[float]:
 
 def find(frame: Pyramid, squares: Sequence[Square], is_new: Callable[[Box], bool], known: Sequence[Box]) -> list[Box]:
     """A doubtful face, and one that was `known` to be somewhere, gets a second look from close up."""
-    hints = _distinct(filter(is_new, _look_at_all(frame, squares)))
+    hints = distinct(filter(is_new, _look_at_all(frame, squares)))
     faces = [face for face in hints if face.score >= _SURE]
-    doubtful = [face for face in _distinct([*filter(is_new, known), *hints]) if not any(map(face.is_near, faces))]
+    doubtful = [face for face in distinct([*filter(is_new, known), *hints]) if not any(map(face.is_near, faces))]
     close_ups = [Square(hint.x, hint.y, _CLOSE_UP * hint.side) for hint in doubtful[:_MOST_CLOSE_UPS]]
     faces += [face for face in _look_at_all(frame, close_ups) if face.score >= _FOUND]
-    return _distinct([*faces, *(face for face in doubtful[_MOST_CLOSE_UPS:] if face.score >= _FOUND)])
+    return distinct([*faces, *(face for face in doubtful[_MOST_CLOSE_UPS:] if face.score >= _FOUND)])
 
 
 def tilt_of(frame: Pyramid, x: float, y: float, size: float) -> float | None:
@@ -83,14 +86,6 @@ def tilt_of(frame: Pyramid, x: float, y: float, size: float) -> float | None:
     if (box := max(seen, key=lambda box: box.score, default=None)) is None or box.score < _FOUND:
         return None
     return box.tilt + math.copysign(np.interp(abs(box.tilt), (1.0, 1.3), (0, 0.26)), box.tilt)  # it understates these
-
-
-def _distinct(faces: Iterable[Box]) -> list[Box]:
-    kept: list[Box] = []
-    for face in sorted(faces, key=lambda face: -face.score):
-        if not any(map(face.is_near, kept)):
-            kept.append(face)
-    return kept
 
 
 def _look_at_all(frame: Pyramid, squares: Sequence[Square]) -> list[Box]:

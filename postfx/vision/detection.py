@@ -6,7 +6,7 @@ with the picture turned to put that face upright.
 
 import cmath
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -18,6 +18,7 @@ from ..system.cores import in_parallel
 from . import blazeface, flow, yunet
 from .quantiles import quantile
 from .searches import Plan, Search
+from .suppression import distinct
 
 _HINT, _FOUND, _SURE, PLAIN = 0.3, 0.62, 0.72, 0.8  # scores
 _CLOSE_UP, _CLOSE_UP_FACE = 128, 56  # pixels
@@ -130,14 +131,6 @@ def _from_box(box: blazeface.Box) -> Face:
     down = size * np.array([-math.sin(box.tilt), math.cos(box.tilt)])
     center, eyes, nose, mouth = (((box.x, box.y) + share * down).tolist() for share in (-0.07, -0.17, 0.0, 0.17))
     return Face._make([*center, size, box.tilt, *eyes, *nose, *mouth, box.score])
-
-
-def distinct(faces: Iterable[Face]) -> list[Face]:
-    kept: list[Face] = []
-    for face in sorted(faces, key=lambda face: -face.score):
-        if not any(map(face.is_near, kept)):
-            kept.append(face)
-    return kept
 
 
 def hinted(picture: Pyramid, searches: Sequence[Search]) -> list[Face]:

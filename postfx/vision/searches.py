@@ -1,5 +1,6 @@
 """Where, and at which scales, the face models look."""
 
+import functools
 import itertools
 import math
 from collections.abc import Iterator, Sequence
@@ -50,6 +51,7 @@ def _small_scales(width: int, height: int) -> Iterator[float]:
         scale /= 4
 
 
+@functools.lru_cache(maxsize=8)
 def _tiles(width: int, height: int, scale: float, tile: int) -> list[Search]:
     """They are all of one size, so that one net serves them."""
 

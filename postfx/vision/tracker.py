@@ -13,7 +13,6 @@ import numpy as np
 
 from ..errors import ParameterError
 from ..gl.arrays import Array
-from ..gl.planes import Pixels, size_of
 from ..media.pyramid import Pyramid
 from . import shots
 
@@ -74,21 +73,21 @@ class Tracker:
         return Box(x / columns, 1 - y / rows, width, height, -turn, self.status, doubt)
 
 
-def started(picture: Pixels, box: Box, time: float) -> Tracker:
-    width, height = size_of(picture)
+def started(picture: Pyramid, box: Box, time: float) -> Tracker:
+    width, height = picture.size
     across, down = box.width * width, box.height * height
     if min(across, down) < 6:
         raise ParameterError(f"its box is {across:.0f}x{down:.0f} pixels, and it takes 6 each way to follow anything.")
     zoom = min(max(_SIDE / math.sqrt(across * down), _LEAST_SIDE / min(across, down)), 1.0)
     size = max(round(width * zoom), 1), max(round(height * zoom), 1)
     pose, shape = _Pose(box.x * size[0], (1 - box.y) * size[1]), (round(across * zoom), round(down * zoom))
-    patch = _patch(_working(pyramid := Pyramid.of(picture), size), pose, shape)
+    patch = _patch(_working(picture, size), pose, shape)
     if (contrast := float(cv2.GaussianBlur(patch, (0, 0), 0.8).std())) < _LEAST_CONTRAST:
         raise ParameterError(
             f"there is nothing to follow in its box at {time:g} s, where the picture is one plain colour (it varies by "
             f"{contrast:.1f} levels). Take in some detail, or an edge. Y counts from the bottom."
         )
-    return Tracker(size, patch, patch, (box.width, box.height), pose, time, shots.thumbnail(pyramid))
+    return Tracker(size, patch, patch, (box.width, box.height), pose, time, shots.thumbnail(picture))
 
 
 def _working(picture: Pyramid, size: tuple[int, int]) -> Array:
@@ -195,10 +194,10 @@ def _anywhere(tracker: Tracker, grey: Array) -> tuple[float, _Pose]:
     return _refined(grey, tracker.first, _refined(grey, tracker.first, max(found)[1])[1])
 
 
-def followed(tracker: Tracker, picture: Pixels, time: float) -> Tracker:
+def followed(tracker: Tracker, picture: Pyramid, time: float) -> Tracker:
     """In the next frame, whichever way time runs."""
-    elapsed, pyramid = abs(time - tracker.time) or 1 / 30, Pyramid.of(picture)
-    grey, thumbnail = _working(pyramid, tracker.size), shots.thumbnail(pyramid)
+    elapsed = abs(time - tracker.time) or 1 / 30
+    grey, thumbnail = _working(picture, tracker.size), shots.thumbnail(picture)
     is_near = tracker.status in ("seen", "unsure")
     step = np.multiply(tracker.velocity, elapsed * is_near)
     expected = tracker.pose._replace(x=tracker.pose.x + step[0], y=tracker.pose.y + step[1])

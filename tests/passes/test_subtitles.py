@@ -277,3 +277,6 @@ def test_subtitles_need_no_model():
     assert run(arguments, env=offline).count("Captions may cover faces") == 1
     run("render testcard with.mkv --size 320x180 --duration 1.2 -e subtitles:talk.srt")
     assert np.array_equal(pictures("out.mkv"), pictures("with.mkv"))
+    ffmpeg("-f lavfi -i testsrc2=s=320x180:d=3 -g 5 in.mkv")
+    in_workers = run("render in.mkv split.mkv -e subtitles:talk.srt --jobs 2", env=offline)
+    assert in_workers.count("Captions may cover faces") == 1

@@ -1,12 +1,12 @@
 """Decoding on an NVIDIA card. It gives the same pixels as software, since HEVC is exact to the bit."""
 
-import os
 from typing import Any
 
 import av
 import numpy as np
 from av.codec.hwaccel import HWAccel
 
+from ...gl.context import chosen_path
 from ...system.cores import thread_count
 from ..convert import as_planes
 from ..source import VideoInfo
@@ -24,7 +24,7 @@ def is_quicker(codec: Any, info: VideoInfo, frames: int | None) -> bool:
         and info.pixel_format in ("yuv420p", "yuv420p10le")
         and codec.width * codec.height > _PIXELS_A_THREAD * max(thread_count(), 4)
         and (frames or 0) >= _LEAST_FRAMES
-        and os.environ.get("POSTFX_PATH", "").lower() != "software"
+        and chosen_path() != "software"
     )
 
 
