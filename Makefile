@@ -14,7 +14,7 @@ test test-slow: .venv/.dev | test-packages
 	$(BIN)/python -m compileall -q postfx passes
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal -m "$(MARKS)" $(ARGS)
 
-# The tests of pictures again, on the path that a GPU takes, and with ONNX Runtime.
+# The tests of pictures again, on the path that a GPU takes, and with ONNX Runtime and LiteRT.
 PICTURE_TESTS = tests/passes tests/graph tests/chain tests/gl tests/importers tests/signals tests/jobs/test_frames.py \
 	tests/test_stored.py
 test-hardware-path: .venv/.dev | test-packages

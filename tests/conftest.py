@@ -21,7 +21,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGQUIT):
     signal.signal(number, signal.SIG_DFL)
 
-# ONNX Runtime is installed for the tests, but most users do not have it.
+# ONNX Runtime and LiteRT are installed for the tests, but most users do not have them.
 os.environ.setdefault("POSTFX_RUNTIME", "opencv")
 
 # No test may open a window on the developer's own screen.

@@ -25,24 +25,59 @@ _FATAL_ONLY = 4
 
 
 def runtime_for(name: str, data: bytes, signature: Signature, takes_any_size: bool) -> Runtime:
-    """ONNX Runtime if the user has installed it and it takes the model, and otherwise OpenCV."""
+    """LiteRT or ONNX Runtime, if the user has installed it and it takes the model. Otherwise OpenCV."""
     opencv = _OpenCV(name, data, signature)
-    if not is_tflite(data) and uses_onnx_runtime():
-        with suppress(Exception):  # its errors have no class in common, and OpenCV says what is wrong
-            return _OnnxRuntime(data, signature, takes_any_size, instead=opencv)
+    if _may_use("ai_edge_litert" if is_tflite(data) else "onnxruntime"):
+        with suppress(Exception):  # their errors have no class in common, and OpenCV says what is wrong
+            quicker = _LiteRT(data) if is_tflite(data) else _OnnxRuntime(data, signature, takes_any_size)
+            return functools.partial(_or_else, quicker, opencv)
     return opencv
 
 
-def uses_onnx_runtime() -> bool:
+def _may_use(package: str) -> bool:
     chosen = os.environ.get(RUNTIME, "").lower()
     if chosen not in ("", "auto", "opencv"):
         raise ParameterError(f"{RUNTIME} is '{chosen}'; it takes 'auto' or 'opencv'.")
-    return chosen != "opencv" and importlib.util.find_spec("onnxruntime") is not None
+    return chosen != "opencv" and importlib.util.find_spec(package) is not None
+
+
+def _or_else(first: Runtime, second: Runtime, inputs: list[Array]) -> list[Array]:
+    with suppress(Exception):
+        return first(inputs)
+    return second(inputs)
+
+
+class _LiteRT:
+    """An interpreter is for one thread at a time."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._idle = deque([self._new_interpreter()])
+
+    def _new_interpreter(self) -> tuple[Any, list[int], list[int]]:
+        """With the numbers of its inputs and of its outputs."""
+        litert = importlib.import_module("ai_edge_litert.interpreter")
+        interpreter = litert.Interpreter(model_content=self._data, num_threads=1)
+        interpreter.allocate_tensors()
+        ends = interpreter.get_input_details(), interpreter.get_output_details()
+        inputs, outputs = ([each["index"] for each in tensors] for tensors in ends)
+        return interpreter, inputs, outputs
+
+    def __call__(self, inputs: list[Array]) -> list[Array]:
+        try:
+            interpreter, given, wanted = self._idle.pop()
+        except IndexError:
+            interpreter, given, wanted = self._new_interpreter()
+        for number, array in zip(given, inputs, strict=True):
+            interpreter.set_tensor(number, array)
+        interpreter.invoke()
+        outputs = list(map(interpreter.get_tensor, wanted))
+        self._idle.append((interpreter, given, wanted))
+        return outputs
 
 
 class _OnnxRuntime:
-    def __init__(self, data: bytes, signature: Signature, takes_any_size: bool, instead: Runtime) -> None:
-        """Inputs that it refuses are run by the other `instead`."""
+    def __init__(self, data: bytes, signature: Signature, takes_any_size: bool) -> None:
         onnxruntime, model = importlib.import_module("onnxruntime"), memoryview(bytearray(data))
         onnx_file.unblock_single_scales(model)
         if takes_any_size:
@@ -54,15 +89,13 @@ class _OnnxRuntime:
         options.add_session_config_entry("session.disable_quant_qdq", "1")  # so that weights are dequantised only once
         providers = [each for each in _PROVIDERS if each in onnxruntime.get_available_providers()]
         self._session = onnxruntime.InferenceSession(bytes(model), options, providers=providers)
-        self._names, self._instead = list(signature.inputs), instead
+        self._names = list(signature.inputs)
         unread = (each for each in self._session.get_inputs() if each.name not in signature.inputs)
         self._unread = {each.name: np.zeros(each.shape, np.float32) for each in unread}
         """It asks even for inputs that no node reads."""
 
     def __call__(self, inputs: list[Array]) -> list[Array]:
-        with suppress(Exception):
-            return list(self._session.run(None, self._unread | dict(zip(self._names, inputs, strict=True))))
-        return self._instead(inputs)
+        return list(self._session.run(None, self._unread | dict(zip(self._names, inputs, strict=True))))
 
 
 class _OpenCV:

@@ -96,7 +96,7 @@ print(bundle.unpack(Path("packed").read_bytes())(placed()).sum())"""
     assert "postfx" not in os.listdir()
 
 
-def test_a_model_takes_its_own_layout_from_any_thread_and_pickles():
+def test_a_model_takes_its_own_layout_from_any_thread_and_pickles(only_runtime):
     frame = cv2.resize(placed(), (256, 256), interpolation=cv2.INTER_AREA)
     model = fresh(Model(FOLDER / "selfie_segmentation.tflite"))
     with ThreadPoolExecutor(4) as pool:
@@ -110,9 +110,10 @@ def test_a_model_takes_its_own_layout_from_any_thread_and_pickles():
 
 @pytest.fixture(params=["opencv", "auto"])
 def only_runtime(request, monkeypatch):
-    """The other one may not stand in for it."""
+    """No other may stand in for it."""
     monkeypatch.setenv("POSTFX_RUNTIME", request.param)
-    monkeypatch.delattr(runtimes._OnnxRuntime if request.param == "opencv" else runtimes._OpenCV, "__call__")
+    for other in (runtimes._OnnxRuntime, runtimes._LiteRT) if request.param == "opencv" else (runtimes._OpenCV,):
+        monkeypatch.delattr(other, "__call__")
 
 
 def test_a_model_with_two_inputs_and_two_outputs_keeps_their_order(only_runtime):
@@ -148,6 +149,18 @@ def test_sface_gives_what_opencv_gives(only_runtime):
     net = cv2.dnn.readNetFromONNX(str(FOLDER / models.IDENTITY.name))
     net.setInput(face, "data")
     assert np.allclose(fresh(models.IDENTITY)(face)[0], net.forward(), atol=0.01)
+
+
+@pytest.mark.parametrize("model", [models.WIDE, models.SQUARE, models.TURNED_FACES], ids=repr)
+def test_litert_gives_what_opencv_gives(model, monkeypatch):
+    picture = cv2.resize(placed(), model.input_shapes[0][2:0:-1], interpolation=cv2.INTER_AREA)[None] / 255
+    monkeypatch.setenv("POSTFX_RUNTIME", "opencv")
+    theirs = fresh(model)(picture)
+    monkeypatch.setenv("POSTFX_RUNTIME", "auto")
+    monkeypatch.delattr(runtimes._OpenCV, "__call__")
+    for ours, expected in zip(fresh(model)(picture), theirs, strict=True):
+        assert ours.shape == expected.shape
+        assert np.allclose(ours, expected, atol=0.01)
 
 
 def test_an_unknown_runtime_is_refused(monkeypatch):
