@@ -44,7 +44,7 @@ def fitted(picture: Pixels, small: Array, coarse: Array) -> Array:
         part = part[: down * cell, : across * cell]
         enlarged = _enlarged(picture, (top, left), function[box], least[box], most[box], cell)
         # The blur keeps the noise of single pixels out of the edge.
-        cv2.GaussianBlur(enlarged[: len(part), : part.shape[1]], (3, 3), 0, part)
+        part[:] = cv2.GaussianBlur(enlarged[: len(part), : part.shape[1]], (3, 3), 0)
     return result
 
 

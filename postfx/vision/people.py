@@ -174,7 +174,9 @@ def steadied(now: Segmentation, *directions: Sequence[Step]) -> Array:
     for steps in directions:
         carried: Array = np.zeros_like(total)
         for each in reversed(steps):
-            carried = flow.sampled(carried + each.tally, each.places) * each.say
+            carried += each.tally
+            carried = flow.sampled(carried, each.places)
+            carried *= each.say
         total += carried
     masks, mask_weights, corrections, correction_weights = cv2.split(total)
     average: Array = (masks / mask_weights + corrections / np.maximum(correction_weights, _FAINT)).clip(0, 1)

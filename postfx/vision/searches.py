@@ -1,7 +1,6 @@
 """Where, and at which scales, the face models look."""
 
 import functools
-import itertools
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -19,7 +18,7 @@ _PATCHES = 128, 192, 256  # pixels a side
 _CALL = 64 * 64  # pixels that take as long as a call's own overhead
 _COARSEST = 160  # pixels along the shorter side, at which a face that fills the frame is found
 _LARGE_FACES_PIXELS = 512 * 288
-_VAST = 0.25  # of the shorter side: a square of as many pixels
+_VAST = 0.25  # a mask is vast if it has the area of a square with this share of the frame's shorter side
 
 
 class Search(NamedTuple):
@@ -85,10 +84,10 @@ def for_large_news(change: Change, width: int, height: int) -> Plan:
 
 def for_other_news(change: Change, width: int, height: int, tile: int) -> Plan:
     """Those that can find any other face that is new."""
-    small = (
-        _around(change.is_new, _tiles(width, height, scale, tile), width) for scale in _small_scales(width, height)
-    )
-    return [*_squares_over(_large_news(change, width, height), width, height), *itertools.chain(*small)]
+    plan: list[Search | blazeface.Square] = [*_squares_over(_large_news(change, width, height), width, height)]
+    for scale in _small_scales(width, height):
+        plan += _around(change.is_new, _tiles(width, height, scale, tile), width)
+    return plan
 
 
 def _large_news(change: Change, width: int, height: int) -> Array:
@@ -103,10 +102,9 @@ def _squares_over(mask: Array, width: int, height: int) -> list[blazeface.Square
     points = pixel * np.flatnonzero(mask.any(axis=0 if is_wide else 1))
     middles = np.array([square.x if is_wide else square.y for square in squares])
     nearest = set(middles[np.abs(points[:, None] - middles).argmin(axis=1)])
+    near = [square for square, middle in zip(squares, middles, strict=True) if middle in nearest]
     is_vast = np.count_nonzero(mask) * pixel**2 >= (_VAST * min(width, height)) ** 2
-    return [square for square, middle in zip(squares, middles, strict=True) if middle in nearest] + [whole] * bool(
-        is_vast
-    )
+    return [*near, whole] if is_vast else near
 
 
 def _around(mask: Array, tiles: list[Search], width: int) -> list[Search]:

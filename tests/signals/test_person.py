@@ -20,7 +20,6 @@ from postfx.models import Model
 from postfx.passes import Background, Crop, Cutout, Invert, Plasma, Resize
 from postfx.signals import Frame, Person
 from support import checksums, difference, flat, noise, pictures, run, video
-from ways import on_a_file
 from windows import Watched
 
 WIDE, SQUARE = "selfie_segmentation_landscape.tflite", "selfie_segmentation.tflite"
@@ -290,11 +289,14 @@ def test_on_real_footage_it_flickers_less_than_the_bare_model():
     assert flicker(pictures("masks.mkv")[..., 0]) <= 0.7 * flicker([in_litert(SQUARE, f) for f in pictures(film)])
 
 
-@pytest.mark.parametrize("speed", [0, 24])
-def test_each_frame_of_a_film_is_as_well_cut_out_as_a_still(speed):
-    frames = [placed(x=-100 + speed * n) for n in range(8)]
-    for ours, frame in zip(on_a_file(showing(Person()), frames)[..., 0], frames, strict=True):
-        assert overlap(ours, mask_of(Person(), frame)) > (0.97 if speed else 0.998)
+@pytest.mark.parametrize(("speed", "least"), [(0.2, 0.995), (24, 0.97)], ids=["calm", "moving"])
+def test_each_frame_of_a_film_is_as_well_cut_out_as_a_still_wherever_the_render_starts(speed, least):
+    frames = [placed(x=-100 + speed * n) for n in range(14)]
+    render(Chain(), frames, "in.mkv", codec="ffv1", fps=30)
+    whole, late = ([mask for *_, mask in read_frames("in.mkv", also=[Person()], start=at)] for at in (0, 1 / 3))
+    assert min(overlap(mask, mask_of(Person(), frame)) for mask, frame in zip(whole, frames, strict=True)) > least
+    assert len(late) == 4
+    assert np.array_equal(late, whole[10:])
 
 
 def disc(radius=100):
