@@ -70,7 +70,7 @@ class Converter:
         """Planes if it has them and no alpha; else an array."""
         if isinstance(frame, np.ndarray):
             return frame
-        if (planes := as_planes(frame)) and not has_alpha(frame.format):
+        if (planes := as_planes(frame)) and len(planes.planes) == 3:
             return planes
         return self.array(frame, deep=bit_depth(frame.format) > 8, alpha=has_alpha(frame.format))
 
