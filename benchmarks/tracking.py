@@ -64,10 +64,8 @@ def against_csrt(bench: Bench) -> None:
     command = [sys.executable, "-c", _CSRT, file, "[585, 342, 110, 36]"]
     their_time, boxes = json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(contrib)}))
 
-    began, states = (
-        time.process_time(),
-        [tracker.started(Pyramid.of(frames[0]), tracker.Box(0.5, 0.5, 110 / 1280, 36 / 720), 0)],
-    )
+    began = time.process_time()
+    states = [tracker.started(Pyramid.of(frames[0]), tracker.Box(0.5, 0.5, 110 / 1280, 36 / 720), 0)]
     for n, frame in enumerate(frames[1:], 1):
         states.append(tracker.followed(states[-1], Pyramid.of(frame), n / 20))
     our_time, ours, theirs = time.process_time() - began, 0, 0

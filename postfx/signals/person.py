@@ -26,13 +26,18 @@ if TYPE_CHECKING:
 _BEFORE, _AFTER = 6, 4  # frames
 _AS_DRAWN = Halved(as_drawn=True)
 _SECOND_OPINION_IS_DUE = Due(0.1)
-_CALM = 1.5  # mean difference in levels between two frames, below which one can borrow what was found in the other
+_CALM = 1.5  # mean difference in levels
 
 
 @functools.lru_cache(maxsize=4)
 def model_at(path: Path, version: Stamp) -> Model:
     """The same one for as long as its file stays the same."""
     return Model(path)
+
+
+def _is_calm(before: Frame, after: Frame) -> bool:
+    """Then one frame can borrow what was found in the other."""
+    return difference(before, after) < _CALM
 
 
 @dataclass(frozen=True)
@@ -68,8 +73,9 @@ class _Segmented(_OfPeople):
             if people.is_trusted(carried):
                 return _Found(carried, step)
         first = people.segment(picture, self.models[0] if self.model else None)
-        can_borrow = not _SECOND_OPINION_IS_DUE(frame) and difference(frame.at(-1), frame) < _CALM
-        if self.model or frame.model_every > 1 or can_borrow:
+        if self.model or frame.model_every > 1:
+            return _Found(first)
+        if not _SECOND_OPINION_IS_DUE(frame) and _is_calm(frame.at(-1), frame):
             return _Found(first)
         return _Found(first._replace(correction=people.second_opinion(first.mask, picture)))
 
@@ -96,8 +102,7 @@ class _Stepped(_OfPeople):
         here: _Found = segmented(frame)
         if here.step_back and self.direction < 0:
             return here.step_back
-        can_borrow = self.direction > 0 and difference(frame, other) < _CALM
-        opposite = _Stepped(self.model, -1)(other) if can_borrow else None
+        opposite = _Stepped(self.model, -1)(other) if self.direction > 0 and _is_calm(frame, other) else None
         return people.step(here.segmentation, segmented(other).segmentation, opposite)
 
 

@@ -1,9 +1,7 @@
 """The frame store. It owns frames and all that is derived from them, and it alone lets go of any."""
 
-import itertools
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -137,9 +135,6 @@ class FrameStore:
 
     def _keep_to_budget(self, now: int) -> None:
         """Drops the large results that can be worked out again, from the frames farthest from the next one."""
-        results = itertools.chain.from_iterable(list(by_frame.values()) for by_frame in list(self.results.values()))
-        if sum(map(attrgetter("size"), results)) <= limits.STORE_BYTES:
-            return
         entries = [
             (abs(index - now), index, key, result.size)
             for key, step in self.plan.steps.items()
@@ -149,9 +144,10 @@ class FrameStore:
         ]
         excess = sum(size for *_, size in entries) - limits.STORE_BYTES
         for _, index, key, size in sorted(entries, key=lambda entry: -entry[0]):
-            if excess > 0:
-                del self.results[key][index]
-                excess -= size
+            if excess <= 0:
+                break
+            del self.results[key][index]
+            excess -= size
 
     def close(self) -> None:
         """Lets go of everything. Work that is under way finds no frames, and nobody reads its result."""

@@ -101,8 +101,8 @@ def _squares_over(mask: Array, width: int, height: int) -> list[blazeface.Square
     pixel, is_wide = width / mask.shape[1], width >= height
     points = pixel * np.flatnonzero(mask.any(axis=0 if is_wide else 1))
     middles = np.array([square.x if is_wide else square.y for square in squares])
-    nearest = set(middles[np.abs(points[:, None] - middles).argmin(axis=1)])
-    near = [square for square, middle in zip(squares, middles, strict=True) if middle in nearest]
+    nearest = np.abs(points[:, None] - middles).argmin(axis=1)
+    near = [square for number, square in enumerate(squares) if number in nearest]
     is_vast = np.count_nonzero(mask) * pixel**2 >= (_VAST * min(width, height)) ** 2
     return [*near, whole] if is_vast else near
 
