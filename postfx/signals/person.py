@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,7 +17,7 @@ from ..store.signal import Input, Look, Signal
 from ..vision.known_models import SQUARE, WIDE
 from ..vision.model import Model
 from .due import Due
-from .shots import difference, may_be_unrelated, shot_inputs
+from .shots import may_be_unrelated, shot_inputs
 from .small_copies import Halved
 
 if TYPE_CHECKING:
@@ -26,18 +26,12 @@ if TYPE_CHECKING:
 _BEFORE, _AFTER = 6, 4  # frames
 _AS_DRAWN = Halved(as_drawn=True)
 _SECOND_OPINION_IS_DUE = Due(0.1)
-_CALM = 1.5  # mean difference in levels
 
 
 @functools.lru_cache(maxsize=4)
 def model_at(path: Path, version: Stamp) -> Model:
     """The same one for as long as its file stays the same."""
     return Model(path)
-
-
-def _is_calm(before: Frame, after: Frame) -> bool:
-    """Then one frame can borrow what was found in the other."""
-    return difference(before, after) < _CALM
 
 
 @dataclass(frozen=True)
@@ -60,7 +54,7 @@ class _Segmented(_OfPeople):
         return (model_at(Path(self.model), stamp(Path(self.model))),) if self.model else (WIDE, SQUARE)
 
     def inputs(self) -> tuple[Input, ...]:
-        return Input(_AS_DRAWN), Input(_SECOND_OPINION_IS_DUE), *shot_inputs(-1, 0)
+        return Input(_AS_DRAWN), *shot_inputs(-1, 0)
 
     def value(self, frame: Frame) -> _Found:
         from ..vision import people  # it loads OpenCV
@@ -72,12 +66,7 @@ class _Segmented(_OfPeople):
             carried, step = people.carried(before.segmentation, picture)
             if people.is_trusted(carried):
                 return _Found(carried, step)
-        first = people.segment(picture, self.models[0] if self.model else None)
-        if self.model or frame.model_every > 1:
-            return _Found(first)
-        if not _SECOND_OPINION_IS_DUE(frame) and _is_calm(frame.at(-1), frame):
-            return _Found(first)
-        return _Found(first._replace(correction=people.second_opinion(first.mask, picture)))
+        return _Found(people.segment(picture, self.models[0] if self.model else None))
 
 
 @dataclass(frozen=True)
@@ -102,28 +91,56 @@ class _Stepped(_OfPeople):
         here: _Found = segmented(frame)
         if here.step_back and self.direction < 0:
             return here.step_back
-        opposite = _Stepped(self.model, -1)(other) if self.direction > 0 and _is_calm(frame, other) else None
+        opposite = _Stepped(self.model, -1)(other) if self.direction > 0 else None
         return people.step(here.segmentation, segmented(other).segmentation, opposite)
+
+
+class _Tallied(_OfPeople):
+    """The model's answer with a second opinion, unless the frames around can lend theirs."""
+
+    @property
+    def models(self) -> tuple[Model, ...]:
+        return () if self.model else (SQUARE,)
+
+    def inputs(self) -> tuple[Signal, ...]:
+        return _AS_DRAWN, _Segmented(self.model), _Stepped(self.model, -1), _SECOND_OPINION_IS_DUE
+
+    def value(self, frame: Frame) -> Array:
+        from ..vision import people
+
+        mask = _Segmented(self.model)(frame).segmentation.mask
+        if self.model or frame.model_every > 1 or self._can_borrow(frame):
+            return people.tally(mask)
+        return people.tally(mask, people.second_opinion(mask, _AS_DRAWN(frame)))
+
+    def _can_borrow(self, frame: Frame) -> bool:
+        step_back = None if _SECOND_OPINION_IS_DUE(frame) else _Stepped(self.model, -1)(frame)
+        return step_back is not None and step_back.follows_the_edge
 
 
 class _Steadied(_OfPeople):
     """The coarse mask, averaged along the motion with those of the frames around."""
 
     def inputs(self) -> tuple[Input, ...]:
-        backward, forward = _Stepped(self.model, -1), _Stepped(self.model, 1)
-        return Input(_Segmented(self.model)), Input(backward, (1 - _BEFORE, 0)), Input(forward, (0, _AFTER - 1))
+        return (
+            Input(_Tallied(self.model), (-_BEFORE, _AFTER)),
+            Input(_Stepped(self.model, -1), (1 - _BEFORE, 0)),
+            Input(_Stepped(self.model, 1), (0, _AFTER - 1)),
+        )
 
-    def _steps(self, frame: Frame, direction: int, count: int) -> list["Step"]:
-        steps: list[Step] = []
-        while len(steps) < count and (step := _Stepped(self.model, direction)(frame.at(direction * len(steps)))):
-            steps.append(step)
-        return steps
+    def _path(self, frame: Frame, direction: int, count: int) -> Iterator[tuple["Step", Array]]:
+        """Each step, with the tally of the frame that it leads to."""
+        for _ in range(count):
+            if (step := _Stepped(self.model, direction)(frame)) is None:
+                return
+            frame = frame.at(direction)
+            yield step, _Tallied(self.model)(frame)
 
     def value(self, frame: Frame) -> Array:
         from ..vision import people
 
-        now, around = _Segmented(self.model)(frame).segmentation, ((-1, _BEFORE), (1, _AFTER))
-        return people.without_strays(people.steadied(now, *(self._steps(frame, *way) for way in around)))
+        paths = list(self._path(frame, -1, _BEFORE)), list(self._path(frame, 1, _AFTER))
+        return people.without_strays(people.steadied(_Tallied(self.model)(frame), *paths))
 
 
 @dataclass(frozen=True)

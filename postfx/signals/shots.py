@@ -54,15 +54,10 @@ def shot_inputs(first: int, last: int) -> tuple[Input, ...]:
     return (Input(Thumbnail(), (first, last)), Input(_CutSince(1), (first + 1, last))) if first < last else ()
 
 
-def difference(before: Frame, after: Frame) -> float:
-    """The mean, in levels."""
-    return float(np.abs(Thumbnail()(before).astype(int) - Thumbnail()(after)).mean())
-
-
 def may_be_unrelated(before: Frame, after: Frame) -> bool:
     """A caller who gives no time may be going through a film, or through a folder of photos."""
     if before.time == after.time and (before.width, before.height) == (after.width, after.height):
-        return difference(before, after) > _ANOTHER_PICTURE
+        return bool(np.abs(Thumbnail()(before).astype(int) - Thumbnail()(after)).mean() > _ANOTHER_PICTURE)
     return bool(_CutSince(after.index - before.index)(after))
 
 

@@ -22,8 +22,10 @@ _SAY_AGAINST, _SAY_FOR = np.float32(0.85), np.float32(0.6)  # of a second opinio
 _BORDER = 15  # pixels of the model's mask
 _MOST_DOUBT = 0.04  # of the frame
 _MARGIN, _DOUBT_MARGIN = 1, 8  # pixels of the model's mask
+_FOLLOWED = 0.7  # the mean trust along an edge
+_UNCHECKED = 0.25  # the weight of a mask with no second opinion; with more, its own errors flicker
 _FAINT = 0.1  # a weight, below which a correction from other frames fades out
-_SPECK = 0.002  # of the frame
+_SPECK, _SMALL_PERSON = 0.002, 0.02  # of the frame
 
 
 class Segmentation(NamedTuple):
@@ -34,8 +36,6 @@ class Segmentation(NamedTuple):
     """Frames since the model ran, if the mask has been carried along the motion instead."""
     doubt: Array | None = None
     """From 0 to 1: where the motion did not explain a change since then."""
-    correction: Array | None = None
-    """What a second opinion adds to the mask, if one was asked for."""
 
 
 class Step(NamedTuple):
@@ -44,10 +44,10 @@ class Step(NamedTuple):
     places: Array
     """For each pixel, where the same point is there."""
     trust: Array
-    tally: Array
-    """The neighbour's mask and its correction, each followed by its weight."""
     say: Array
-    """What those are multiplied by on the way here."""
+    """What the neighbour's tally is multiplied by on the way here."""
+    follows_the_edge: bool
+    """Whether the motion explains the picture along the mask's edge. Then a second opinion can be borrowed."""
 
 
 def segment(picture: Pyramid, model: Model | None) -> Segmentation:
@@ -133,12 +133,15 @@ def step(near: Segmentation, far: Segmentation, opposite: Step | None = None) ->
     red, green, blue = cv2.split(cv2.absdiff(a, flow.sampled(b, places)))
     left = cv2.blur(cv2.max(cv2.max(red, green), blue), (3, 3)).astype(np.float32)
     trust = np.clip((_MISMATCH - left) / (_MISMATCH - _NOISE), 0, 1)
-    return Step(places, trust, _at((width, height), _tally(far)), cv2.merge([_DECAY * trust] * 4))
+    edge = cv2.morphologyEx((near.mask > 0.5).view(np.uint8), cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
+    return Step(places, trust, cv2.merge([_DECAY * trust] * 4), cv2.mean(trust, edge)[0] >= _FOLLOWED)
 
 
-def _tally(seen: Segmentation) -> Array:
-    zeros, ones = np.zeros_like(seen.mask), np.ones_like(seen.mask)
-    return cv2.merge([seen.mask, ones, *((zeros, zeros) if seen.correction is None else (seen.correction, ones))])
+def tally(mask: Array, correction: Array | None = None) -> Array:
+    """The mask and what a second opinion adds to it, each followed by its weight."""
+    if correction is None:
+        return cv2.merge([_UNCHECKED * mask, np.full_like(mask, _UNCHECKED), *[np.zeros_like(mask)] * 2])
+    return cv2.merge([mask, ones := np.ones_like(mask), correction, ones])
 
 
 def carried(before: Segmentation, picture: Pyramid) -> tuple[Segmentation, Step]:
@@ -168,13 +171,13 @@ def with_margin(mask: Array, doubt: Array | None, widens: bool) -> Array:
     return result
 
 
-def steadied(now: Segmentation, *directions: Sequence[Step]) -> Array:
-    """The mask, averaged with those of the frames around it, each carried here along the motion."""
-    total = _tally(now)
-    for steps in directions:
+def steadied(own: Array, *paths: Sequence[tuple[Step, Array]]) -> Array:
+    """The mean mask of a frame's `own` tally and those of the frames around it, each carried here along the motion."""
+    total = own.copy()
+    for path in paths:
         carried: Array = np.zeros_like(total)
-        for each in reversed(steps):
-            carried += each.tally
+        for each, theirs in reversed(path):
+            carried += theirs
             carried = flow.sampled(carried, each.places)
             carried *= each.say
         total += carried
@@ -184,10 +187,23 @@ def steadied(now: Segmentation, *directions: Sequence[Step]) -> Array:
 
 
 def without_strays(mask: Array) -> Array:
-    """The model is sure of nearly all of a person, and of little of a chair."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((mask > 0.5).view(np.uint8))
-    area = stats[:, cv2.CC_STAT_AREA].clip(1)
-    sure = np.bincount(labels[mask > 0.9], minlength=count) / area
-    kept = np.interp(sure, (_DOUBTFUL, _CONVINCING), (0, 1)) * np.interp(area / mask.size, (_SPECK / 2, _SPECK), (0, 1))
-    cleared: Array = mask * cv2.dilate(kept.astype(np.float32).take(labels), np.ones((7, 7), np.uint8))
+    """The model is sure of nearly all of a person, and of little of a chair.
+
+    Where the two touch they make one doubtful patch, and the person is the part of it that meets a higher bar.
+    """
+    kept = _convincing(mask > 0.5, mask > 0.9, _SPECK)
+    if ((is_certain := mask > 0.98) & (kept < 1)).any():
+        kept = np.maximum(kept, _convincing(mask > 0.85, is_certain, _SMALL_PERSON))
+    cleared: Array = mask * cv2.dilate(kept, np.ones((7, 7), np.uint8))
     return cleared
+
+
+def _convincing(is_patch: Array, is_sure: Array, least_area: float) -> Array:
+    """For each pixel, from 0 to 1: whether its patch is large enough, and the model is sure of enough of it."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(is_patch.view(np.uint8))
+    area = stats[:, cv2.CC_STAT_AREA].clip(1)
+    sure = np.bincount(labels[is_sure], minlength=count) / area
+    is_large = np.interp(area / labels.size, (least_area / 2, least_area), (0, 1))
+    by_patch = np.interp(sure, (_DOUBTFUL, _CONVINCING), (0, 1)) * is_large
+    kept: Array = by_patch.astype(np.float32).take(labels)
+    return kept

@@ -19,6 +19,7 @@ from postfx.chain.registry import parse_effect
 from postfx.models import Model
 from postfx.passes import Background, Crop, Cutout, Invert, Plasma, Resize
 from postfx.signals import Frame, Person
+from postfx.vision import people
 from support import checksums, difference, flat, noise, pictures, run, video
 from windows import Watched
 
@@ -203,6 +204,14 @@ def test_another_model_of_any_size_and_layout(shape, ending):
     assert overlap(mask_of(Person(redness_model("red.onnx", shape, ending)), DISC), DISC[..., 0]) > 0.985
 
 
+@pytest.mark.parametrize("left", [240, 320], ids=["touching", "apart"])
+def test_a_person_stays_and_a_large_doubtful_thing_beside_them_goes(left):
+    frame = flat((40, 90, 160), 360, 640)
+    frame[60:300, left:600] = (92, 0, 0)  # the model gives it 0.7
+    frame = np.where(DISC[..., :1] > 127, DISC, frame)
+    assert overlap(mask_of(Person(redness_model("red.onnx", (1, 3, 144, 256))), frame), DISC[..., 0]) > 0.93
+
+
 def test_another_tflite_model_and_its_path_in_a_chain_file(tmp_path, monkeypatch):
     Path("look").mkdir()
     shutil.copy(FOLDER / SQUARE, "look/mine, 2.tflite")
@@ -272,7 +281,7 @@ def test_a_frames_pictures_are_freed_without_the_garbage_collector(way):
         for _ in range(30):
             draw()
         # A file is also read ahead. A live run has each frame twice: as the models saw it, and as it is drawn.
-        assert alive() - of_other_tests < {"array": 12, "file": 16, "live": 18}[way]
+        assert alive() - of_other_tests < {"array": 12, "file": 17, "live": 18}[way]
         gc.set_debug(gc.DEBUG_SAVEALL)
         stack.callback(gc.garbage.clear)
         stack.callback(gc.set_debug, 0)
@@ -297,6 +306,19 @@ def test_each_frame_of_a_film_is_as_well_cut_out_as_a_still_wherever_the_render_
     assert min(overlap(mask, mask_of(Person(), frame)) for mask, frame in zip(whole, frames, strict=True)) > least
     assert len(late) == 4
     assert np.array_equal(late, whole[10:])
+
+
+@pytest.mark.parametrize(("room", "expected"), [("panning", 5), ("flickering", 13)])
+def test_a_second_opinion_is_borrowed_only_where_the_motion_explains_the_edge(room, expected, monkeypatch):
+    frames = [placed(x=-100 + 12 * n) for n in range(13)]
+    if room == "flickering":
+        is_person = [mask_of(Person(), frame)[..., None] > 127 for frame in frames]
+        frames = [np.where(is_person[n], frame, frame // (1 + n % 2)) for n, frame in enumerate(frames)]
+    render(Chain(), frames, "in.mkv", codec="ffv1", fps=30)
+    asked, second_opinion = [], people.second_opinion
+    monkeypatch.setattr(people, "second_opinion", lambda *given: asked.append(1) or second_opinion(*given))
+    assert len(list(read_frames("in.mkv", also=[Person()]))) == 13
+    assert len(asked) == expected
 
 
 def disc(radius=100):
