@@ -51,6 +51,11 @@ def without_alpha(picture: Array) -> Array:
     return cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB) if picture.shape[2] == 4 else picture
 
 
+def largest_channel(rgb: Array) -> Array:
+    red, green, blue = cv2.split(rgb)
+    return cv2.max(cv2.max(red, green), blue)
+
+
 def grey_at(picture: Pixels, size: tuple[int, int]) -> Array:
     if isinstance(picture, Planes):
         luma = scaled(picture.unpadded()[0], size)

@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import MediaError
 from ..gl.arrays import Array
 from ..media.pyramid import Pyramid
+from ..media.scaling import largest_channel
 from . import flow
 from .known_models import SQUARE, WIDE
 from .model import Model
@@ -130,8 +131,7 @@ def step(near: Segmentation, far: Segmentation, opposite: Step | None = None) ->
         places = flow.places(flow.reversed_flow(opposite.places - flow.pixel_grid(width, height)))
     else:
         places = flow.places(flow.between(flow.grey(a), flow.grey(b)))
-    red, green, blue = cv2.split(cv2.absdiff(a, flow.sampled(b, places)))
-    left = cv2.blur(cv2.max(cv2.max(red, green), blue), (3, 3)).astype(np.float32)
+    left = cv2.blur(largest_channel(cv2.absdiff(a, flow.sampled(b, places))), (3, 3)).astype(np.float32)
     trust = np.clip((_MISMATCH - left) / (_MISMATCH - _NOISE), 0, 1)
     edge = cv2.morphologyEx((near.mask > 0.5).view(np.uint8), cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
     return Step(places, trust, cv2.merge([_DECAY * trust] * 4), cv2.mean(trust, edge)[0] >= _FOLLOWED)
@@ -200,8 +200,8 @@ def without_strays(mask: Array) -> Array:
 
 def _convincing(is_patch: Array, is_sure: Array, least_area: float) -> Array:
     """For each pixel, from 0 to 1: whether its patch is large enough, and the model is sure of enough of it."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(is_patch.view(np.uint8))
-    area = stats[:, cv2.CC_STAT_AREA].clip(1)
+    count, labels = cv2.connectedComponents(is_patch.view(np.uint8))
+    area = np.bincount(labels[is_patch], minlength=count).clip(1)
     sure = np.bincount(labels[is_sure], minlength=count) / area
     is_large = np.interp(area / labels.size, (least_area / 2, least_area), (0, 1))
     by_patch = np.interp(sure, (_DOUBTFUL, _CONVINCING), (0, 1)) * is_large

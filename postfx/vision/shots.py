@@ -7,6 +7,7 @@ import numpy as np
 
 from ..gl.arrays import Array
 from ..media.pyramid import Pyramid
+from ..media.scaling import largest_channel
 from . import flow
 from .quantiles import median, quantile
 
@@ -33,10 +34,6 @@ def is_blank(picture: Array) -> bool:
     return bool((corner < _BLACK and picture.max() < _BLACK) or (corner > _WHITE and picture.min() > _WHITE))
 
 
-def _largest_channel(picture: Array) -> Array:
-    return cv2.reduce(picture.reshape(-1, 3), 1, cv2.REDUCE_MAX).reshape(picture.shape[:2])
-
-
 def gain_between(before: Array, after: Array) -> float:
     """By which most of an RGB picture has become brighter."""
     return median(((after.sum(axis=2) + 9) / (before.sum(axis=2) + 9)).ravel())
@@ -46,8 +43,8 @@ def _has_changed(a: Array, b: Array) -> bool:
     """Whether much of it differs, even after allowing for a change of exposure."""
 
     def differs(other: Array) -> bool:
-        allowed = _ALLOWED.take(_largest_channel(cv2.max(a, other)))
-        return int(np.count_nonzero(_largest_channel(cv2.absdiff(a, other)) > allowed)) >= _CHANGED * allowed.size
+        allowed = _ALLOWED.take(largest_channel(cv2.max(a, other)))
+        return int(np.count_nonzero(largest_channel(cv2.absdiff(a, other)) > allowed)) >= _CHANGED * allowed.size
 
     return differs(b) and differs(cv2.convertScaleAbs(b, alpha=gain_between(b, a)))
 
@@ -68,13 +65,13 @@ def _is_relit(a: Array, b: Array) -> bool:
 
 def _picture_in(a: Array, b: Array) -> tuple[slice, slice]:
     """Its rows and columns: those between bars, or those of a camera beside a slide that stands still."""
-    is_lit = (_largest_channel(cv2.max(a, b)) > _BAR).view(np.uint8)
+    is_lit = (largest_channel(cv2.max(a, b)) > _BAR).view(np.uint8)
     left, top, width, height = cv2.boundingRect(is_lit)
     across, down = min(left, _SIZE[0] - left - width), min(top, _SIZE[1] - top - height)
     between_bars = np.s_[down : _SIZE[1] - down, across : _SIZE[0] - across]
     if (across or down) and is_lit[between_bars].mean() > 0.5:
         return between_bars
-    differs = (_largest_channel(cv2.absdiff(a, b)) > _STILL).view(np.uint8)
+    differs = (largest_channel(cv2.absdiff(a, b)) > _STILL).view(np.uint8)
     left, top, width, height = cv2.boundingRect(differs)
     camera = np.s_[top : top + height, left : left + width]
     is_of_its_size = _LEAST_CAMERA <= width * height / differs.size <= 0.7 and min(width, height) >= 12
