@@ -5,11 +5,11 @@ import functools
 import numpy as np
 
 from ..gl.arrays import Array
-from ..gl.planes import Pixels, size_of
-from ..media.scaling import rgb_of
+from ..gl.planes import Pixels, Planes, size_of
 from .quantiles import median
 
 _BLACK, _FLAT, _STEP = 24, 6, 10  # levels
+_DARK = 52  # the most luma or green that a bar can have
 _SAMPLES = 32  # along an edge
 _LEAST_PICTURE = 0.2  # of a side
 
@@ -33,7 +33,8 @@ def _pair_of_bars(grey: Array) -> int:
 
 def has_dark_edges(picture: Pixels) -> bool:
     """Above and below, or at both sides. A few pixels tell, and most pictures need no closer look."""
-    is_dark = rgb_of(picture, *_edge_samples(*size_of(picture))).min(axis=2) <= _BLACK + _STEP
+    luma_or_green = picture.planes[0] if isinstance(picture, Planes) else picture[..., 1]
+    is_dark = luma_or_green[_edge_samples(*size_of(picture))] <= _DARK
     return bool(is_dark.sum(axis=1).max() >= 0.8 * _SAMPLES)
 
 
