@@ -10,13 +10,25 @@ from ..gl.arrays import Array
 from ..gl.planes import Encoding, Pixels, Planes, size_of
 
 _MOST_ROWS = 32_000  # that OpenCV remaps at once
+_BAND = 90_000  # pixels; OpenCV resizes so many on the caller's thread
 
 
 def scaled(picture: Array, size: tuple[int, int]) -> Array:
     """Without aliasing. Halving is the one averaging that OpenCV does quickly."""
     while (across := 1 + (picture.shape[1] > 2 * size[0])) * (down := 1 + (picture.shape[0] > 2 * size[1])) > 1:
-        picture = cv2.resize(picture, (picture.shape[1] // across, picture.shape[0] // down))
-    return cv2.resize(picture, size)
+        picture = _resized_once(picture, picture.shape[1] // across, picture.shape[0] // down)
+    return _resized_once(picture, *size)
+
+
+def _resized_once(picture: Array, width: int, height: int) -> Array:
+    """Halving goes band by band. Once woken, OpenCV's own threads spin for longer than all of it takes."""
+    if len(picture) != 2 * height or width * height <= _BAND or cv2.getNumThreads() == 1:
+        return cv2.resize(picture, (width, height))
+    result, rows = np.empty((height, width, *picture.shape[2:]), picture.dtype), max(_BAND // width, 1)
+    for top in range(0, height, rows):
+        band = result[top : top + rows]
+        cv2.resize(picture[2 * top : 2 * (top + rows)], (width, len(band)), band)
+    return result
 
 
 def resized(pixels: Pixels, size: tuple[int, int]) -> Pixels:

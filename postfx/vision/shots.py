@@ -25,7 +25,8 @@ def thumbnail(picture: Pyramid) -> Array:
     """Each of its pixels is the mean of enough of the picture's for noise not to matter."""
     small = picture.rgb_at(_SIZE)
     sigma = min(_SMOOTHING * math.sqrt(small.size / 3 / math.prod(picture.size)), 2.5)
-    return cv2.GaussianBlur(small, (0, 0), sigma)
+    kernel = cv2.getGaussianKernel(round(6 * sigma + 1) | 1, sigma)
+    return cv2.sepFilter2D(small, -1, kernel, kernel)  # GaussianBlur would wake OpenCV's threads
 
 
 def is_blank(picture: Array) -> bool:
