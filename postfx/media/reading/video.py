@@ -14,6 +14,7 @@ from av.stream import Disposition
 
 from ... import limits
 from ...errors import MediaError
+from ...system.cores import thread_count
 from ..convert import bit_depth, has_alpha
 from ..extras import Extras, Track, TrackPacket
 from ..pyav import fraction
@@ -26,6 +27,7 @@ from .geometry import Conformer, cropped, is_sideways, is_tilted, upright_filter
 from .timestamps import Arrivals, Restamper, arrived
 
 _BUNDLE = 64
+_MOST_THREADS = 16  # FFmpeg advises against more
 _SOUND_LEAD = 1  # seconds by which sound may be stored ahead of its picture
 _LONGEST_SUBTITLE = 300  # seconds that are searched before a cut
 
@@ -69,6 +71,7 @@ class VideoSource(MediaSource):
             # FFmpeg's own decoders ignore the alpha that WebM stores on the side.
             self._decoder = av.CodecContext.create({"vp8": "libvpx", "vp9": "libvpx-vp9"}[self._decoder.name], "r")
         self._decoder.thread_type = "SLICE" if self.is_live else "AUTO"  # a thread for each frame holds frames back
+        self._decoder.thread_count = min(thread_count(), _MOST_THREADS)
         self._decoder.options = {"max_pixels": str(limits.FRAME_PIXELS)}
         self._tick = fraction(self.stream.time_base) or Fraction(1, 90_000)
         self.origin = origin_of(self.container)
