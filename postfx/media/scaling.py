@@ -87,13 +87,15 @@ def cropped(picture: Pixels, left: int, top: int, right: int, bottom: int) -> Pi
 
 def rgb_of(picture: Pixels, rows: Array, columns: Array) -> Array:
     """Of the pixels at those indices."""
-    if isinstance(picture, np.ndarray):
-        return picture[rows, columns, :3]
-    across, down = picture.chroma_shift
+    if isinstance(picture, np.ndarray) and picture.strides[0] < 0:  # OpenCV would copy it to turn it over
+        return rgb_of(picture[::-1], len(picture) - 1 - rows, columns)
     shape = np.broadcast_shapes(rows.shape, columns.shape)
     places = np.empty((*shape, 2), np.int16)
     places[..., 0], places[..., 1] = columns, rows
     at_luma = places.reshape(-1, shape[-1], 2)
+    if isinstance(picture, np.ndarray):
+        return without_alpha(_gathered(picture, at_luma)).reshape(*shape, 3)
+    across, down = picture.chroma_shift
     at_chroma = at_luma >> across if across == down else at_luma >> np.array([across, down], np.int16)
     planes = [_gathered(plane, at_chroma if n else at_luma) for n, plane in enumerate(picture.planes)]
     return as_rgb(planes, picture.encoding).reshape(*shape, 3)
