@@ -67,11 +67,11 @@ class Converter:
         self._reformatter = VideoReformatter()
 
     def drawable(self, frame: av.VideoFrame | Array) -> Planes | Array:
-        """Planes if it has them and no alpha; else an array."""
+        """Planes if it is YUV with no alpha; else an array."""
         if isinstance(frame, np.ndarray):
             return frame
-        if (planes := as_planes(frame)) and len(planes.planes) == 3:
-            return planes
+        if is_yuv(frame.format) and not has_alpha(frame.format):
+            return as_planes(frame) or self._unpacked(frame)
         return self.array(frame, deep=bit_depth(frame.format) > 8, alpha=has_alpha(frame.format))
 
     def array(self, frame: Any, *, deep: bool, alpha: bool) -> Array:

@@ -55,6 +55,16 @@ def test_colours_arrive_by_every_route(format):
     assert max(errors.values()) <= 4, errors
 
 
+@pytest.mark.usefixtures("either_path")
+@pytest.mark.parametrize(("packed", "planar"), [("nv12", "yuv420p"), ("yuyv422", "yuv422p"), ("uyvy422", "yuv422p")])
+def test_a_cameras_packed_samples_are_drawn_as_the_same_samples_in_planes_are(packed, planar):
+    ffmpeg(f"-f lavfi -i testsrc2=128x96:10:d=0.2 -pix_fmt {planar} -c:v rawvideo planar.nut")
+    ffmpeg(f"-i planar.nut -pix_fmt {packed} -c:v rawvideo packed.nut")
+    for name in ("planar", "packed"):
+        render(ShaderPass(SAME), f"{name}.nut", f"{name}.mkv", codec="ffv1")
+    assert np.array_equal(pictures("packed.mkv"), pictures("planar.mkv"))
+
+
 @pytest.mark.parametrize("format", ["yuv420p10le", "yuv422p10le", "yuva444p10le"])
 def test_ten_bit_code_values_come_back_from_a_pass_that_does_nothing(format):
     ramp = "geq=lum=64+876*X/(W-1):cb=512:cr=512:a=1023"
