@@ -66,7 +66,7 @@ class _Segmented(_OfPeople):
             carried, step = people.carried(before.segmentation, picture)
             if people.is_trusted(carried):
                 return _Found(carried, step)
-        return _Found(people.segment(picture, self.models[0] if self.model else None))
+        return _Found(people.segment(picture, self.models[0] if self.model else None, frame.width, frame.height))
 
 
 @dataclass(frozen=True)

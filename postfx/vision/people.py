@@ -51,8 +51,8 @@ class Step(NamedTuple):
     """Whether the motion explains the picture along the mask's edge. Then a second opinion can be borrowed."""
 
 
-def segment(picture: Pyramid, model: Model | None) -> Segmentation:
-    width, height = picture.size
+def segment(picture: Pyramid, model: Model | None, width: int, height: int) -> Segmentation:
+    """The size is the frame's. A live run's `picture` may shrink, and its masks must keep one size."""
     model = model or (WIDE if width >= 1.5 * height else SQUARE)
     small = picture.rgb_at(size_for(model, width, height))
     return Segmentation(_mask_by(model, small), small)

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import outside
-from portraits import talking
-from postfx import Chain, preview
+from portraits import placed, talking
+from postfx import Chain, preview, render
 from postfx.live.engine.pacer import Pacer
 from postfx.live.quality import Governor, Level, Timing, ladder
 from postfx.passes import Background, Blur, ColorGrade, Crop, HideFaces, Resize
@@ -111,6 +111,18 @@ def test_faces_are_still_looked_for_in_the_whole_picture(at_level):
             small = watched.next()
             assert small.shape == (180, 320, 3)
             assert difference(small[80:84, 162:165], (0, 255, 0)) < 30
+
+
+def test_a_person_stays_when_a_smaller_size_rounds_to_another_shape(at_level, caplog):
+    """At three quarters, 3:2 falls just short of the shape from which the wide model is used."""
+    render(Chain(), (placed(size=(1080, 720), zoom=2, x=n) for n in range(12)), "in.mp4", fps=30)
+    with closing(Watched(Chain(Background("#000000")), "in.mp4")) as watched:
+        for level in (Level(), Level(0.75), Level(), Level(0.75, 2)):
+            at_level(level)
+            for _ in range(6):
+                face = cv2.resize(watched.next(), (1080, 720))[220:280, 430:490]
+                assert face.mean() > 100
+    assert "failed" not in caplog.text
 
 
 def test_a_spared_model_holds_only_a_few_frames(at_level):
