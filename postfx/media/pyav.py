@@ -1,4 +1,4 @@
-"""Where PyAV 18, the last for Python 3.11, differs from PyAV 19."""
+"""Where PyAV 18 differs from PyAV 19."""
 
 from fractions import Fraction
 from typing import Any

@@ -19,7 +19,7 @@ def _opens(name: str) -> bool:
         if not isinstance(encoder, av.VideoCodecContext):
             return False
         encoder.width, encoder.height, encoder.pix_fmt, encoder.time_base = 640, 480, "nv12", Fraction(1, 30)
-        encoder.options = hardware_options(name)
+        encoder.options = dict(hardware_options(name))
         encoder.open()
     except (ValueError, av.FFmpegError):
         return False

@@ -36,7 +36,7 @@ def upright_filters(frame: av.VideoFrame) -> list[Filter]:
 
 def is_tilted(frame: av.VideoFrame) -> bool:
     """Whether its display matrix asks for more than quarter turns."""
-    return "DISPLAYMATRIX" in frame.side_data and 1 < frame.rotation % 90 < 89
+    return frame.side_data.get("DISPLAYMATRIX") is not None and 1 < frame.rotation % 90 < 89
 
 
 def cropped(frame: av.VideoFrame, crop: Crop) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 import re
 import struct
 import threading
+from typing import Any, cast
 
 import av
 from av.container import InputContainer
@@ -36,7 +37,7 @@ def of_streams(container: InputContainer) -> dict[int, dict[str, str]]:
         level = av.logging.get_level()
         av.logging.set_level(av.logging.INFO)
         try:
-            _, *parts = _STREAM.split(container.dumps_format())  # type: ignore[attr-defined]
+            _, *parts = _STREAM.split(cast(Any, container).dumps_format())  # PyAV 18's stubs lack it
         finally:
             av.logging.set_level(level)
     found: dict[int, dict[str, str]] = {}
