@@ -71,7 +71,7 @@ class Converter:
         if isinstance(frame, np.ndarray):
             return frame
         if is_yuv(frame.format) and not has_alpha(frame.format):
-            return as_planes(frame) or self._unpacked(frame)
+            return self._planes(frame)
         return self.array(frame, deep=bit_depth(frame.format) > 8, alpha=has_alpha(frame.format))
 
     def array(self, frame: Any, *, deep: bool, alpha: bool) -> Array:
@@ -81,7 +81,7 @@ class Converter:
         if not is_yuv(frame.format):
             format = ("rgba64le" if alpha else "rgb48le") if deep else ("rgba" if alpha else "rgb24")
             return self._reformatter.reformat(frame, format=format, interpolation=_EXACT, threads=1).to_ndarray()
-        planes = as_planes(frame) or self._unpacked(frame)
+        planes = self._planes(frame)
         if deep or planes.encoding.bits > 8:
             array = to_deep_rgb(planes, 3 + alpha)
             array = array if deep else as_bytes(array)
@@ -91,8 +91,10 @@ class Converter:
             array[..., 3] = alpha_of(planes, array.dtype)
         return array
 
-    def _unpacked(self, frame: av.VideoFrame) -> Planes:
-        """Packed or semi-planar YUV, such as UYVY and P010, with the same samples in a plane each."""
+    def _planes(self, frame: av.VideoFrame) -> Planes:
+        """Of any YUV. The samples of a packed or semi-planar format, such as UYVY and P010, get a plane each."""
+        if planes := as_planes(frame):
+            return planes
         bits, color = bit_depth(frame.format), ColorTags.of(frame)
         shifts = int(frame.format.chroma_width(2) == 1), int(frame.format.chroma_height(2) == 1)
         layout = next(name for name, each in _CHROMA_SHIFTS.items() if each == shifts)

@@ -109,13 +109,15 @@ class _Tallied(_OfPeople):
         from ..vision import people
 
         mask = _Segmented(self.model)(frame).segmentation.mask
-        if self.model or frame.model_every > 1 or self._can_borrow(frame):
+        if self.model or frame.model_every > 1 or self._can_borrow(frame, mask):
             return people.tally(mask)
         return people.tally(mask, people.second_opinion(mask, _AS_DRAWN(frame)))
 
-    def _can_borrow(self, frame: Frame) -> bool:
+    def _can_borrow(self, frame: Frame, mask: Array) -> bool:
+        from ..vision import people
+
         step_back = None if _SECOND_OPINION_IS_DUE(frame) else _Stepped(self.model, -1)(frame)
-        return step_back is not None and step_back.follows_the_edge
+        return step_back is not None and people.follows_the_edge(step_back, mask)
 
 
 class _Steadied(_OfPeople):

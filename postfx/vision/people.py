@@ -47,8 +47,6 @@ class Step(NamedTuple):
     trust: Array
     say: Array
     """What the neighbour's tally is multiplied by on the way here."""
-    follows_the_edge: bool
-    """Whether the motion explains the picture along the mask's edge. Then a second opinion can be borrowed."""
 
 
 def segment(picture: Pyramid, model: Model | None, width: int, height: int) -> Segmentation:
@@ -133,8 +131,13 @@ def step(near: Segmentation, far: Segmentation, opposite: Step | None = None) ->
         places = flow.places(flow.between(flow.grey(a), flow.grey(b)))
     left = cv2.blur(largest_channel(cv2.absdiff(a, flow.sampled(b, places))), (3, 3)).astype(np.float32)
     trust = np.clip((_MISMATCH - left) / (_MISMATCH - _NOISE), 0, 1)
-    edge = cv2.morphologyEx((near.mask > 0.5).view(np.uint8), cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
-    return Step(places, trust, cv2.merge([_DECAY * trust] * 4), cv2.mean(trust, edge)[0] >= _FOLLOWED)
+    return Step(places, trust, cv2.merge([_DECAY * trust] * 4))
+
+
+def follows_the_edge(step: Step, mask: Array) -> bool:
+    """Whether the motion explains the picture along the edge of the mask that it starts from."""
+    edge = cv2.morphologyEx((mask > 0.5).view(np.uint8), cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
+    return cv2.mean(step.trust, edge)[0] >= _FOLLOWED
 
 
 def tally(mask: Array, correction: Array | None = None) -> Array:
