@@ -8,7 +8,7 @@ _ENCRYPTED = ("https", "rtmps", "rtmpts", "rtsps", "tls")
 
 
 def network_options(url: str, timeout: int) -> dict[str, str]:
-    """`timeout` is in seconds. Left alone, PyAV 18 checks no certificate, and PyAV 19 finds none on Debian."""
+    """`timeout` is in seconds. Left alone, PyAV finds no certificates on Debian."""
     scheme = url.partition(":")[0].lower()
     # RTSP ignores the option that other protocols take, and its own would make RTMP listen.
     options = {"timeout" if scheme.startswith("rtsp") else "rw_timeout": str(timeout * 1_000_000)}

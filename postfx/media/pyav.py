@@ -1,12 +1,7 @@
-"""Where PyAV 18 differs from PyAV 19."""
+"""PyAV's values as Python's."""
 
 from fractions import Fraction
 from typing import Any
-
-import av
-
-ANY_TAGS: dict[str, Any] = {"metadata_errors": "surrogateescape"} if av.__version__.startswith("18.") else {}
-"""For `av.open`, to carry tags that are not UTF-8 byte for byte. PyAV 19 always does."""
 
 
 def fraction(ratio: Any) -> Fraction:

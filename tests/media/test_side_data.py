@@ -1,14 +1,16 @@
 """Whatever tells a player how to show a film is applied, carried or named."""
 
 import struct
+import sys
 from fractions import Fraction
 from pathlib import Path
 
+import av
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from postfx import Chain, render
+from postfx import Chain, read_frames, render
 from postfx.media.writing.tags import moved_timecode
 from postfx.passes import Invert
 from support import CARD, difference, ffmpeg, pictures, probe, video
@@ -52,6 +54,27 @@ def test_the_containers_crop_is_applied():
     film_with(box(b"clap", struct.pack(">8i", 100, 1, 60, 1, 10, 1, -4, 1)))  # a size, and its centre's offset
     assert not render(Chain(), "in.mp4", "out.mkv", crf=0).notices
     assert difference(pictures("out.mkv"), pictures("plain.mp4")[:, 11:71, 40:140]) <= 1
+
+
+def test_a_flat_picture_and_main_sound_are_no_loss():
+    film_with(box(b"st3d", bytes(5)))
+    assert not render(Invert(), "in.mp4", "out.mp4").notices
+    ffmpeg(CARD, "-f lavfi -i sine -t 0.4 -c:a ac3 main.mp4")
+    ffmpeg(CARD, "-f lavfi -i sine -t 0.4 -c:a ac3 -audio_service_type hi other.mp4")
+    assert "service" not in " ".join(render(Invert(), "main.mp4", "main.webm").notices)
+    assert "audio service type" in " ".join(render(Invert(), "other.mp4", "other.webm").notices)
+
+
+def test_opening_a_film_never_changes_the_processes_log_level():
+    """PyAV aborts if the level is reset while another thread logs."""
+    ffmpeg(CARD, "-t 0.2 in.mp4")
+    levels = set()
+    sys.setprofile(lambda *_: levels.add(av.logging.get_level()))
+    try:
+        assert len(list(read_frames("in.mp4"))) == 5
+    finally:
+        sys.setprofile(None)
+    assert levels == {av.logging.get_level()}
 
 
 def test_a_turn_that_is_no_quarter_is_named():

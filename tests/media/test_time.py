@@ -23,7 +23,9 @@ def record(name, stamps, durations, b_frames=0):
     """Frame n is grey of level 12 n. Times are in milliseconds, and a duration need not reach the next frame."""
     with av.open(name, "w") as container:
         codec = "libvpx" if name.endswith("webm") else "libx264"
-        options = {"g": "5", "bf": str(b_frames), "b_strategy": "0", "sc_threshold": "0", "crf": "10"}
+        options = {"g": "5", "bf": str(b_frames), "crf": "10"}
+        if codec == "libx264":
+            options |= {"b_strategy": "0", "sc_threshold": "0"}
         stream = container.add_stream(codec, 25, options, width=32, height=32, time_base=Fraction(1, 1000))
         frames = [av.VideoFrame.from_ndarray(flat((12 * n,) * 3, 32, 32)) for n in range(len(stamps))]
         for frame, stamp in zip(frames, stamps, strict=True):

@@ -2,7 +2,6 @@
 
 import os
 from fractions import Fraction
-from typing import cast
 
 import av
 from av.codec.hwaccel import HWAccel
@@ -13,7 +12,7 @@ from ... import limits
 from ...errors import MediaError
 from ...files.addresses import is_url
 from ..network import certificate_advice, network_options
-from ..pyav import ANY_TAGS, fraction
+from ..pyav import fraction
 
 _SEEKABLE = ("mov,", "matroska,", "mpegts", "nut", "flv", "mxf")
 """Containers whose stamps are the same wherever reading starts. The rest are read from the beginning."""
@@ -51,7 +50,7 @@ def _open(
         # The prefix keeps a colon in the name from choosing a protocol, and the list keeps a playlist off the network.
         address, options["protocol_whitelist"] = f"file:{os.path.abspath(name)}", "file"
     try:
-        return cast(InputContainer, av.open(address, "r", options=options, hwaccel=hwaccel, **ANY_TAGS))
+        return av.open(address, "r", options=options, hwaccel=hwaccel)
     except av.FFmpegError as error:
         if is_url(name) or isinstance(error, (FileNotFoundError, PermissionError)):
             raise MediaError(f"Cannot read {name}: {reason(error)}.{certificate_advice(name)}") from None

@@ -1,6 +1,5 @@
 """A container's packets, less the stamps that transmission errors have thrown far off."""
 
-import contextlib
 import itertools
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -16,14 +15,8 @@ _LOOK_AHEAD = 200  # packets
 
 def demux(container: InputContainer, streams: Sequence[Any] = ()) -> Iterator[Any]:
     """Of the given streams, or of all. None of the packets is empty."""
-    packets = _filled(container.demux(list(streams or container.streams)))
+    packets = (packet for packet in container.demux(list(streams or container.streams)) if packet.size)
     return _without_stray_stamps(packets) if container.format.name in _BROADCAST else packets
-
-
-def _filled(packets: Iterator[Any]) -> Iterator[Any]:
-    # After the last packet, PyAV 18 may trip over a stream that began in the middle of the file.
-    with contextlib.suppress(IndexError):
-        yield from (packet for packet in packets if packet.size)
 
 
 def _without_stray_stamps(packets: Iterator[Any]) -> Iterator[Any]:

@@ -44,7 +44,7 @@ class VideoSource(MediaSource):
         self._open()
         self._first = self.container  # `extras` gives out its streams, so it stays open to the end
         try:
-            self._side_data = side_data.of_streams(self.container)
+            self._side_data = {stream.index: side_data.of_stream(stream) for stream in self.container.streams}
             self._items = self._decoded(demux(self.container))
             self._head: list[Any] = []
             for item in self._items:
@@ -86,7 +86,7 @@ class VideoSource(MediaSource):
         limits.check_frame_size(frame.width, frame.height, self.name)
         upright = upright_filters(frame)
         pixel_shape = fraction(self.stream.sample_aspect_ratio) or 1
-        described = self._side_data.get(self.stream.index, {})
+        described = self._side_data[self.stream.index]
         if encoding := side_data.foreign_encoding(described, frame):
             raise MediaError(
                 f"{self.name} is {encoding}, whose colours postfx cannot read. Export it as HDR10, HLG or SDR first."

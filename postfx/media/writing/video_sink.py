@@ -12,7 +12,6 @@ from av.video.frame import PictureType
 
 from ...errors import MediaError
 from ..extras import Extras, TrackPacket
-from ..pyav import ANY_TAGS
 from ..reading.containers import reason
 from ..source import Packets, Picture
 from .encoders import HARDWARE, NVENC_DRIVER
@@ -52,7 +51,7 @@ class VideoSink(Sink):
         self._last_dts: int | None = None
         self._first_error: Fraction | None = None
         self._source_rate = extras.rate or output.info.rate
-        self._container = av.open(address or io.BytesIO(), "w", format=output.format, **ANY_TAGS)
+        self._container = av.open(address or io.BytesIO(), "w", format=output.format)
         try:
             self._add_picture_stream()
             self._tracks = Tracks(extras, self._container, bool(start or duration), self.notices.append)
