@@ -6,6 +6,7 @@ something is drawn. Its `raw` modules load in a third of the time of `OpenGL.GL`
 
 import ctypes
 import importlib
+import sys
 from typing import Any
 
 _VERSIONS = ("1_0", "1_1", "1_2", "1_3", "1_4", "1_5", "2_0", "2_1", "3_0", "3_1", "3_2", "3_3")
@@ -26,8 +27,15 @@ class _Api:
             if found is not None:
                 value = int(found) if constant else _entry_point(name, found)
                 setattr(self, name, value)
+                _free_the_importers()
                 return value
         raise AttributeError(f"{full_name} is not in OpenGL")
+
+
+def _free_the_importers() -> None:
+    """PyOpenGL keeps the error of not finding its accelerator, whose traceback holds every caller's pictures."""
+    if error := getattr(sys.modules.get("OpenGL._dispatch"), "_IMPORT_ERROR", None):
+        error.__traceback__ = None
 
 
 def _entry_point(name: str, function: Any) -> Any:

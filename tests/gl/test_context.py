@@ -195,3 +195,17 @@ if not os.fork():
 os.wait(); done.set()
 """
     assert "spawn" in python(code)
+
+
+def test_the_first_picture_of_a_process_is_not_kept():
+    code = """
+import gc, weakref, numpy, postfx
+def work():
+    photo = numpy.zeros((8, 8, 3), "uint8")
+    postfx.Chain(postfx.passes.Invert())(photo)
+    return weakref.ref(photo)
+photo = work()
+gc.collect()
+print(photo() is None)
+"""
+    assert python(code) == "True"
