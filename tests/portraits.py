@@ -60,16 +60,22 @@ def mask_of(signal, frame):
     return showing(signal)(frame)[..., 0]
 
 
-def in_litert(model, frame):
+def litert_outputs(model, frame):
+    """With the input that they are for."""
     from ai_edge_litert.interpreter import Interpreter
 
     interpreter = Interpreter(str(FOLDER / model))
     interpreter.allocate_tensors()
-    (given,), (result,) = interpreter.get_input_details(), interpreter.get_output_details()
-    small = cv2.resize(frame, given["shape"][2:0:-1], interpolation=cv2.INTER_AREA)
-    interpreter.set_tensor(given["index"], np.float32(small[None] / 255))
+    (given,) = interpreter.get_input_details()
+    small = np.float32(cv2.resize(frame, given["shape"][2:0:-1], interpolation=cv2.INTER_AREA)[None] / 255)
+    interpreter.set_tensor(given["index"], small)
     interpreter.invoke()
-    return 255 * cv2.resize(interpreter.get_tensor(result["index"])[0], frame.shape[1::-1])
+    return [interpreter.get_tensor(each["index"]) for each in interpreter.get_output_details()], small
+
+
+def in_litert(model, frame):
+    (mask,), _ = litert_outputs(model, frame)
+    return 255 * cv2.resize(mask[0], frame.shape[1::-1])
 
 
 def overlap(a, b):

@@ -1,6 +1,6 @@
 """The models of the built-in signals: Google's MediaPipe models and SFace (Apache-2.0), and YuNet (MIT)."""
 
-from . import onnx_file
+from . import onnx_file, selfie_as_onnx
 from .model import Model
 from .signatures import Signature
 
@@ -17,15 +17,20 @@ class _YuNet(Model):
 
     def _as_run(self, data: bytes, signature: Signature) -> tuple[bytes, Signature]:
         grids = {f"grid_{n}": [f"{kind}_{n}" for kind in ("cls", "obj", "bbox", "kps")] for n in YUNET_STRIDES}
-        nodes = [onnx_file.concatenation(outputs, grid, axis=2) for grid, outputs in grids.items()]
-        nodes.append(onnx_file.concatenation(list(grids), "cells", axis=1))
+        nodes = [onnx_file.node("Concat", outputs, grid, axis=2) for grid, outputs in grids.items()]
+        nodes.append(onnx_file.node("Concat", list(grids), "cells", axis=1))
         return onnx_file.with_output(data, nodes, "cells", rank=3), signature._replace(outputs={"cells": (0, 0, 0)})
 
 
-def _of_mediapipe(file: str, generation: int, sha256: str) -> Model:
+class _Selfie(Model):
+    def _as_run(self, data: bytes, signature: Signature) -> tuple[bytes, Signature]:
+        return selfie_as_onnx.translated(data), signature
+
+
+def _of_mediapipe(kind: type[Model], file: str, generation: int, sha256: str) -> Model:
     store = "https://storage.googleapis.com/mediapipe-assets"
     urls = f"{store}/{file}?generation={generation}", f"{store}/tasks/testdata/vision/{file}"
-    return Model(file, url=urls, sha256=sha256)
+    return kind(file, url=urls, sha256=sha256)
 
 
 def _of_opencv(kind: type[Model], folder: str, file: str, sha256: str) -> Model:
@@ -37,16 +42,19 @@ def _of_opencv(kind: type[Model], folder: str, file: str, sha256: str) -> Model:
 
 
 WIDE = _of_mediapipe(
+    _Selfie,
     "selfie_segmentation_landscape.tflite",
     1683332561312022,
     "a77d03f4659b9f6b6c1f5106947bf40e99d7655094b6527f214ea7d451106edd",
 )
 SQUARE = _of_mediapipe(
+    _Selfie,
     "selfie_segmentation.tflite",
     1683332563830600,
     "9ee168ec7c8f2a16c56fe8e1cfbc514974cbbb7e434051b455635f1bd1462f5c",
 )
 TURNED_FACES = _of_mediapipe(
+    Model,
     "face_detection_short_range.tflite",
     1677044301978921,
     "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",

@@ -1,9 +1,16 @@
-"""Reading and amending an ONNX file. It is a protocol buffer, and the numbers are those of the fields in onnx.proto."""
+"""Reading and writing an ONNX file. It is a protocol buffer, and the numbers are those of the fields in onnx.proto."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import starmap
+
+from ..gl.arrays import Array
+
+Attribute = int | str | Sequence[int]
 
 _UNKNOWN_FIELD = 15 << 3  # as a tag; readers pass over it
-_FLOAT, _INTEGER = 1, 2  # a tensor's type; an attribute's
+_FLOAT = 1  # a tensor's type
+_INTEGER, _STRING, _INTEGERS = 2, 3, 7  # an attribute's
+_IR_VERSION, _OPSET = 7, 14
 
 
 def _varint(data: memoryview, at: int) -> tuple[int, int]:
@@ -62,20 +69,65 @@ def unblock_single_scales(model: memoryview) -> None:
                     attribute[at + len("block_size")] |= _UNKNOWN_FIELD
 
 
-def _encoded(number: int, value: int | bytes) -> bytes:
-    def varint(value: int) -> bytes:
-        return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + varint(value >> 7)
+def _varint_of(value: int) -> bytes:
+    return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + _varint_of(value >> 7)
 
+
+def _encoded(number: int, *values: int | str | bytes) -> bytes:
+    """That field, once for each value."""
+
+    def field(value: int | str | bytes) -> bytes:
+        if isinstance(value, int):
+            return _varint_of(number << 3) + _varint_of(value)
+        data = value.encode() if isinstance(value, str) else value
+        return _varint_of(number << 3 | 2) + _varint_of(len(data)) + data
+
+    return b"".join(map(field, values))
+
+
+def _attribute(name: str, value: Attribute) -> bytes:
     if isinstance(value, int):
-        return varint(number << 3) + varint(value)
-    return varint(number << 3 | 2) + varint(len(value)) + value
+        return _encoded(1, name) + _encoded(3, value) + _encoded(20, _INTEGER)
+    if isinstance(value, str):
+        return _encoded(1, name) + _encoded(4, value) + _encoded(20, _STRING)
+    return _encoded(1, name) + _encoded(8, *value) + _encoded(20, _INTEGERS)
 
 
-def concatenation(inputs: Sequence[str], output: str, axis: int) -> bytes:
-    """A node."""
-    attribute = _encoded(1, b"axis") + _encoded(3, axis) + _encoded(20, _INTEGER)
-    ends = [*(_encoded(1, name.encode()) for name in inputs), _encoded(2, output.encode())]
-    return b"".join(ends) + _encoded(4, b"Concat") + _encoded(5, attribute)
+def node(operator: str, inputs: Sequence[str], output: str, **attributes: Attribute) -> bytes:
+    listed = _encoded(5, *(_attribute(name, value) for name, value in attributes.items()))
+    return _encoded(1, *inputs) + _encoded(2, output) + _encoded(4, operator) + listed
+
+
+def _declared(name: str, shape: Sequence[int]) -> bytes:
+    """A tensor of floats. A side of 0 is left open."""
+    sides = _encoded(1, *(_encoded(1, side) if side else b"" for side in shape))
+    return _encoded(1, name) + _encoded(2, _encoded(1, _encoded(1, _FLOAT) + _encoded(2, sides)))
+
+
+def _stored(name: str, floats: Array) -> bytes:
+    return (
+        _encoded(1, *floats.shape)
+        + _encoded(2, _FLOAT)
+        + _encoded(8, name)
+        + _encoded(9, floats.astype("<f4").tobytes())
+    )
+
+
+def model_of(
+    nodes: Sequence[bytes],
+    weights: Mapping[str, Array],
+    inputs: Mapping[str, Sequence[int]],
+    outputs: Mapping[str, Sequence[int]],
+) -> bytes:
+    """The inputs and the outputs are names with shapes."""
+    graph = [
+        _encoded(1, *nodes),
+        _encoded(2, "main"),
+        _encoded(5, *starmap(_stored, weights.items())),
+        _encoded(11, *starmap(_declared, inputs.items())),
+        _encoded(12, *starmap(_declared, outputs.items())),
+    ]
+    return _encoded(1, _IR_VERSION) + _encoded(7, b"".join(graph)) + _encoded(8, _encoded(2, _OPSET))
 
 
 def with_output(model: bytes, nodes: Sequence[bytes], output: str, rank: int) -> bytes:
@@ -86,7 +138,5 @@ def with_output(model: bytes, nodes: Sequence[bytes], output: str, rank: int) ->
         return b"".join(_encoded(each, value if isinstance(value, int) else bytes(value)) for each, value in kept)
 
     (graph,) = parts(memoryview(model), 7)
-    tensor_type = _encoded(1, _FLOAT) + _encoded(2, _encoded(1, b"") * rank)
-    declared = _encoded(1, output.encode()) + _encoded(2, _encoded(1, tensor_type))
-    additions = b"".join(_encoded(1, node) for node in nodes) + _encoded(12, declared)
+    additions = _encoded(1, *nodes) + _encoded(12, _declared(output, [0] * rank))
     return without(7, memoryview(model)) + _encoded(7, without(12, graph) + additions)

@@ -14,7 +14,8 @@ import numpy as np
 from ..errors import MediaError, ParameterError
 from ..gl.arrays import Array
 from . import onnx_file
-from .signatures import Shape, Signature, is_tflite
+from .signatures import Shape, Signature
+from .tflite_file import is_tflite
 
 Runtime = Callable[[list[Array]], list[Array]]
 

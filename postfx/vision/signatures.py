@@ -4,6 +4,7 @@ import struct
 from typing import NamedTuple
 
 from .onnx_file import fields, parts
+from .tflite_file import TFLiteFile, is_tflite
 
 Shape = tuple[int, ...]
 """A side that is left open is 0."""
@@ -12,10 +13,6 @@ Shape = tuple[int, ...]
 class Signature(NamedTuple):
     inputs: dict[str, Shape]
     outputs: dict[str, Shape]
-
-
-def is_tflite(data: bytes) -> bool:
-    return data[4:8] == b"TFL3"
 
 
 def signature_of(data: bytes) -> Signature | None:
@@ -46,32 +43,6 @@ def _of_onnx(model: memoryview) -> Signature:
     return Signature({name: shape for name, shape in inputs.items() if name in given}, tensors(12))
 
 
-# TFLite is a FlatBuffer. The slots are those of the tables in its schema.fbs.
-
-
 def _of_tflite(data: bytes) -> Signature:
-    def integer(at: int, format: str = "<i") -> int:
-        return int(struct.unpack_from(format, data, at)[0])
-
-    def vector(table: int, slot: int, item_size: int = 4) -> range:
-        """Where each of its items lies."""
-        slots = table - integer(table)
-        if 4 + 2 * slot >= integer(slots, "<H") or not (offset := integer(slots + 4 + 2 * slot, "<H")):
-            return range(0)
-        start = table + offset + integer(table + offset)
-        return range(start + 4, start + 4 + item_size * integer(start), item_size)
-
-    def table(at: int) -> int:
-        return at + integer(at)
-
-    graph = table(vector(table(0), 2)[0])
-
-    def tensors(slot: int) -> dict[str, Shape]:
-        found = {}
-        for index in map(integer, vector(graph, slot)):
-            tensor = table(vector(graph, 0)[index])
-            name = vector(tensor, 3, item_size=1)
-            found[data[name.start : name.stop].decode()] = tuple(max(integer(at), 0) for at in vector(tensor, 0))
-        return found
-
-    return Signature(tensors(1), tensors(2))
+    file = TFLiteFile(data)
+    return Signature(*({each.name: each.shape for each in tensors} for tensors in (file.inputs, file.outputs)))

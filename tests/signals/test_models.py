@@ -12,17 +12,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from onnx import TensorProto, helper
+from onnx import TensorProto, checker, helper
 
 from outside import FOLDER
-from portraits import crowd, in_litert, placed
+from portraits import crowd, in_litert, litert_outputs, placed
 from postfx import Chain, MediaError, ParameterError
 from postfx.jobs import bundle
 from postfx.models import Model
 from postfx.passes import Background, Pixelate
 from postfx.vision import known_models as models
 from postfx.vision import model as model_module
-from postfx.vision import runtimes, yunet
+from postfx.vision import runtimes, selfie_as_onnx, yunet
 from support import difference, python, run
 
 
@@ -152,15 +152,16 @@ def test_sface_gives_what_opencv_gives(only_runtime):
 
 
 @pytest.mark.parametrize("model", [models.WIDE, models.SQUARE, models.TURNED_FACES], ids=repr)
-def test_litert_gives_what_opencv_gives(model, monkeypatch):
-    picture = cv2.resize(placed(), model.input_shapes[0][2:0:-1], interpolation=cv2.INTER_AREA)[None] / 255
-    monkeypatch.setenv("POSTFX_RUNTIME", "opencv")
-    theirs = fresh(model)(picture)
-    monkeypatch.setenv("POSTFX_RUNTIME", "auto")
-    monkeypatch.delattr(runtimes._OpenCV, "__call__")
+def test_a_mediapipe_model_gives_what_litert_gives_for_its_file(model, only_runtime):
+    theirs, picture = litert_outputs(model.name, placed())
     for ours, expected in zip(fresh(model)(picture), theirs, strict=True):
         assert ours.shape == expected.shape
-        assert np.allclose(ours, expected, atol=0.01)
+        assert np.allclose(ours, expected, atol=0.001)
+
+
+@pytest.mark.parametrize("model", [models.WIDE, models.SQUARE], ids=repr)
+def test_a_person_model_becomes_valid_onnx(model):
+    checker.check_model(selfie_as_onnx.translated(model.contents()), full_check=True)
 
 
 def test_an_unknown_runtime_is_refused(monkeypatch):
