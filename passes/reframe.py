@@ -25,6 +25,12 @@ def _box(faces: Sequence[TrackedFace], aspect: float) -> tuple[Numbers, Numbers]
     return (centers - _HEAD[0] * sizes).min(axis=0), (centers + _HEAD[1] * sizes).max(axis=0)
 
 
+def _inside(center: Numbers, size: Numbers, bars: Numbers) -> Numbers:
+    """A view's centre, held so that it shows as little as it can of any bars."""
+    margin = np.minimum(bars + size / 2, 0.5)
+    return center.clip(margin, 1 - margin)
+
+
 @dataclass
 class Reframe(Effect):
     """Follow the subject as a camera operator would: cut to another shape, or zoom in."""
@@ -67,18 +73,21 @@ class Reframe(Effect):
         operator = self.state(Operator)
         is_away = isinstance(self.follow, Path) and not group and not self.signal(Cut())
         wanted = operator.goal.copy() if is_away and operator.view is not None else self._wanted(group, largest, aspect)
-        wanted[:2] = self._inside(wanted, largest)
+        bars = np.array((self.signal(ActivePicture()) or (0, 0))[:2])
+        wanted[:2] = _inside(wanted[:2], largest * min(wanted[2], 1), bars)
         if self.aspect:  # on whole pixels, so that at rest no pixel is changed
             wanted[:2] = np.round((wanted[:2] - largest / 2) * size) / size + largest / 2
-        lead = np.mean([np.subtract(face.soon, face.center) for face in group], axis=0) if group else np.zeros(2)
-        soon = np.append(self._inside(wanted + np.append(lead, 0), largest), wanted[2])
+        soon = wanted.copy()
+        for face in group:
+            soon[:2] += np.subtract(face.soon, face.center) / len(group)
+        soon[:2] = _inside(soon[:2], largest * min(wanted[2], 1), bars)
         view = operator.follow(wanted, soon, largest, current_time(), jumps=bool(self.signal(Cut())))
         if seen := [face for face in group if not face.absence]:
             low, high = _box(seen, aspect)
             operator.keep_in_view(low.clip(0, 1), high.clip(0, 1), largest)
         elif self._point is not None:
             operator.keep_in_view(self._point - 0.15 * largest, self._point + 0.15 * largest, largest)
-        center, half = self._inside(view, largest), largest * view[2] / 2
+        center, half = _inside(view[:2], largest * min(view[2], 1), bars), largest * view[2] / 2
         return center[0] - half[0], center[1] - half[1], center[0] + half[0], center[1] + half[1]
 
     @property
@@ -86,12 +95,6 @@ class Reframe(Effect):
         return (
             None if self.follow is None or isinstance(self.follow, Path) else np.array(self.value("follow")).clip(0, 1)
         )
-
-    def _inside(self, view: Numbers, largest: Numbers) -> Numbers:
-        """Its centre, held so that it shows as little as it can of any bars."""
-        bars = np.array((self.signal(ActivePicture()) or (0, 0))[:2])
-        margin = np.minimum(bars + largest * min(view[2], 1) / 2, 0.5)
-        return np.clip(view[:2], margin, 1 - margin)
 
     @staticmethod
     def _group(faces: Sequence[TrackedFace], largest: Numbers, aspect: float) -> list[TrackedFace]:
@@ -114,6 +117,6 @@ class Reframe(Effect):
         needed = max(group[0].size / _FACE_SHARE, *(1.35 * (high - low)))
         size = 1.0 if self.aspect else min(max(needed, 1 / self.value("zoom")), 1.0)
         height = largest[1] * size
-        eyes = np.mean([face.eyes[1] for face in group])
+        eyes = sum(face.eyes[1] for face in group) / len(group)
         y = max(eyes - (_EYE_LINE - 0.5) * height, high[1] - (0.5 - _HEAD_ROOM / 2) * height)
         return np.array([(low[0] + high[0]) / 2, min(y, low[1] + height / 2), size])

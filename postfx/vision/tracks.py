@@ -17,7 +17,8 @@ _JITTER = 0.035  # of a face's size
 _QUICKEST = 24.0  # sizes a second
 _FARTHEST = 7.0  # sizes, across one gap
 _PLAIN_TO_SEE = 80  # pixels
-_POINTS = [0, 1, 4, 5, 6, 7, 8, 9]  # the columns of a Face that are places
+_PLACES = np.array([[field.endswith(axis) for field in Face._fields] for axis in "xy"], float)
+"""What a step across, and a step down, add to the fields of a Face."""
 
 
 class Detections(NamedTuple):
@@ -65,14 +66,15 @@ class _Track:
         values, times = np.array(self.faces), np.array(self.times) - self.times[n]
         values[:, 3] = values[n, 3] + (values[:, 3] - values[n, 3] + math.pi) % math.tau - math.pi
         jitter = _JITTER * values[n, 2] + 0.3
-        ends = max(n - 2, 0), min(n + 2, len(times) - 1)
-        step = values[ends[1], :2] - values[ends[0], :2]
+        first, last = max(n - 2, 0), min(n + 2, len(times) - 1)
+        step, elapsed = values[last, :2] - values[first, :2], max(self.times[last] - self.times[first], 1e-6)
         # What is no larger than the jitter is no movement.
-        velocity = step / max(np.ptp(times[list(ends)]), 1e-6) * (step @ step) / (step @ step + 2 * jitter**2)
-        values[:, _POINTS] -= np.tile(times[:, None] * velocity, 4)
+        moved = float(step @ step)
+        velocity = step * (moved / (moved + 2 * jitter**2) / elapsed)
+        values -= times[:, None] * (velocity @ _PLACES)
         astray = np.square((values[:, :4] - values[n, :4]) / [jitter, jitter, 3 * jitter, 0.12]).sum(axis=1)
         weights = np.exp(-0.5 * (np.square(times / _STEADYING) + astray / 2))
-        return Face(*np.average(values, 0, weights).tolist()), velocity
+        return Face(*(weights @ values / weights.sum()).tolist()), velocity
 
 
 def _linked(frames: Sequence[Detections]) -> list[_Track]:
@@ -107,9 +109,7 @@ def _pairs(tracks: Sequence[_Track], faces: Sequence[Face], time: float) -> list
 
 
 def _moved(face: Face, step: Array) -> Face:
-    values = np.array(face)
-    values[_POINTS] += np.tile(step, 4)
-    return Face(*values.tolist())
+    return Face(*(np.array(face) + step @ _PLACES).tolist())
 
 
 def _predicted(track: _Track, n: int, time: float) -> tuple[Face, Array, float, float]:

@@ -34,7 +34,7 @@ def padded(length: float) -> int:
 
 def look(rgb: Array, least_score: float) -> list[Sighting]:
     """The picture's sides are `padded`."""
-    ((cells,),) = FACES(rgb.transpose(2, 0, 1)[None, ::-1].astype(np.float32, order="C"))
+    ((cells,),) = FACES(np.array([cv2.split(rgb)[::-1]], np.float32))
     seen = []
     for cell in np.flatnonzero(cells[:, 0] * cells[:, 1] >= least_score**2).tolist():
         is_face, is_object, x, y, log_width, log_height, *features = cells[cell].tolist()
