@@ -59,6 +59,18 @@ def rgb_at(picture: Pixels, size: tuple[int, int]) -> Array:
     return without_alpha(scaled(picture, size))
 
 
+def rgb_from_some_rows(picture: Pixels, size: tuple[int, int], rows_to_a_pixel: int) -> Array:
+    """A tiny copy of a large picture, for which most of the picture is never read. Fine detail may alias."""
+    step = max(size_of(picture)[1] // (rows_to_a_pixel * size[1]), 1)
+
+    def from_some_rows(plane: Array) -> Array:
+        return scaled(plane[step // 2 :: step], size)
+
+    if isinstance(picture, Planes):
+        return as_rgb(list(map(from_some_rows, picture.unpadded())), picture.encoding)
+    return without_alpha(from_some_rows(picture))
+
+
 def without_alpha(picture: Array) -> Array:
     return cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB) if picture.shape[2] == 4 else picture
 
@@ -73,6 +85,13 @@ def grey_at(picture: Pixels, size: tuple[int, int]) -> Array:
         luma = scaled(picture.unpadded()[0], size)
         return luma if picture.encoding.full_range else cv2.addWeighted(luma, 255 / 219, luma, 0, -16 * 255 / 219)
     return scaled(cv2.cvtColor(picture, cv2.COLOR_RGBA2GRAY if picture.shape[2] == 4 else cv2.COLOR_RGB2GRAY), size)
+
+
+def square_in(picture: Pixels, x: float, y: float, reach: float) -> tuple[int, int, int, int]:
+    """Edges for `cropped`: of what lies within that reach of a place, or else of the nearest pixel."""
+    width, height = size_of(picture)
+    left, top = min(max(round(x - reach), 0), width - 1), min(max(round(y - reach), 0), height - 1)
+    return left, top, min(max(round(x + reach), left + 1), width), min(max(round(y + reach), top + 1), height)
 
 
 def cropped(picture: Pixels, left: int, top: int, right: int, bottom: int) -> Pixels:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..gl.planes import size_of
 from ..store.frame import Frame
+from ..store.pictures import Decoded
 from ..store.signal import Input, Signal
 from .measure import Measure
 from .small_copies import Halved
@@ -22,14 +23,16 @@ class Bars(Signal):
 
     has_text = False
 
-    def inputs(self) -> tuple[Signal, ...]:
-        return (Halved(),)
+    def inputs(self) -> tuple[Input, ...]:
+        return Input(Decoded()), Input(Halved(), is_optional=True)
 
     def value(self, frame: Frame) -> tuple[int, int]:
         from ..vision.bars import bars_of, has_dark_edges  # it loads OpenCV
 
-        picture, (width, height) = Halved()(frame), (frame.width, frame.height)
-        if not (has_dark_edges(picture[0]) and any(bars_of(picture.grey_at((min(width, 320), min(height, 180)))))):
+        if not has_dark_edges(Decoded()(frame)):
+            return 0, 0
+        picture, width, height = Halved()(frame), frame.width, frame.height
+        if not any(bars_of(picture.grey_at((min(width, 320), min(height, 180))))):
             return 0, 0
         return bars_of(picture.grey_at((width, height)))
 

@@ -5,13 +5,14 @@ is searched, and the faces of the frames around are followed from close up. Larg
 done at least ten times a second.
 """
 
+import functools
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ..gl.arrays import Array
 from ..store.frame import Frame
-from ..store.pictures import Picture
+from ..store.pictures import Decoded, Picture
 from ..store.signal import Input, Signal
 from ..vision.known_models import FACES, TURNED_FACES
 from ..vision.model import Model
@@ -189,7 +190,7 @@ class _LargestFaces(_FindsFaces):
 @dataclass(frozen=True)
 class _LargestFacesIfDue(Signal):
     def inputs(self) -> tuple[Input, ...]:
-        return Input(_LARGE_ARE_DUE), Input(Halved()), Input(_LargestFaces(), is_optional=True)
+        return Input(_LARGE_ARE_DUE), Input(Decoded()), Input(_LargestFaces(), is_optional=True)
 
     def value(self, frame: Frame) -> list["Sighted"] | None:
         """From left to right."""
@@ -197,7 +198,7 @@ class _LargestFacesIfDue(Signal):
 
         if not _LARGE_ARE_DUE(frame):
             return None
-        return [detection.sighted(Halved()(frame), face) for face in sorted(_LargestFaces()(frame))]
+        return [detection.sighted(Decoded()(frame), face) for face in sorted(_LargestFaces()(frame))]
 
 
 @dataclass(frozen=True)
@@ -207,7 +208,8 @@ class _RoughFaces(_FindsFaces):
     time_range = (-_FOLLOWED_FOR, _FOLLOWED_FOR)
 
     def inputs(self) -> tuple[Input, ...]:
-        return Input(Halved()), Input(_LargestFacesIfDue(), None), Input(_LargestFaces(), is_optional=True)
+        seldom = Input(Halved(), is_optional=True), Input(_LargestFaces(), is_optional=True)
+        return Input(Decoded()), Input(_LargestFacesIfDue(), None), *seldom
 
     def value(self, frame: Frame) -> list["Face"]:
         from ..vision import detection
@@ -219,7 +221,8 @@ class _RoughFaces(_FindsFaces):
         if before and after and frame.index not in searched:
             first, last = searched[before[-1]], searched[after[0]]
             share = (frame.index - before[-1]) / (after[0] - before[-1])
-            seen = [detection.followed(Halved()(frame), *pair, share) for pair in zip(first, last, strict=False)]
+            picture, halved = Decoded()(frame), functools.partial(Halved(), frame)
+            seen = [detection.followed(picture, halved, *pair, share) for pair in zip(first, last, strict=False)]
             if len(first) == len(last) and all(seen):
                 return list(filter(None, seen))
         faces: list[Face] = _LargestFaces()(frame)

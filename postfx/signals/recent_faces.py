@@ -46,7 +46,7 @@ class RecentFaces(Signal):
         return FACES, TURNED_FACES
 
     def inputs(self) -> tuple[Input, ...]:
-        return Input(Halved()), *shot_inputs(-1, 0)
+        return Input(Halved(), is_optional=True), *shot_inputs(-1, 0)
 
     def value(self, frame: Frame) -> list[Sighting]:
         (earlier,) = frame.earlier(RecentFaces) or [()]

@@ -9,22 +9,23 @@ import numpy as np
 
 from ..gl.arrays import Array
 from ..store.frame import Frame
-from ..store.pictures import Picture
+from ..store.pictures import Decoded, Picture
 from ..store.signal import Input, Signal
 from .small_copies import Halved
 
 _ANOTHER_PICTURE = 6  # mean difference in levels
+_HALVED = Halved(as_drawn=True)
 
 
 @dataclass(frozen=True)
 class Thumbnail(Picture):
     def inputs(self) -> tuple[Signal, ...]:
-        return (Halved(as_drawn=True),)
+        return (Decoded(as_drawn=True),)
 
     def value(self, frame: Frame) -> Array:
         from ..vision import shots  # it loads OpenCV
 
-        return shots.thumbnail(Halved(as_drawn=True)(frame))
+        return shots.rough_thumbnail(Decoded(as_drawn=True)(frame))
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,19 @@ class _CutSince(Signal):
     distance: int
 
     def inputs(self) -> tuple[Input, ...]:
-        return (Input(Thumbnail(), (-self.distance, 0)),)
+        return Input(Thumbnail(), (-self.distance, 0)), Input(_HALVED, (-1, 0), is_optional=True)
 
     def value(self, frame: Frame) -> bool:
         from ..vision import shots
 
         if (before := frame.neighbour(-self.distance)) is None:
             return False
-        is_resized = (before.width, before.height) != (frame.width, frame.height)
-        return is_resized or shots.is_cut(Thumbnail()(before), Thumbnail()(frame))
+        if (before.width, before.height) != (frame.width, frame.height):
+            return True
+        if not shots.is_cut(Thumbnail()(before), Thumbnail()(frame)):
+            return False
+        # A cut from one frame to the next is confirmed from all of their rows.
+        return self.distance > 1 or shots.is_cut(shots.thumbnail(_HALVED(before)), shots.thumbnail(_HALVED(frame)))
 
 
 SHOT_INPUTS = Thumbnail(), _CutSince(1)

@@ -6,16 +6,18 @@ with the picture turned to put that face upright.
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from ..gl.arrays import Array
+from ..gl.planes import Pixels
 from ..media.pyramid import Pyramid
+from ..media.scaling import cropped, grey_at, square_in
 from ..system.cores import in_parallel
-from . import blazeface, flow, yunet
+from . import blazeface, yunet
 from .quantiles import quantile
 from .searches import Plan, Search
 from .suppression import distinct
@@ -107,19 +109,21 @@ class Sighted(NamedTuple):
     """A tiny picture of it."""
 
 
-def sighted(picture: Pyramid, face: Face) -> Sighted:
-    corner = complex(face.x, face.y) - complex(face.size, face.size) / 2
-    return Sighted(face, flow.grey(picture.view(corner, face.size / _LOOK, (_LOOK, _LOOK))))
+def sighted(picture: Pixels, face: Face) -> Sighted:
+    square = cropped(picture, *square_in(picture, face.x, face.y, face.size / 2))
+    return Sighted(face, grey_at(square, (_LOOK, _LOOK)))
 
 
-def followed(picture: Pyramid, before: Sighted, after: Sighted, share: float) -> Face | None:
+def followed(
+    picture: Pixels, halved: Callable[[], Pyramid], before: Sighted, after: Sighted, share: float
+) -> Face | None:
     """The face that is about that share of the way from one sighting to the next, if it is there and moves slowly."""
     if not before.face.is_near(after.face):
         return None
     expected, look = sighted(picture, before.face.toward(after.face, share))
     if any(cv2.matchTemplate(look, each.look, cv2.TM_CCOEFF_NORMED).item() > _SAME_LOOK for each in (before, after)):
         return expected
-    seen = _close_up(picture, expected, before.face.tilt)
+    seen = _close_up(halved(), expected, before.face.tilt)
     if seen is None or seen.score < _FOUND:
         return None
     return expected if math.dist(seen[:2], expected[:2]) < _JITTER * expected.size else seen

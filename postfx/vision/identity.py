@@ -8,7 +8,7 @@ import numpy as np
 from ..gl.arrays import Array, as_bytes, visible
 from ..gl.planes import Pixels, size_of
 from ..media.pyramid import Pyramid
-from ..media.scaling import cropped, rgb_at, scaled
+from ..media.scaling import cropped, rgb_at, scaled, square_in
 from . import detection, searches
 from .detection import Face
 from .known_models import IDENTITY
@@ -47,10 +47,7 @@ def portrait(frame: Pixels, face: Face) -> Array:
     to_frame = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
     detail = int(np.clip(abs(step), 1, 8))  # a large face is averaged down, and not sampled
     to_frame[:, :2] /= detail
-    reach = abs(step) * _SIDE
-    around = np.array([eyes.real - reach, eyes.imag - reach, eyes.real + reach, eyes.imag + reach])
-    left, top = np.clip(around[:2], 0, np.subtract(size_of(frame), 1)).astype(int).tolist()
-    right, bottom = np.clip(around[2:], (left + 1, top + 1), size_of(frame)).astype(int).tolist()
+    left, top, right, bottom = square_in(frame, eyes.real, eyes.imag, abs(step) * _SIDE)
     rgb = rgb_at(cropped(frame, left, top, right, bottom), (right - left, bottom - top))
     to_frame[:, 2] -= left, top
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

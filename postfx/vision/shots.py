@@ -6,12 +6,14 @@ import cv2
 import numpy as np
 
 from ..gl.arrays import Array
+from ..gl.planes import Pixels, size_of
 from ..media.pyramid import Pyramid
-from ..media.scaling import largest_channel
+from ..media.scaling import largest_channel, rgb_from_some_rows
 from . import flow
 from .quantiles import median, quantile
 
 _SIZE = (96, 54)
+_ROUGH_ROWS = 4  # of the picture, for each of a thumbnail
 _SMOOTHING = 4.0  # pixels of the picture
 _NOISE, _TOLERANCE = 4.0, 0.1  # levels; and a share of the brightness
 _ALLOWED = (_NOISE + _TOLERANCE * np.arange(256)).astype(np.uint8)  # at each level
@@ -23,8 +25,16 @@ _CHANGED = 0.5  # of the picture
 
 def thumbnail(picture: Pyramid) -> Array:
     """Each of its pixels is the mean of enough of the picture's for noise not to matter."""
-    small = picture.rgb_at(_SIZE)
-    sigma = min(_SMOOTHING * math.sqrt(small.size / 3 / math.prod(picture.size)), 2.5)
+    return _smoothed(picture.rgb_at(_SIZE), picture.size)
+
+
+def rough_thumbnail(picture: Pixels) -> Array:
+    """The same from a few of the rows, so fine detail that moves, such as scrolling text, may look like a cut."""
+    return _smoothed(rgb_from_some_rows(picture, _SIZE, _ROUGH_ROWS), size_of(picture))
+
+
+def _smoothed(small: Array, full_size: tuple[int, int]) -> Array:
+    sigma = min(_SMOOTHING * math.sqrt(math.prod(_SIZE) / math.prod(full_size)), 2.5)
     kernel = cv2.getGaussianKernel(round(6 * sigma + 1) | 1, sigma)
     return cv2.sepFilter2D(small, -1, kernel, kernel)  # GaussianBlur would wake OpenCV's threads
 

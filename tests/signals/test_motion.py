@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from footage import SIZE, called, filmed, in_a_car, noisy, stored, view
@@ -7,10 +8,11 @@ from footage import SIZE, called, filmed, in_a_car, noisy, stored, view
 from postfx import Chain, ParameterError, ShaderPass
 from postfx.passes import Blur, Invert, MotionBlur, Transform
 from postfx.signals import Cut, Motion
-from postfx.vision import flow
+from postfx.vision import flow, shots
 from support import pictures, run
 
 SHOW = "uniform sampler2D flow; vec4 effect(vec4 c, vec2 uv) { return vec4(0.5 + 8.0 * texture(flow, uv).rg, 0, 1); }"
+SHOW_CUT = "uniform float cut; vec4 effect(vec4 c, vec2 uv) { return vec4(cut); }"
 PAN = [view(3 * n, -2 * n) for n in range(5)]
 
 
@@ -52,10 +54,17 @@ def test_it_is_worked_out_once_a_frame(monkeypatch):
 
 def test_a_cut_is_not_movement_noise_or_a_lamp():
     frames = [*noisy(in_a_car(6), 20), *in_a_car(9)[6:] // 2, view(size=(176, 144)), view(25, size=(176, 144))]
-    shown = filmed(
-        ShaderPass("uniform float cut; vec4 effect(vec4 c, vec2 uv) { return vec4(cut); }", cut=Cut()), frames
-    )
+    shown = filmed(ShaderPass(SHOW_CUT, cut=Cut()), frames)
     assert np.flatnonzero(shown[:, 0, 0, 0]).tolist() == [9]
+
+
+@pytest.mark.parametrize("draw", [filmed, called])
+def test_fine_lines_that_scroll_through_a_large_frame_are_no_cut(draw):
+    lines = np.random.default_rng(0).integers(0, 255, (1090, 1, 1), np.uint8).repeat(1920, axis=1).repeat(3, axis=2)
+    frames = [lines[:1080], lines[2:1082], lines[4:1084], cv2.resize(view(), (1920, 1080))]
+    assert shots.is_cut(*map(shots.rough_thumbnail, frames[:2]))
+    shown = draw(Chain(ShaderPass(SHOW_CUT, cut=Cut())), frames)
+    assert np.flatnonzero(shown[:, 0, 0, 0]).tolist() == [3]
 
 
 def test_motion_has_no_blue_is_opaque_and_can_be_a_mask():
