@@ -61,14 +61,14 @@ class Flow(Signal):
         if self.offset == -1:
             is_joined = -1 in same_shot(frame, -1, 0)
             return flow.between(_ForFlow()(frame), _ForFlow()(frame.at(-1)), finest=0) if is_joined else None
-        if frame.neighbour(self.offset) is None:
-            return None
         if self.offset == 1:
-            backward = Flow(-1)(frame.at(1))
+            backward = Flow(-1)(later) if (later := frame.neighbour(1)) else None
             return None if backward is None else flow.reversed_flow(backward)
         nearer = self.offset - self._direction
-        so_far, rest = Flow(nearer)(frame), Flow(self._direction)(frame.at(nearer))
-        return None if so_far is None or rest is None else flow.joined(so_far, rest)
+        if (so_far := Flow(nearer)(frame)) is None:
+            return None
+        rest = Flow(self._direction)(frame.at(nearer))
+        return None if rest is None else flow.joined(so_far, rest)
 
 
 @dataclass(frozen=True)

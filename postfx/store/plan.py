@@ -48,6 +48,7 @@ class Step:
     signal: Signal
     key: Hashable
     edges: list[Edge]
+    own_range: Range
     reach: Range
     """The frames that its value depends on, through all of its inputs."""
     runs_ahead: bool
@@ -83,7 +84,7 @@ class Plan:
         earlier = [edge.source.run_up for edge in edges]
         is_unbounded = signal.run_up is None or None in earlier
         run_up = None if is_unbounded else (signal.run_up or 0) + max(filter(None, earlier), default=0)
-        return Step(signal, key, edges, widest(label, [own, *through]), runs_ahead, run_up)
+        return Step(signal, key, edges, own, widest(label, [own, *through]), runs_ahead, run_up)
 
 
 def plan_of(signals: Iterable[Signal], rate: float) -> Plan:

@@ -102,25 +102,26 @@ class FrameStore:
         _drop_before(self.offers, index + 1)
         _drop_before(self.state, index)
         now = index if stays_in_view else index + 1
+        needed, oldest_read = self._oldest_needed(now)
         oldest = now + self.plan.reach[0] if self.plan.roots else now
+        if self.is_film:  # its signals are worked out ahead, and have done with most of the earlier frames
+            oldest = max(oldest, oldest_read)
         _drop_before(self.frames, oldest)
-        if self.results:
-            needed = self._oldest_needed(now)
-            for key, by_frame in list(self.results.items()):
-                step = self.plan.steps.get(key)
-                _drop_before(by_frame, needed[step] if step else oldest)
-                if not (by_frame or step):
-                    del self.results[key]
-            self._keep_to_budget(now)
+        for key, by_frame in list(self.results.items()):
+            step = self.plan.steps.get(key)
+            _drop_before(by_frame, needed[step] if step else oldest)
+            if not (by_frame or step):
+                del self.results[key]
+        self._keep_to_budget(now)
         for key, place in list(self.places.items()):
             if place.frames and max(place.frames) >= index:
                 place.finish(index, stays_in_view=True)
             else:
                 self.places.pop(key).close()
 
-    def _oldest_needed(self, now: int) -> dict[Step, int]:
-        """For each signal: the oldest frame at which a pass, or a result that is still to come, may read it."""
-        needed = dict.fromkeys(self.plan.roots, now)
+    def _oldest_needed(self, now: int) -> tuple[dict[Step, int], int]:
+        """The oldest frame at which a pass, or a result that is still to come, may read each signal; and any frame."""
+        needed, oldest_read = dict.fromkeys(self.plan.roots, now), now
         first_frame = min(self.frames, default=now)
         for step in reversed(self.plan.steps.values()):
             by_frame, missing = self.results.get(step.key, {}), max(needed[step], first_frame)
@@ -131,7 +132,8 @@ class FrameStore:
                     needed[source] = missing + first
             if not self.is_film:  # a live frame's may build on those of the frames just before it
                 needed[step] = min(needed[step], now - 1)
-        return needed
+            oldest_read = min(oldest_read, needed[step], missing + step.own_range[0])
+        return needed, oldest_read
 
     def _keep_to_budget(self, now: int) -> None:
         """Drops the large results that can be worked out again, from the frames farthest from the next one."""
@@ -140,7 +142,7 @@ class FrameStore:
             for key, step in self.plan.steps.items()
             if step.runs_ahead and step.run_up == 0
             for index, result in list(self.results.get(key, {}).items())
-            if result.size > _SMALL
+            if result.size > _SMALL and max(index + step.reach[0], 0) in self.frames
         ]
         excess = sum(size for *_, size in entries) - limits.STORE_BYTES
         for _, index, key, size in sorted(entries, key=lambda entry: -entry[0]):

@@ -281,7 +281,7 @@ def test_a_frames_pictures_are_freed_without_the_garbage_collector(way):
         for _ in range(30):
             draw()
         # A file is also read ahead. A live run has each frame twice: as the models saw it, and as it is drawn.
-        assert alive() - of_other_tests < {"array": 12, "file": 17, "live": 18}[way]
+        assert alive() - of_other_tests < {"array": 12, "file": 16, "live": 18}[way]
         gc.set_debug(gc.DEBUG_SAVEALL)
         stack.callback(gc.garbage.clear)
         stack.callback(gc.set_debug, 0)

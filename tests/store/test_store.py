@@ -103,6 +103,53 @@ def test_any_graph_of_nodes_gives_the_same_on_any_number_of_threads_each_worked_
     assert len(calls) == len({call[:2] for call in calls})
 
 
+@dataclass(frozen=True)
+class Large(Signal):
+    """The mean of a signal over the frames up to this one, as a picture that the store may drop."""
+
+    inner: Signal
+    frame_range: tuple
+
+    def inputs(self):
+        return [self.inner]
+
+    def value(self, frame):
+        mean = np.mean([np.mean(self.inner(frame.at(each))) for each in up_to(self.frame_range[0])])
+        return np.full((200, 200), mean)
+
+
+@settings(max_examples=25)
+@given(NODES, st.integers(-4, 0), st.integers(-4, 0), st.integers(0, 3), st.sampled_from(["1", "2", "16"]))
+def test_a_result_that_was_dropped_finds_the_frames_to_be_worked_out_again(signal, first, second, room, threads):
+    @dataclass(frozen=True)
+    class Read(Signal):
+        inner: Signal
+
+        def value(self, frame):
+            return self.inner(frame).mean()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("POSTFX_THREADS", threads)
+        patch.setattr(limits, "STORE_BYTES", room * 400_000)
+        result = on_a_file(shown(Read(Large(Large(signal, (first, 0)), (second, 0)))), LEVELS)
+    assert difference(result[:, 0, 0, 0], expected(Mean(((Mean(((signal, first),)), second),)))) <= 0.51
+
+
+def test_a_film_keeps_only_the_earlier_frames_that_a_result_to_come_may_read():
+    nested, kept = Mean(((Mean(((Mean(((Level(), -4),)), -4),)), -4),)), []
+
+    @dataclass(frozen=True)
+    class Counting(Signal):
+        inner: Signal
+
+        def value(self, frame):
+            kept.append(frame.index - min(frame.store.frames))
+            return self.inner(frame)
+
+    assert difference(on_a_file(shown(Counting(nested)), LEVELS)[:, 0, 0, 0], expected(nested)) <= 0.51
+    assert max(kept) <= 4
+
+
 def test_frames_are_worked_out_side_by_side_and_not_on_the_thread_that_draws(monkeypatch):
     monkeypatch.setenv("POSTFX_THREADS", "3")
     company, threads = threading.Barrier(2, timeout=30), set()
