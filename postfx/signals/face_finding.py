@@ -23,7 +23,8 @@ from .small_copies import Halved
 
 if TYPE_CHECKING:
     from ..vision.changes import Change
-    from ..vision.detection import Face, Sighted
+    from ..vision.detection import Face
+    from ..vision.following import Sighted
     from ..vision.searches import Plan
     from ..vision.tracks import Tracked
 
@@ -33,7 +34,7 @@ _FOLLOWED_FOR = 0.25  # seconds each way; a face that was plain to see is follow
 _LIVE_TILE = 512  # pixels a side; a live frame waits for its slowest tile
 _LARGE_ENOUGH = 24  # pixels of a search, which finds faces of less than half that
 _MOST_FOLLOWED = 24  # more take longer than a search all over
-_ALL_OVER_IS_DUE, _LARGE_ARE_DUE = Due(_ALL_OVER_EVERY), Due(_FOLLOWED_FOR)
+_ALL_OVER_IS_DUE = Due(_ALL_OVER_EVERY)
 
 
 @dataclass(frozen=True)
@@ -190,29 +191,29 @@ class _LargestFaces(_FindsFaces):
 @dataclass(frozen=True)
 class _LargestFacesIfDue(Signal):
     def inputs(self) -> tuple[Input, ...]:
-        return Input(_LARGE_ARE_DUE), Input(Decoded()), Input(_LargestFaces(), is_optional=True)
+        return Input(_ALL_OVER_IS_DUE), Input(Decoded()), Input(_LargestFaces(), is_optional=True)
 
     def value(self, frame: Frame) -> list["Sighted"] | None:
         """From left to right."""
-        from ..vision import detection
+        from ..vision import following
 
-        if not _LARGE_ARE_DUE(frame):
+        if not _ALL_OVER_IS_DUE(frame):
             return None
-        return [detection.sighted(Decoded()(frame), face) for face in sorted(_LargestFaces()(frame))]
+        return [following.sighted(Decoded()(frame), face) for face in sorted(_LargestFaces()(frame))]
 
 
 @dataclass(frozen=True)
 class _RoughFaces(_FindsFaces):
     """The same. But between two searches that find the same faces, those are only followed."""
 
-    time_range = (-_FOLLOWED_FOR, _FOLLOWED_FOR)
+    time_range = (-_ALL_OVER_EVERY, _ALL_OVER_EVERY)
 
     def inputs(self) -> tuple[Input, ...]:
         seldom = Input(Halved(), is_optional=True), Input(_LargestFaces(), is_optional=True)
         return Input(Decoded()), Input(_LargestFacesIfDue(), None), *seldom
 
     def value(self, frame: Frame) -> list["Face"]:
-        from ..vision import detection
+        from ..vision import following
 
         frames = frame.around(*self.time_range)
         found = zip(frames, frame.values_in(frames, _LargestFacesIfDue()), strict=True)
@@ -222,7 +223,7 @@ class _RoughFaces(_FindsFaces):
             first, last = searched[before[-1]], searched[after[0]]
             share = (frame.index - before[-1]) / (after[0] - before[-1])
             picture, halved = Decoded()(frame), functools.partial(Halved(), frame)
-            seen = [detection.followed(picture, halved, *pair, share) for pair in zip(first, last, strict=False)]
+            seen = [following.followed(picture, halved, *pair, share) for pair in zip(first, last, strict=False)]
             if len(first) == len(last) and all(seen):
                 return list(filter(None, seen))
         faces: list[Face] = _LargestFaces()(frame)

@@ -55,7 +55,7 @@ class FaceTracks(FaceSignal):
     spares_all_but: Path | None = None
     """Or of the one person whose face is not."""
     is_rough: bool = False
-    """Whether, without `finds_all`, a film is searched only four times a second, for the largest faces and no tilt."""
+    """Whether, without `finds_all`, a film is searched only twice a second, for the largest faces and no tilt."""
 
     kind = "point"
     has_text = False

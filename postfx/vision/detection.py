@@ -6,29 +6,25 @@ with the picture turned to put that face upright.
 
 import cmath
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from ..gl.arrays import Array
-from ..gl.planes import Pixels
 from ..media.pyramid import Pyramid
-from ..media.scaling import cropped, grey_at, square_in
 from ..system.cores import in_parallel
 from . import blazeface, yunet
 from .quantiles import quantile
 from .searches import Plan, Search
 from .suppression import distinct
 
-_HINT, _FOUND, _SURE, PLAIN = 0.3, 0.62, 0.72, 0.8  # scores
+_HINT, FOUND, _SURE, PLAIN = 0.3, 0.62, 0.72, 0.8  # scores
 _CLOSE_UP, _CLOSE_UP_FACE = 128, 56  # pixels
 _MOST_HINTS, _MOST_SURE = 32, 12  # that get a close-up
 _LEAST_DOUBTFUL = 20  # pixels
 _LEAST_TILTED = 24  # pixels; a smaller face is taken to be upright
-_JITTER = 0.02  # of a face's size, by which two looks at the same face may differ
-_LOOK, _SAME_LOOK = 20, 0.95  # pixels a side; and the correlation that is left when a face moves by about the jitter
 _BOX_TO_SIZE = 1.15  # BlazeFace's box begins at the brows
 
 
@@ -54,10 +50,17 @@ class Face(NamedTuple):
         small, large = sorted((self.size, other.size))
         return math.hypot(self.x - other.x, self.y - other.y) < 0.45 * large and large < 2.2 * small
 
+    def moved(self, step: Array) -> "Face":
+        return Face(*(np.array(self) + step @ PLACES).tolist())
+
     def toward(self, other: "Face", share: float) -> "Face":
         """That share of the way to another sighting."""
         other = other._replace(tilt=self.tilt + math.remainder(other.tilt - self.tilt, math.tau))
         return Face._make(own + share * (theirs - own) for own, theirs in zip(self, other, strict=True))
+
+
+PLACES = np.array([[field.endswith(axis) for field in Face._fields] for axis in "xy"], float)
+"""What a step across, and a step down, add to the fields of a Face."""
 
 
 def _detected(view: Array, corner: complex, step: complex) -> list[Face]:
@@ -79,7 +82,7 @@ def _searched(picture: Pyramid, search: Search) -> list[Face]:
     )
 
 
-def _close_up(picture: Pyramid, hint: Face, tilt: float) -> Face | None:
+def close_up(picture: Pyramid, hint: Face, tilt: float) -> Face | None:
     step = cmath.rect(hint.size / _CLOSE_UP_FACE, tilt)
     corner = complex(hint.x, hint.y) - step * complex(_CLOSE_UP, _CLOSE_UP) / 2
     view = picture.view(corner, step, (_CLOSE_UP, _CLOSE_UP))
@@ -91,42 +94,16 @@ def _close_up(picture: Pyramid, hint: Face, tilt: float) -> Face | None:
 def _confirmed(picture: Pyramid, hint: Face) -> Face | None:
     """YuNet takes nearly every face for upright, so the tilt is BlazeFace's."""
     tilt = blazeface.tilt_of(picture, hint.x, hint.y, hint.size)
-    seen = _close_up(picture, hint, hint.tilt if tilt is None else tilt)
-    face = next((each for each in (seen, hint) if each and each.score >= _FOUND), None)
+    seen = close_up(picture, hint, hint.tilt if tilt is None else tilt)
+    face = next((each for each in (seen, hint) if each and each.score >= FOUND), None)
     return face if face is None or tilt is None else face._replace(tilt=tilt)
 
 
 def found_again(picture: Pyramid, expected: Sequence[Face]) -> list[Face]:
     """One close-up is enough for a face that is plainly there, and tilted as it was."""
-    seen = in_parallel(lambda face: _close_up(picture, face, face.tilt), expected)
+    seen = in_parallel(lambda face: close_up(picture, face, face.tilt), expected)
     doubtful = [face for face, now in zip(expected, seen, strict=True) if not (now and now.score >= PLAIN)]
     return [*(face for face in seen if face and face.score >= PLAIN), *find(picture, [], doubtful)]
-
-
-class Sighted(NamedTuple):
-    face: Face
-    look: Array
-    """A tiny picture of it."""
-
-
-def sighted(picture: Pixels, face: Face) -> Sighted:
-    square = cropped(picture, *square_in(picture, face.x, face.y, face.size / 2))
-    return Sighted(face, grey_at(square, (_LOOK, _LOOK)))
-
-
-def followed(
-    picture: Pixels, halved: Callable[[], Pyramid], before: Sighted, after: Sighted, share: float
-) -> Face | None:
-    """The face that is about that share of the way from one sighting to the next, if it is there and moves slowly."""
-    if not before.face.is_near(after.face):
-        return None
-    expected, look = sighted(picture, before.face.toward(after.face, share))
-    if any(cv2.matchTemplate(look, each.look, cv2.TM_CCOEFF_NORMED).item() > _SAME_LOOK for each in (before, after)):
-        return expected
-    seen = _close_up(halved(), expected, before.face.tilt)
-    if seen is None or seen.score < _FOUND:
-        return None
-    return expected if math.dist(seen[:2], expected[:2]) < _JITTER * expected.size else seen
 
 
 def _from_box(box: blazeface.Box) -> Face:

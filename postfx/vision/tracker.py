@@ -15,6 +15,7 @@ from ..errors import ParameterError
 from ..gl.arrays import Array
 from ..media.pyramid import Pyramid
 from . import shots
+from .peaks import peak_near, peak_of
 
 _SIDE, _LEAST_SIDE = 44, 10  # pixels of the working picture: the patch's mean side, and its shorter one
 _SURE, _ANCHORED, _FOUND_AGAIN = 0.62, 0.7, 0.78  # correlations
@@ -103,12 +104,6 @@ def _patch(grey: Array, pose: _Pose, shape: tuple[int, int]) -> Array:
     return cv2.warpAffine(grey, to_picture, shape, flags=flags, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
 
 
-def _peak(before: float, at: float, after: float) -> float:
-    """Of the parabola through three values, from the middle one."""
-    bend = before - 2 * at + after
-    return float(np.clip(0.5 * (before - after) / bend, -1, 1)) if bend < -1e-9 else float(np.sign(after - before))
-
-
 def _matched(grey: Array, template: Array, pose: _Pose, reach: int, pull: float = 0.0) -> tuple[float, _Pose]:
     """The best place within so many pixels. With a `pull`, a far place must fit that much better."""
     rows, columns = template.shape
@@ -116,8 +111,7 @@ def _matched(grey: Array, template: Array, pose: _Pose, reach: int, pull: float 
     scores = np.nan_to_num(cv2.matchTemplate(around, template, cv2.TM_CCOEFF_NORMED))
     offsets = np.arange(-reach, reach + 1) / reach
     y, x = np.unravel_index((scores - pull * np.hypot(offsets, offsets[:, None])).argmax(), scores.shape)
-    padded = np.pad(scores, 1, "reflect")
-    across, down = x - reach + _peak(*padded[y + 1, x : x + 3]), y - reach + _peak(*padded[y : y + 3, x + 1])
+    across, down = (each - reach for each in peak_near(scores, int(x), int(y)))
     cosine, sine = pose.scale * math.cos(pose.turn), pose.scale * math.sin(pose.turn)
     moved = pose._replace(x=pose.x + cosine * across - sine * down, y=pose.y + sine * across + cosine * down)
     return float(scores[y, x]), moved
@@ -130,7 +124,7 @@ def _refined(grey: Array, template: Array, pose: _Pose) -> tuple[float, _Pose]:
         smaller, larger = (pose._replace(scale=pose.scale * (1 + side * _STEP)) for side in (-1, 1))
         left, right = (pose._replace(turn=pose.turn + side * _STEP) for side in (-1, 1))
         fits = [_matched(grey, template, each, 1)[0] for each in (smaller, larger, left, right)]
-        growth, turn = _peak(fits[0], score, fits[1]), _peak(fits[2], score, fits[3])
+        growth, turn = peak_of(fits[0], score, fits[1]), peak_of(fits[2], score, fits[3])
         tried = pose._replace(scale=pose.scale * (1 + growth * _STEP), turn=pose.turn + turn * _STEP)
         if (better := _matched(grey, template, tried, 1))[0] > score:
             score, pose = better

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..gl.arrays import Array
-from .detection import Face
+from .detection import PLACES, Face
 
 LONGEST_GAP = 0.5  # seconds
 _STEADYING = 0.2  # seconds
@@ -17,8 +17,6 @@ _JITTER = 0.035  # of a face's size
 _QUICKEST = 24.0  # sizes a second
 _FARTHEST = 7.0  # sizes, across one gap
 _PLAIN_TO_SEE = 80  # pixels
-_PLACES = np.array([[field.endswith(axis) for field in Face._fields] for axis in "xy"], float)
-"""What a step across, and a step down, add to the fields of a Face."""
 
 
 class Detections(NamedTuple):
@@ -71,7 +69,7 @@ class _Track:
         # What is no larger than the jitter is no movement.
         moved = float(step @ step)
         velocity = step * (moved / (moved + 2 * jitter**2) / elapsed)
-        values -= times[:, None] * (velocity @ _PLACES)
+        values -= times[:, None] * (velocity @ PLACES)
         astray = np.square((values[:, :4] - values[n, :4]) / [jitter, jitter, 3 * jitter, 0.12]).sum(axis=1)
         weights = np.exp(-0.5 * (np.square(times / _STEADYING) + astray / 2))
         return Face(*(weights @ values / weights.sum()).tolist()), velocity
@@ -108,16 +106,12 @@ def _pairs(tracks: Sequence[_Track], faces: Sequence[Face], time: float) -> list
     return [(tracks[order], number) for _, order, number in sorted(pairs)]
 
 
-def _moved(face: Face, step: Array) -> Face:
-    return Face(*(np.array(face) + step @ _PLACES).tolist())
-
-
 def _predicted(track: _Track, n: int, time: float) -> tuple[Face, Array, float, float]:
     """It may have stopped or gone on, so the cover widens to take in both."""
     face, velocity = track.fitted(n)
     elapsed = time - track.times[n]
     cover = 1 + 0.5 * abs(elapsed) + 0.6 * math.hypot(*velocity * elapsed) / face.size
-    return _moved(face, 0.8 * velocity * elapsed), velocity, min(cover, 2.5), abs(elapsed)
+    return face.moved(0.8 * velocity * elapsed), velocity, min(cover, 2.5), abs(elapsed)
 
 
 def _places(track: _Track, frames: Sequence[Detections], now: int) -> Iterator[tuple[Face, Array, float, float]]:
