@@ -16,6 +16,7 @@ _FACE_SHARE = 0.3  # of the view's height, where it zooms
 _EYE_LINE = 0.63  # of the view's height
 _HEAD_ROOM = 0.07
 _IN_GROUP = 0.45  # of the main face's weight
+_ROOM_TO_JOIN = 0.9  # of the view, so that a face which only just fits does not come and go
 
 
 def _box(faces: Sequence[TrackedFace], aspect: float) -> tuple[Numbers, Numbers]:
@@ -23,6 +24,11 @@ def _box(faces: Sequence[TrackedFace], aspect: float) -> tuple[Numbers, Numbers]
     centers = np.array([face.center for face in faces])
     sizes = np.array([(face.size / aspect, face.size) for face in faces])
     return (centers - _HEAD[0] * sizes).min(axis=0), (centers + _HEAD[1] * sizes).max(axis=0)
+
+
+def _face_box(face: TrackedFace, aspect: float) -> tuple[Numbers, Numbers]:
+    half = np.array([face.size / aspect, face.size]) / 2
+    return (face.center - half).clip(0, 1), (face.center + half).clip(0, 1)
 
 
 def _inside(center: Numbers, size: Numbers, bars: Numbers) -> Numbers:
@@ -69,9 +75,10 @@ class Reframe(Effect):
     def input_window(self, width: int, height: int) -> tuple[float, float, float, float]:
         size, aspect = np.array([width, height]), width / height
         largest = np.array(self.output_size(width, height)) / size
-        group = self._group(self._subjects(), largest, aspect)
-        operator = self.state(Operator)
-        is_away = isinstance(self.follow, Path) and not group and not self.signal(Cut())
+        operator, is_cut, faces = self.state(Operator), bool(self.signal(Cut())), self._subjects()
+        unseen = [] if is_cut else [face for face in faces[1:] if not operator.shows(*_face_box(face, aspect), largest)]
+        group = self._group(faces, unseen, largest, aspect)
+        is_away = isinstance(self.follow, Path) and not group and not is_cut
         wanted = operator.goal.copy() if is_away and operator.view is not None else self._wanted(group, largest, aspect)
         bars = np.array((self.signal(ActivePicture()) or (0, 0))[:2])
         wanted[:2] = _inside(wanted[:2], largest * min(wanted[2], 1), bars)
@@ -81,8 +88,11 @@ class Reframe(Effect):
         for face in group:
             soon[:2] += np.subtract(face.soon, face.center) / len(group)
         soon[:2] = _inside(soon[:2], largest * min(wanted[2], 1), bars)
-        view = operator.follow(wanted, soon, largest, current_time(), jumps=bool(self.signal(Cut())))
-        if seen := [face for face in group if not face.absence]:
+        # One who joins the group is eased toward, since to drag the view so far would be a jump.
+        joining = [face for face in group[1:] if face in unseen]
+        operator.is_following |= bool(joining)
+        view = operator.follow(wanted, soon, largest, current_time(), jumps=is_cut)
+        if seen := [face for face in group if not (face.absence or face in joining)]:
             low, high = _box(seen, aspect)
             operator.keep_in_view(low.clip(0, 1), high.clip(0, 1), largest)
         elif self._point is not None:
@@ -97,13 +107,16 @@ class Reframe(Effect):
         )
 
     @staticmethod
-    def _group(faces: Sequence[TrackedFace], largest: Numbers, aspect: float) -> list[TrackedFace]:
+    def _group(
+        faces: Sequence[TrackedFace], unseen: Sequence[TrackedFace], largest: Numbers, aspect: float
+    ) -> list[TrackedFace]:
         """The main face, with as many of the others that matter as fit beside it."""
         faces = [face for face in faces if not face.absence] or faces
         group = list(faces[:1])
         for face in faces[1:]:
             low, high = _box([*group, face], aspect)
-            if face.weight >= _IN_GROUP * faces[0].weight and (high.clip(0, 1) - low.clip(0, 1) <= largest).all():
+            room = np.where(largest < 1, _ROOM_TO_JOIN * largest, 1) if face in unseen else largest
+            if face.weight >= _IN_GROUP * faces[0].weight and (high.clip(0, 1) - low.clip(0, 1) <= room).all():
                 group.append(face)
         return group
 

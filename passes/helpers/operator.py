@@ -33,13 +33,21 @@ class Operator:
         extent = np.append(largest, 1) * self.view[2]
         astray = np.abs(wanted - self.view) / extent
         has_settled = (astray < _SETTLED) & (np.abs(self.speed) / extent < 2 * _SETTLED)
-        self.is_following = (self.is_following & ~has_settled) | (astray > _PATIENCE)
+        is_leaving = np.abs(soon - self.view) / extent > 2 * _PATIENCE  # to wait would mean a jolt to catch up
+        self.is_following = (self.is_following & ~has_settled) | (astray > _PATIENCE) | is_leaving
         # The goal itself eases, so that a move begins gently and the subject's fidgets do not come through.
         self.goal += self.is_following * (soon - self.goal) * (1 - math.exp(-6 * elapsed))
         offset = self.view - self.goal
         push, decay = (self.speed + _QUICKNESS * offset) * elapsed, np.exp(-_QUICKNESS * elapsed)
         self.view, self.speed = self.goal + (offset + push) * decay, (self.speed - _QUICKNESS * push) * decay
         return np.asarray(self.view)
+
+    def shows(self, low: Numbers, high: Numbers, largest: Numbers) -> bool:
+        """Whether that box is in view, as any is before there is a view."""
+        if self.view is None:
+            return True
+        half = largest * self.view[2] / 2
+        return bool((self.view[:2] - half <= low).all() and (high <= self.view[:2] + half).all())
 
     def keep_in_view(self, low: Numbers, high: Numbers, largest: Numbers) -> None:
         """Drags the view as far as it must to show that box, or the middle of one that does not fit."""

@@ -79,3 +79,12 @@ def test_a_face_that_only_just_fits_stays_in_view():
     frames, faces = walking([(240 + 40 * np.sin(n / 3), 96) for n in range(20)], SIZE, 100)
     pairs = zip(faces, left_edges(frames), strict=True)
     assert all(face[:, edge : edge + 108].sum() > 0.98 * face.sum() for face, edge in pairs)
+
+
+@pytest.mark.parametrize(("nearest", "joins"), [(190, True), (226, False)])
+def test_a_second_face_that_comes_near_is_eased_toward_unless_it_only_just_fits(nearest, joins):
+    others = [*[330] * 10, *np.linspace(330, nearest, 30), *[nearest] * 50]
+    frames = [crowd(SIZE, [("astronaut.png", 90, 85, 48), ("grace_hopper.jpg", x, 85, 38)])[0] for x in others]
+    edges = left_edges(frames, "1:1")
+    assert np.abs(np.diff(edges, 2)).max() <= 3
+    assert (edges[-1] + 192 > nearest + 22) if joins else (np.ptp(edges) == 0)
