@@ -92,7 +92,8 @@ def against_release(bench: Bench) -> None:
 
 def drawing_thread(bench: Bench) -> None:
     for name in _TARGETS:
-        _, own, whole, wall = _measured(bench, _METER, with_a_face(bench), name, "render")
+        runs = [_measured(bench, _METER, with_a_face(bench), name, "render") for _ in range(bench.runs)]
+        _, own, whole, wall = map(statistics.median, zip(*runs, strict=True))
         detail = f"{whole / wall:.1f} of {os.cpu_count()} cores busy"
         report(f"`{name}`, ms of the drawing thread for a frame of a render", own, detail, at_most=10)
 
