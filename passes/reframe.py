@@ -31,10 +31,10 @@ def _face_box(face: TrackedFace, aspect: float) -> tuple[Numbers, Numbers]:
     return (face.center - half).clip(0, 1), (face.center + half).clip(0, 1)
 
 
-def _inside(center: Numbers, size: Numbers, bars: Numbers) -> Numbers:
+def _inside(view: Numbers, largest: Numbers, bars: Numbers) -> Numbers:
     """A view's centre, held so that it shows as little as it can of any bars."""
-    margin = np.minimum(bars + size / 2, 0.5)
-    return center.clip(margin, 1 - margin)
+    margin = np.minimum(bars + largest * min(view[2], 1) / 2, 0.5)
+    return view[:2].clip(margin, 1 - margin)
 
 
 @dataclass
@@ -81,13 +81,13 @@ class Reframe(Effect):
         is_away = isinstance(self.follow, Path) and not group and not is_cut
         wanted = operator.goal.copy() if is_away and operator.view is not None else self._wanted(group, largest, aspect)
         bars = np.array((self.signal(ActivePicture()) or (0, 0))[:2])
-        wanted[:2] = _inside(wanted[:2], largest * min(wanted[2], 1), bars)
+        wanted[:2] = _inside(wanted, largest, bars)
         if self.aspect:  # on whole pixels, so that at rest no pixel is changed
             wanted[:2] = np.round((wanted[:2] - largest / 2) * size) / size + largest / 2
         soon = wanted.copy()
         for face in group:
             soon[:2] += np.subtract(face.soon, face.center) / len(group)
-        soon[:2] = _inside(soon[:2], largest * min(wanted[2], 1), bars)
+        soon[:2] = _inside(soon, largest, bars)
         # One who joins the group is eased toward, since to drag the view so far would be a jump.
         joining = [face for face in group[1:] if face in unseen]
         operator.is_following |= bool(joining)
@@ -97,7 +97,7 @@ class Reframe(Effect):
             operator.keep_in_view(low.clip(0, 1), high.clip(0, 1), largest)
         elif self._point is not None:
             operator.keep_in_view(self._point - 0.15 * largest, self._point + 0.15 * largest, largest)
-        center, half = _inside(view[:2], largest * min(view[2], 1), bars), largest * view[2] / 2
+        center, half = _inside(view, largest, bars), largest * view[2] / 2
         return center[0] - half[0], center[1] - half[1], center[0] + half[0], center[1] + half[1]
 
     @property

@@ -51,24 +51,16 @@ def as_rgb(planes: list[Array], encoding: Encoding) -> Array:
     return cv2.transform(cv2.merge(planes), encoding.to_rgb() * [1, 1, 1, 255])
 
 
-def rgb_at(picture: Pixels, size: tuple[int, int]) -> Array:
-    """Scaled, and without a fourth channel. Planes are scaled first, so that few pixels are converted."""
+def rgb_at(picture: Pixels, size: tuple[int, int], row_step: int = 1) -> Array:
+    """Scaled, and without a fourth channel. Planes are scaled first, so that few pixels are converted.
+
+    With a `row_step`, only one row in so many is read, and fine detail may alias.
+    """
+    rows = np.s_[row_step // 2 :: row_step]
     if isinstance(picture, Planes):
-        planes = [plane if size_of(plane) == size else scaled(plane, size) for plane in picture.unpadded()]
-        return as_rgb(planes, picture.encoding)
-    return without_alpha(scaled(picture, size))
-
-
-def rgb_from_some_rows(picture: Pixels, size: tuple[int, int], rows_to_a_pixel: int) -> Array:
-    """A tiny copy of a large picture, for which most of the picture is never read. Fine detail may alias."""
-    step = max(size_of(picture)[1] // (rows_to_a_pixel * size[1]), 1)
-
-    def from_some_rows(plane: Array) -> Array:
-        return scaled(plane[step // 2 :: step], size)
-
-    if isinstance(picture, Planes):
-        return as_rgb(list(map(from_some_rows, picture.unpadded())), picture.encoding)
-    return without_alpha(from_some_rows(picture))
+        planes = [plane[rows] for plane in picture.unpadded()]
+        return as_rgb([plane if size_of(plane) == size else scaled(plane, size) for plane in planes], picture.encoding)
+    return without_alpha(scaled(picture[rows], size))
 
 
 def without_alpha(picture: Array) -> Array:

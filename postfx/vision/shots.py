@@ -8,7 +8,7 @@ import numpy as np
 from ..gl.arrays import Array
 from ..gl.planes import Pixels, size_of
 from ..media.pyramid import Pyramid
-from ..media.scaling import largest_channel, rgb_from_some_rows
+from ..media.scaling import largest_channel, rgb_at
 from . import flow
 from .quantiles import median, quantile
 
@@ -30,7 +30,9 @@ def thumbnail(picture: Pyramid) -> Array:
 
 def rough_thumbnail(picture: Pixels) -> Array:
     """The same from a few of the rows, so fine detail that moves, such as scrolling text, may look like a cut."""
-    return _smoothed(rgb_from_some_rows(picture, _SIZE, _ROUGH_ROWS), size_of(picture))
+    size = size_of(picture)
+    row_step = max(size[1] // (_ROUGH_ROWS * _SIZE[1]), 1)
+    return _smoothed(rgb_at(picture, _SIZE, row_step), size)
 
 
 def _smoothed(small: Array, full_size: tuple[int, int]) -> Array:
